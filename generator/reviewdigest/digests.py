@@ -1,0 +1,23 @@
+"""The one hash by which inputs, outputs and cache entries are compared."""
+
+import hashlib
+from pathlib import Path
+
+SIZE = 16
+
+
+def digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()[:SIZE]
+
+
+def digest_of(*values: object) -> bytes:
+    """For values whose `repr` is complete and stable: no sets, no plain objects."""
+    return digest(ascii(values).encode())
+
+
+def file_digest(path: str | Path) -> bytes:
+    state = hashlib.sha256()
+    with open(path, "rb", buffering=0) as file:
+        while block := file.read(1 << 16):
+            state.update(block)
+    return state.digest()[:SIZE]

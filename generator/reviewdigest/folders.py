@@ -1,0 +1,20 @@
+"""Walking the editor's folders."""
+
+import os
+from collections.abc import Iterator
+
+
+def visible_files(folder: str, inside: frozenset[str] = frozenset()) -> Iterator[str]:
+    """Files at any depth, in order of name. Links are followed, but not round a loop."""
+    real = os.path.realpath(folder)
+    if real in inside or not os.path.isdir(folder):
+        return
+    with os.scandir(folder) as listing:
+        entries = sorted(listing, key=lambda entry: entry.name)
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
+            continue
+        if entry.is_dir():
+            yield from visible_files(entry.path, inside | {real})
+        elif entry.is_file() or not os.path.exists(entry.path):  # a broken link is reported when it is read
+            yield entry.path
