@@ -1,0 +1,1 @@
+"""From files to reviews. No other package knows the JSON's field names."""

@@ -1,0 +1,94 @@
+"""A cursor over one JSON object that names each field it reads, and collects every problem."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, TypeVar
+
+from reviewdigest.model import Text
+from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
+from reviewdigest.records import values
+
+T = TypeVar("T")
+
+
+class Fields:
+    def __init__(self, data: dict[str, Any], problems: list[Problem], prefix: str = "") -> None:
+        self.data = data
+        self.problems = problems
+        self.prefix = prefix
+        self._asked: set[str] = set()
+        self._children: list[Fields] = []
+
+    def raw(self, key: str) -> Any:
+        """The value, or None if it is missing or empty."""
+        self._asked.add(key)
+        value = self.data.get(key)
+        return None if values.is_blank(value) else value
+
+    def read(self, key: str, reader: Callable[[Any], T]) -> T | None:
+        return self._attempt(reader, self.raw(key), self.prefix + key)
+
+    def text(self, key: str) -> Text | None:
+        return self.as_text(self.raw(key), self.prefix + key)
+
+    def as_text(self, value: Any, field: str) -> Text | None:
+        source = self._attempt(values.prose, value, field)
+        return Text(source, field) if source and not values.is_blank(source) else None
+
+    def label(self, key: str) -> str:
+        return self.read(key, values.label) or ""
+
+    def choice(self, key: str, known: Collection[str] = ()) -> str:
+        return self.read(key, lambda value: values.choice(value, known)) or ""
+
+    def texts(self, key: str) -> tuple[Text, ...]:
+        return tuple(text for field, item in self.items(key, "texts") if (text := self.as_text(item, field)))
+
+    def labels(self, key: str) -> tuple[str, ...]:
+        """A list of short words, which may also come as one separated string."""
+        value = self.raw(key)
+        if isinstance(value, str):
+            return tuple(filter(None, map(values.label, values.separated(value))))
+        return tuple(
+            filter(None, (self._attempt(values.label, item, field) for field, item in self.items(key, "words")))
+        )
+
+    def items(self, key: str, what: str) -> Iterator[tuple[str, Any]]:
+        """Each item with its field name. A lone text or object stands for a list of one."""
+        value, field = self.raw(key), self.prefix + key
+        if isinstance(value, str | dict):
+            value = [value]
+        if isinstance(value, list):
+            yield from ((f"{field}[{n}]", item) for n, item in enumerate(value) if not values.is_blank(item))
+        elif value is not None:
+            message = f"expected a list of {what}, found {describe(value)}"
+            self.problems.append(error(message, "Write a list, in [ ], or remove the field.", field=field))
+
+    def part(self, key: str) -> "Fields":
+        return self.as_part(self.raw(key), self.prefix + key)
+
+    def as_part(self, value: Any, field: str) -> "Fields":
+        if value is not None and not isinstance(value, dict):
+            # A text here may hold private remarks, so it is not quoted.
+            message = f"expected an object, found {'a text' if isinstance(value, str) else describe(value)}"
+            self.problems.append(error(message, "Write an object, in { }, or remove the field.", field=field))
+        child = Fields(value if isinstance(value, dict) else {}, self.problems, field + ".")
+        self._children.append(child)
+        return child
+
+    def report(self, severity: Severity, key: str, message: str, hint: str = "") -> None:
+        self.problems.append(Problem(severity, message, hint, field=self.prefix + key))
+
+    def unread(self) -> Iterator[tuple[str, str]]:
+        """The prefix and key of each value that nothing asked for."""
+        for key, value in self.data.items():
+            if key not in self._asked and not values.is_blank(value):
+                yield self.prefix, key
+        for child in self._children:
+            yield from child.unread()
+
+    def _attempt(self, reader: Callable[[Any], T], value: Any, field: str) -> T | None:
+        try:
+            return None if value is None else reader(value)
+        except Unreadable as fault:
+            self.problems.append(fault.problem(field=field))
+            return None

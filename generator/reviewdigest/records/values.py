@@ -1,0 +1,79 @@
+"""Loosely typed JSON values, read as what they plainly mean. Each reader raises Unreadable otherwise."""
+
+import re
+from collections.abc import Collection
+
+from reviewdigest.identifiers import parse_arxiv_id
+from reviewdigest.model import one_line
+from reviewdigest.problems import Unreadable, describe
+
+_YES_OR_NO = {"true": "yes", "yes": "yes", "y": "yes", "1": "yes", "false": "no", "no": "no", "n": "no", "0": "no"}
+_NUMBER = re.compile(r"[+-]?\d{1,15}(?:\.\d+)?", re.ASCII)
+_VERSION = re.compile(r"v?0*(\d{1,6})(?:\.0+)?", re.ASCII | re.IGNORECASE)
+_GROUP = r"\$[^$]{0,200}\$|\([^()]{0,200}\)|\{[^{}]{0,200}\}"
+_ID_HINT = 'Write it as on arXiv, in quotes: "2504.14762" or "hep-th/9901001".'
+
+
+def is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return not value or (not (value[0].isalnum()) and not one_line(value))
+    return value is None or value == [] or value == {}
+
+
+def prose(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "\n\n".join(value)
+    return label(value, "text")
+
+
+def label(value: object, expected: str = "a word or a number") -> str:
+    if isinstance(value, str):
+        return one_line(value)
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return str(value).removesuffix(".0")
+    raise Unreadable(f"expected {expected}, found {describe(value)}", "Put the value in quotes, or remove the field.")
+
+
+def choice(value: object, known: Collection[str]) -> str:
+    """A known value in its usual spelling; any other as it was written."""
+    written = ("yes" if value else "no") if isinstance(value, bool) else label(value)
+    usual = " ".join(re.split(r"[ _-]+", written.lower()))
+    return usual if usual in known else written
+
+
+def yes_or_no(value: object) -> str:
+    answer = choice(value, {"maybe", *_YES_OR_NO})
+    return _YES_OR_NO.get(answer, answer)
+
+
+def number(value: object) -> str:
+    written = label(value)
+    return label(float(written)) if _NUMBER.fullmatch(written) else written
+
+
+def version(value: object) -> int | None:
+    if found := _VERSION.fullmatch(label(value, "a version number")):
+        return int(found[1])
+    raise Unreadable(f"expected a version number, found {describe(value)}", "Write a whole number, such as 2.")
+
+
+def arxiv_id(value: object) -> tuple[str, int | None]:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        raise Unreadable(f"the id is stored as {describe(value)}, which drops zeros at either end", _ID_HINT)
+    if isinstance(value, str) and (parsed := parse_arxiv_id(one_line(value))):
+        return parsed
+    raise Unreadable(f"expected an arXiv id, found {describe(value)}", _ID_HINT)
+
+
+def separated(text: str) -> list[str]:
+    """Items from one string. The strongest separator present is used, but never inside a formula or brackets."""
+    if (inner := text.strip()).startswith(("['", '["')) and inner.endswith("]"):
+        return [single or double for single, double in re.findall(r"""'([^']*)'|"([^"]*)\"""", inner)]
+    for separator in (r"[;；\n]|\s\|\s", "[,，、]", r"\|"):
+        cuts = [found.span() for found in re.finditer(f"{_GROUP}|({separator})", inner) if found[1]]
+        if cuts:
+            starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(inner)]
+            return [inner[start:end] for start, end in zip(starts, ends, strict=True)]
+    return [inner]

@@ -1,0 +1,114 @@
+"""A moving view of a JSON file of any size, which can find where a value ends without parsing it."""
+
+import hashlib
+import re
+from typing import BinaryIO, NamedTuple
+
+from reviewdigest.digests import SIZE
+
+MOST_BYTES = 1 << 20
+MOST_LEVELS = 64
+# Scanning past the limit finds the end of an oversized record, even in an array on one line.
+_LONGEST_SCAN = 16 * MOST_BYTES
+_BLOCK = 2 * MOST_BYTES
+
+_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")*+')
+_NEXT_OBJECT = re.compile(rb"\s*+\{")
+
+
+class Scan(NamedTuple):
+    end: int | None = None
+    ran_out: bool = False
+    too_deep: bool = False
+
+
+def scan(data: bytes, at: int) -> Scan:
+    """Follow brackets from `at` to where they balance."""
+    depth = 0
+    while True:
+        at = _match_end(_TO_BRACKET, data, at)
+        bracket = data[at : at + 1]
+        if bracket in (b"", b'"'):
+            return Scan(ran_out=data.find(b"\n", at) < 0)
+        at += 1
+        depth += 1 if bracket in b"{[" else -1
+        if depth <= 0:
+            return Scan(at)
+        if depth > MOST_LEVELS:
+            return Scan(too_deep=True)
+        if bracket == b"}" and _NEXT_OBJECT.match(data, at):
+            return Scan()  # two objects with no comma: a cut-off line has run into the next records
+
+
+def _match_end(pattern: re.Pattern[bytes], data: bytes, at: int) -> int:
+    found = pattern.match(data, at)
+    return found.end() if found else at
+
+
+class Window:
+    """A position in a file, with the bytes around it."""
+
+    _KEPT_BEHIND = 256  # enough to see a record's indentation
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._hash = hashlib.sha256()
+        self._dropped = 0
+        self.data = b""
+        self.at = 0
+        self.line = 1
+        self._read_more()
+
+    @property
+    def offset(self) -> int:
+        return self._dropped + self.at
+
+    def digest(self) -> bytes:
+        return self._hash.digest()[:SIZE]
+
+    def peek(self) -> bytes:
+        return self.data[self.at : self.at + 1]
+
+    def advance(self, to: int) -> None:
+        self.line += self.data.count(b"\n", self.at, to)
+        self.at = to
+        if len(self.data) - to <= MOST_BYTES:
+            self._read_more()
+
+    def skip(self, pattern: re.Pattern[bytes]) -> bool:
+        start = self.offset
+        while (end := _match_end(pattern, self.data, self.at)) > self.at:
+            self.advance(end)
+        return self.offset > start
+
+    def skip_line(self) -> None:
+        self._skip_to(re.compile(rb"\n|```|~~~"))
+
+    def skip_broken_record(self) -> None:
+        """Go to the next line that opens a record no further in than this one, or that closes a fence."""
+        before = self.data[max(0, self.at - self._KEPT_BEHIND) : self.at].rpartition(b"\n")[2]
+        indent = len(before) if not before.strip(b" \t[,") else 0
+        self._skip_to(re.compile(rb"\n(?:[ \t]{0,%d}\{|```|~~~)" % indent))
+
+    def end_of_value(self) -> int | None:
+        while True:
+            found = scan(self.data, self.at)
+            if not found.ran_out or len(self.data) - self.at > _LONGEST_SCAN or not self._read_more():
+                return found.end
+
+    def _skip_to(self, pattern: re.Pattern[bytes]) -> None:
+        while not (found := pattern.search(self.data, self.at + 1)):
+            if len(self.data) - self.at <= MOST_BYTES:
+                return self.advance(len(self.data))
+            self.advance(len(self.data) - self._KEPT_BEHIND)
+        return self.advance(found.start())
+
+    def _read_more(self) -> bool:
+        block = self._file.read(_BLOCK)
+        if block:
+            self._hash.update(block)
+            cut = max(0, self.at - self._KEPT_BEHIND)
+            self.data = self.data[cut:] + block
+            self._dropped += cut
+            self.at -= cut
+        return bool(block)
