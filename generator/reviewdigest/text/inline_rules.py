@@ -1,0 +1,134 @@
+"""Inline rules for plain runs, lifted spans, line breaks, links and bare scripts.
+
+No rule here looks ahead by running other rules, so only `lifted_span`, which also serves
+CommonMark's parser, is ever called in silent mode.
+"""
+
+import re
+
+from markdown_it.rules_inline.state_inline import StateInline
+
+from reviewdigest.text.braces import partners
+from reviewdigest.text.formula import Formula
+from reviewdigest.text.spans import MARK
+
+# Where any inline rule might apply. An underscore inside a word never does.
+SPECIAL = re.compile(
+    r"(?=[\n\x02\\*\[!<{^_h])"
+    r"(?:[\n\x02\\*]|!?\[(?!\d{1,3}\][^(])|<?https?://|\{\\|[\^_]\{|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9]))"
+)
+
+_MOST_LEVELS = 12
+_ADDRESS = r"""https?://[\w\[](?:[^\s<>()"`\\{}\x02\u3000-\u303f\uff00-\uffef“”’]|\([^\s<>()"\x02]{0,200}\)){0,2000}+"""
+_BARE_LINK = re.compile(rf"<({_ADDRESS})>|({_ADDRESS})")
+_WRITTEN_LINK = re.compile(
+    r"(!?)\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){1,400}+)\]\(((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}+)\)"
+)
+
+
+def plain_run(state: StateInline, silent: bool) -> bool:
+    found = SPECIAL.search(state.src, state.pos, state.posMax)
+    end = found.start() if found else state.posMax
+    return end > state.pos and keep(state, state.src[state.pos : end], end)
+
+
+def lifted_span(state: StateInline, silent: bool) -> bool:
+    mark = MARK.match(state.src, state.pos)
+    if not mark:
+        return False
+    state.pos = mark.end()
+    if silent:
+        return True
+    span = state.env["spans"][int(mark[1])]
+    if isinstance(span, Formula):
+        state.push("formula", "", 0).meta = {"formula": span}
+    else:
+        state.push("code_inline", "code", 0).content = span.text
+    return True
+
+
+def line_break(state: StateInline, silent: bool) -> bool:
+    """A break before a small letter only wraps a sentence. Any other was meant, as before "(b)"."""
+    if state.src[state.pos] != "\n":
+        return False
+    before, after = state.src[state.pos - 1], state.src[state.pos + 1 : state.pos + 40].lstrip(" \t")
+    wraps = (after[:1].islower() and after[1:2] not in ").") or after.startswith("\x02") or before == "\x03"
+    state.push("softbreak" if wraps else "hardbreak", "br", 0)
+    state.pos += 1
+    return True
+
+
+def written_link(state: StateInline, silent: bool) -> bool:
+    """`[text](https://…)`. Images, other schemes and indexing such as `f[i](x)` stay as typed."""
+    found = _WRITTEN_LINK.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    if found[1]:
+        return "\x02" not in found[0] and keep(state, found[0], found.end())
+    return bool(found[2].strip()) and link(state, found[3], *found.span(2), found.end())
+
+
+def bare_link(state: StateInline, silent: bool) -> bool:
+    found = _BARE_LINK.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    address = found[1] or found[2].rstrip(".,:;!?'*_]")
+    end = found.end() if found[1] else state.pos + len(address)
+    in_a_tag = state.src.endswith(('="', "='", "="), 0, state.pos)
+    if in_a_tag or not may_link(state, address):
+        return keep(state, state.src[state.pos : end], end)
+    state.push("link_open", "a", 1).attrs["href"] = address
+    state.append_pending(address)
+    state.push("link_close", "a", -1)
+    state.pos = end
+    return True
+
+
+def bare_script(state: StateInline, silent: bool) -> bool:
+    """`x^{2}` and `x_{i}`. Everything inside is kept, so a copy of the text gives the source."""
+    if not state.src.startswith(("^{", "_{"), state.pos):
+        return False
+    close = group_end(state, state.pos + 1)
+    if close is None or close == state.pos + 2 or "\x02" in state.src[state.pos : close]:
+        return False
+    state.push("script", "", 0).content = state.src[state.pos : close + 1]
+    state.pos = close + 1
+    return True
+
+
+def keep(state: StateInline, text: str, end: int) -> bool:
+    state.append_pending(text)
+    state.pos = end
+    return True
+
+
+def group_end(state: StateInline, brace: int) -> int | None:
+    """Where the group that opens at `brace` closes, if it does so nearby and is not nested absurdly."""
+    known = state.env.setdefault("braces", {})
+    if state.src not in known:
+        known[state.src] = partners(state.src)
+    close: int | None = known[state.src].get(brace)
+    return close if close and close < min(state.posMax, brace + 2000) and state.level < _MOST_LEVELS else None
+
+
+def may_link(state: StateInline, address: str) -> bool:
+    return state.env["links"] and not state.linkLevel and bool(re.fullmatch(_ADDRESS, address))
+
+
+def link(state: StateInline, address: str, start: int, stop: int, end: int) -> bool:
+    if not may_link(state, address):
+        return False
+    state.push("link_open", "a", 1).attrs["href"] = address
+    state.linkLevel += 1
+    parse_part(state, start, stop, end)
+    state.linkLevel -= 1
+    state.push("link_close", "a", -1)
+    return True
+
+
+def parse_part(state: StateInline, start: int, stop: int, end: int) -> None:
+    """Parse from `start` to `stop`, then go on at `end`."""
+    limit = state.posMax
+    state.pos, state.posMax = start, stop
+    state.md.inline.tokenize(state)
+    state.pos, state.posMax = end, limit

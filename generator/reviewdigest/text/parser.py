@@ -1,0 +1,95 @@
+"""Text to markdown-it tokens, by a list of named rules."""
+
+import re
+from enum import Enum, auto
+from functools import cache
+from typing import Any, NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from reviewdigest.text import block_rules, emphasis, inline_rules, tex_rules
+from reviewdigest.text.formula import Formula
+from reviewdigest.text.spans import lift
+
+_INLINE_RULES = (
+    inline_rules.plain_run,
+    inline_rules.lifted_span,
+    inline_rules.bare_script,
+    emphasis.emphasis,
+    inline_rules.line_break,
+    inline_rules.written_link,
+    inline_rules.bare_link,
+    tex_rules.tex_accent,
+    tex_rules.tex_style,
+    tex_rules.tex_link,
+    tex_rules.tex_symbol,
+    tex_rules.tex_escape,
+)
+_BLOCK_RULES = (
+    block_rules.lifted_block,
+    block_rules.guarded_table,
+    block_rules.guarded_list,
+    block_rules.guarded_heading,
+)
+_BLOCK_START = re.compile(r"[ \t]*(?:[-+*#]|\d+[.)])|\x02\d+\x03\s*$")
+
+
+class Form(Enum):
+    BLOCKS = auto()  # paragraphs, lists and tables
+    LINE = auto()  # a headline or a title
+    LABEL = auto()  # a line that stands inside a link, and so makes none
+    DOCUMENT = auto()  # the editor's own Markdown
+
+
+class Parsed(NamedTuple):
+    tokens: list[Token]
+    formulas: list[Formula]
+    repairs: list[str]
+
+
+def parse(source: str, form: Form) -> Parsed:
+    text, spans, repairs = lift(source)
+    env: dict[str, Any] = {"spans": spans, "links": form is not Form.LABEL}
+    if form is Form.DOCUMENT:
+        tokens = document_parser().parse(text, env)
+    elif form is not Form.BLOCKS:
+        tokens = [_inline(" ".join(text.split()), env)]
+    elif "\n" in text or _BLOCK_START.match(text):
+        tokens = review_parser().parse(text, env | block_rules.survey_bullets(text))
+    elif text := text.strip(" \t"):
+        tokens = [Token("paragraph_open", "p", 1), _inline(text, env), Token("paragraph_close", "p", -1)]
+    else:
+        tokens = []
+    return Parsed(tokens, [span for span in spans if isinstance(span, Formula)], repairs)
+
+
+def _inline(text: str, env: dict[str, Any]) -> Token:
+    parser = review_parser()
+    return Token("inline", "", 0, children=parser.inline.parse(text, parser, env, []))
+
+
+@cache
+def review_parser() -> MarkdownIt:
+    """Only the rules named here apply: no raw HTML, images, entities, references or typographer."""
+    parser = MarkdownIt("zero", {"html": False, "maxNesting": 100})
+    for inline_rule in _INLINE_RULES:
+        parser.inline.ruler.push(f"review_{inline_rule.__name__}", inline_rule)
+    for block_rule in _BLOCK_RULES:
+        ends = ["paragraph", "blockquote"]  # tables end where the rules listed under "blockquote" begin
+        parser.block.ruler.before("paragraph", block_rule.__name__, block_rule, {"alt": ends})
+    parser.inline.ruler.disable("text")
+    # The rules that join neighbouring text tokens take quadratic time, and rendering does not need them.
+    parser.inline.ruler2.enableOnly(["balance_pairs", "emphasis"])
+    parser.core.ruler.disable("text_join")
+    return parser
+
+
+@cache
+def document_parser() -> MarkdownIt:
+    """The editor means Markdown, so this is CommonMark with tables and math, and still no raw HTML."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("code")
+    parser.block.ruler.before("table", "lifted_block", block_rules.lifted_block, {"alt": ["paragraph", "blockquote"]})
+    parser.inline.add_terminator_char("\x02")
+    parser.inline.ruler.before("newline", "lifted_span", inline_rules.lifted_span)
+    return parser

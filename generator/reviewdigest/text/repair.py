@@ -1,0 +1,128 @@
+"""Narrow repairs to damaged TeX, and standard LaTeX rewritten as KaTeX can read it."""
+
+import html
+import html.entities
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from reviewdigest.text import escapes
+from reviewdigest.text.braces import partners
+from reviewdigest.text.formula import Formula
+from reviewdigest.text.vocabulary import commands
+
+DOUBLED = "doubled backslashes"
+TEXT_GROUP = r"\\(?:text(?:rm|it|bf|sf|tt|sc|up|normal)?|mbox|hbox|emph|tag\*?) ?\{"
+
+_NEEDS_CARE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\ufffe\uffff%&#]|\\[\\*_\[\]<>=+-]|\\(?:begin|text|[mh]box|emph|tag|unicode)"
+)
+_NAME_GROUP = rf"(?:{TEXT_GROUP}|\\(?:mathrm|mathtt|operatorname)\{{)[^{{}}]*\}}"
+_ESCAPED_SUBSCRIPT = re.compile(r"\\_[{\\]|(?:\b[A-Za-z]|\})\\_[A-Za-z0-9]\b|\\[A-Za-z]{2,20}\\_")
+_HAS_ROWS = re.compile(r"(?<!\\)\\(?:begin|substack)")
+_NEEDS_DISPLAY = re.compile(r"\\tag\b|\\begin\{(?:align|alignat|gather|equation|split|CD)\*?\}")
+_ENVIRONMENTS = {
+    # Numbered forms are starred: KaTeX counts through the whole page, so its numbers would not be the paper's.
+    **{name: f"{name}*" for name in ("equation", "align", "alignat", "gather")},
+    "flalign": "align*",
+    "multline": "gather*",
+    "displaymath": "equation*",
+    "math": "equation*",
+    "eqnarray": "darray",
+    "multlined": "gathered",
+    "subequations": "equation*",
+}
+
+
+@lru_cache(maxsize=1 << 14)
+def prepare(tex: str, display: bool, dollars: str) -> tuple[Formula, tuple[str, ...]]:
+    """The formula as KaTeX should get it, and the names of the repairs that it took."""
+    made = []
+    if _NEEDS_CARE.search(tex):
+        for name, rule in _REPAIRS:
+            if (repaired := rule(tex)) != tex:
+                tex = repaired
+                made.append(name)
+        tex = _standard_environments(_literal_text(escapes.without_controls(_code_points(tex))))
+        display = display or bool(_NEEDS_DISPLAY.search(tex))
+    tex = " ".join(tex.split())
+    if (len(tex) - len(tex.rstrip("\\"))) % 2:
+        tex += " "  # the space that was trimmed belonged to a command
+    return Formula(tex, display, dollars), tuple(made)
+
+
+def _doubled_backslashes(tex: str) -> str:
+    def is_command(name: str) -> bool:
+        return len(name) > 1 and name in commands()
+
+    runs = re.findall(r"(\\+)([A-Za-z]*)", tex)
+    if runs and all(len(run) % 2 == 0 for run, _ in runs):
+        if any(is_command(name) for _, name in runs) or re.search(r"\\\\[{}|,;%]", tex):
+            return re.sub(r"\\+", lambda run: run[0][: len(run[0]) // 2], tex)
+    elif not _HAS_ROWS.search(tex):
+        return re.sub(r"(?<!\\)\\\\([A-Za-z]+)", lambda found: found[0][1:] if is_command(found[1]) else found[0], tex)
+    return tex
+
+
+def _entities(tex: str) -> str:
+    def decoded(found: re.Match[str]) -> str:
+        # In a table, `a&le;b` could be two cells, so only the entities that escaping makes are taken there.
+        if _HAS_ROWS.search(tex) and found[1] not in ("lt", "gt", "amp"):
+            return found[0]
+        known = found[1].startswith("#") or found[1] + ";" in html.entities.html5
+        return html.unescape(found[0]) if known else found[0]
+
+    return re.sub(r"(?<!\\)&(?:amp;)*([A-Za-z]{2,8}|#\d{2,5}|#x[0-9A-Fa-f]{2,4});", decoded, tex)
+
+
+def _bare_percent(tex: str) -> str:
+    """A percent sign, unless it is the empty comment that some editors put at the end of each line."""
+    tex = re.sub(r"(?<![\\\d])(?<!\d )%(?=\n)|(?:^|(?<=\}))%(?= (?:[\^_=}]|\\end))|^%(?= \S)", "", tex)
+    return re.sub(r"\\.|%", lambda found: "\\%" if found[0] == "%" else found[0], tex, flags=re.DOTALL)
+
+
+def _markdown_escapes(tex: str) -> str:
+    """`\\_` is valid TeX, as in `num\\_heads`, so it is undone only in a formula where it is plainly a subscript."""
+    outside_text = re.sub(_NAME_GROUP, " ", tex)
+    subscripts = _ESCAPED_SUBSCRIPT.search(outside_text) and not re.search(r"(?<!\\)_", outside_text)
+    signs = r"*\[\]<+" + ("_" if subscripts else "")
+    return re.sub(rf"{_NAME_GROUP}|\\([{signs}])|\\.", lambda found: found[1] or found[0], tex)
+
+
+_REPAIRS: tuple[tuple[str, Callable[[str], str]], ...] = (
+    (escapes.EATEN, escapes.restore_in_math),
+    (DOUBLED, _doubled_backslashes),
+    ("an HTML entity", _entities),
+    ("a bare %", _bare_percent),
+    ("a Markdown escape", _markdown_escapes),
+)
+
+
+def _code_points(tex: str) -> str:
+    """arXiv's abstracts use MathJax's `\\unicode{x2014}`."""
+    return re.sub(r"\\unicode\{(x[0-9A-Fa-f]{2,5}|\d{2,6})\}", lambda found: html.unescape(f"&#{found[1]};"), tex)
+
+
+def _literal_text(tex: str) -> str:
+    """In `\\text{num_heads}` the underscore is meant as it stands."""
+
+    def escaped(found: re.Match[str]) -> str:
+        return {"_": "\\_", "&": "\\&", "#": "\\#", "^": "\\textasciicircum{}"}.get(found[0], found[0])
+
+    closes, parts, done = partners(tex), [], 0
+    for group in re.finditer(TEXT_GROUP, tex):
+        end = closes.get(group.end() - 1)
+        if end and group.start() >= done:
+            inside = re.sub(r"\$[^$]*\$|\\\(.*?\\\)|\\.|[_&^]|#(?!\d\})", escaped, tex[group.end() : end])
+            parts += [tex[done : group.end()], inside]
+            done = end
+    return "".join(parts) + tex[done:]
+
+
+def _standard_environments(tex: str) -> str:
+    def renamed(found: re.Match[str]) -> str:
+        columns = "{rcl}" if found.groups() == ("begin", "eqnarray") else ""
+        return f"\\{found[1]}{{{_ENVIRONMENTS[found[2]]}}}{columns}" if found[2] in _ENVIRONMENTS else found[0]
+
+    tex = re.sub(r"(\\begin\{array\})\s*\[[tcb]\]", r"\1", tex)  # KaTeX takes no vertical position
+    return re.sub(r"\\(begin|end) ?\{([a-z]+)\*?\}", renamed, tex)

@@ -1,0 +1,186 @@
+"""Lift formulas and code out of a text before Markdown can read their stars, bars and line starts.
+
+Each leaves a numbered mark, which the `lifted` rules turn back into a token. Every search ahead
+is bounded, so time stays linear.
+"""
+
+import re
+import textwrap
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from reviewdigest.text import escapes
+from reviewdigest.text.braces import partners
+from reviewdigest.text.dollars import is_bracket_formula, is_dollar_formula
+from reviewdigest.text.formula import Formula
+from reviewdigest.text.repair import DOUBLED, TEXT_GROUP, prepare
+
+MARK = re.compile("\x02(\\d+)\x03")
+LONGEST_SPAN = 8000
+
+_ENVIRONMENT = (
+    r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|subequations"
+    r"|aligned|gathered|split|[dr]?cases|array|[pbBvV]?matrix|smallmatrix|CD)\*?"
+)
+_START = re.compile(
+    rf"""(?=[$`\\\x08h~])(?:
+      (?P<dollar>\$)
+    | (?P<ticks>`+|~~~+)
+    | (?P<bracket>\\\\?[(\[])
+    | (?P<environment>(?:\\\\?b|\x08)egin\ ?\{{(?P<name>{_ENVIRONMENT})\}})
+    | \\[^A-Za-z]
+    | https?://[!#-;=?-\[\]^_a-z|~]+
+    )""",
+    re.VERBOSE,
+)
+_INSIDE_DOLLARS = re.compile(rf"{TEXT_GROUP}|\\\\|\\\$|\$|\n[ \t]*\n")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_FENCE_LINE = re.compile(r"[ \t]*[\w+#.-]*[ \t]*\n")
+_RESERVED = re.compile("[\x00-\x03]")
+
+
+class Code(NamedTuple):
+    text: str
+    block: bool = False
+
+
+class Lifted(NamedTuple):
+    text: str
+    spans: list[Formula | Code]
+    repairs: list[str]
+
+
+_Found = tuple[int, Formula | Code] | None  # where a span ends, and what it is
+
+
+def lift(source: str) -> Lifted:
+    return _Scanner(_RESERVED.sub(" ", source.replace("\r\n", "\n"))).run()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.repairs: list[str] = []
+        self._unclosed_fences: set[str] = set()
+
+    @cached_property
+    def _closes(self) -> dict[int, int]:
+        return partners(self.text)
+
+    def run(self) -> Lifted:
+        rules: dict[str | None, Callable[[re.Match[str]], _Found]] = {
+            "dollar": self._dollars,
+            "ticks": self._code,
+            "bracket": self._brackets,
+            "environment": self._environment,
+        }
+        parts: list[str] = []
+        spans: list[Formula | Code] = []
+        done = at = 0
+        while start := _START.search(self.text, at):
+            at = start.end()
+            if (rule := rules.get(start.lastgroup)) and (found := rule(start)):
+                parts += [self._prose(self.text[done : start.start()]), f"\x02{len(spans)}\x03"]
+                spans.append(found[1])
+                done = at = found[0]
+        return Lifted("".join(parts) + self._prose(self.text[done:]), spans, self.repairs)
+
+    def _prose(self, text: str) -> str:
+        if text.isprintable():
+            return text
+        restored = escapes.restore_in_prose(text)
+        if restored != text:
+            self.repairs.append(escapes.EATEN)
+        return escapes.without_controls(restored)
+
+    def _formula(self, tex: str, display: bool, dollars: str = "") -> Formula:
+        formula, repairs = prepare(tex, display, dollars)
+        self.repairs += repairs
+        return formula
+
+    def _dollars(self, start: re.Match[str]) -> _Found:
+        text, at = self.text, start.start()
+        dollars = "$$" if text.startswith("$$", at) else "$"
+        close = self._closing_dollar(at + len(dollars), across_paragraphs=dollars == "$$")
+        if close is None or not text.startswith(dollars, close):
+            return None
+        body, end = text[at + len(dollars) : close], close + len(dollars)
+        if dollars == "$$":
+            accepted = is_bracket_formula(body, display=False) and not _holds_paragraph(body)
+        else:
+            accepted = is_dollar_formula(body, text[at - 1 : at], text[end : end + 1])
+        return (end, self._formula(body, dollars == "$$", dollars)) if accepted else None
+
+    def _closing_dollar(self, at: int, across_paragraphs: bool) -> int | None:
+        limit = at + LONGEST_SPAN
+        while found := _INSIDE_DOLLARS.search(self.text, at, limit):
+            at = found.end()
+            if found[0] == "$":
+                return found.start()
+            if found[0].endswith("{"):  # \text{if $x$} holds dollars of its own
+                at = self._closes.get(at - 1, at)
+            elif found[0].endswith("\n") and not across_paragraphs:
+                break
+        return None
+
+    def _brackets(self, start: re.Match[str]) -> _Found:
+        opener, display = start[0], start[0].endswith("[")
+        closer = opener[:-1] + ("]" if display else ")")
+        pattern = re.compile(rf"{TEXT_GROUP}|{re.escape(closer)}|{re.escape(opener)}|\\\\")
+        at, limit = start.end(), start.end() + LONGEST_SPAN
+        while (found := pattern.search(self.text, at, limit)) and found[0] != opener:
+            at = self._closes.get(found.end() - 1, found.end()) if found[0].endswith("{") else found.end()
+            if found[0] == closer:
+                body = self.text[start.end() : found.start()]
+                if not is_bracket_formula(body, display) or _holds_paragraph(body):
+                    break
+                self.repairs += [DOUBLED] * (len(opener) == 3)
+                return at, self._formula(body, display)
+        return None
+
+    def _environment(self, start: re.Match[str]) -> _Found:
+        ends = re.compile(rf"(egin|\\end) ?\{{{re.escape(start['name'])}\}}")
+        depth = 1
+        for found in ends.finditer(self.text, start.end(), start.end() + LONGEST_SPAN):
+            depth += 1 if found[1] == "egin" else -1
+            if depth == 0:
+                return found.end(), self._formula(self.text[start.start() : found.end()], display=True)
+            if depth > 4:
+                break
+        return None
+
+    def _code(self, start: re.Match[str]) -> _Found:
+        ticks = start[0]
+        if len(ticks) >= 3 and (fenced := self._fence(start)):
+            return fenced
+        if ticks[0] != "`" or len(ticks) > 8:
+            return None
+        close = re.compile(f"(?<!`){ticks}(?!`)").search(self.text, start.end(), start.end() + LONGEST_SPAN)
+        if not close:
+            return None
+        body, after = self.text[start.end() : close.start()], self.text[close.end() : close.end() + 1]
+        # In TeX's ``one'' and ``two'', what would close the code opens the next quotation.
+        opens_another = (body[-1] in " \n([" and not body[0].isspace()) or after.isalnum()
+        if (opens_another and re.search("['\"’”]", body)) or _BLANK_LINE.search(body) or body.isspace():
+            return None
+        body = escapes.without_controls(body).replace("\n", " ")
+        return close.end(), Code(body[1:-1] if body[0] == body[-1] == " " else body)
+
+    def _fence(self, start: re.Match[str]) -> _Found:
+        ticks = start[0]
+        indent = self.text[max(0, start.start() - 40) : start.start()].rpartition("\n")[2]
+        opening = _FENCE_LINE.match(self.text, start.end())
+        if indent.strip() or not opening or len(ticks) > 8 or ticks in self._unclosed_fences:
+            return None
+        close = re.compile(rf"\n[ \t]*{ticks}+(?=[ \t]*(?:\n|\Z))").search(self.text, opening.end() - 1)
+        if not close:
+            self._unclosed_fences.add(ticks)
+            return None
+        body = textwrap.dedent(escapes.without_controls(self.text[opening.end() : close.start()]))
+        return close.end(), Code(body, block=True)
+
+
+def _holds_paragraph(body: str) -> bool:
+    """A blank line inside a display is harmless, but one before a sentence means the delimiters are no pair."""
+    return bool(re.search(r"\n[ \t]*\n[A-Z][a-z]* [a-z]{2,} [a-z]", body))

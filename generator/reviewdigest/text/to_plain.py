@@ -1,0 +1,68 @@
+"""Tokens to one line of Unicode text, or of Markdown that other tools read as the writer meant it."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from markdown_it.token import Token
+
+from reviewdigest.text.plain_math import plain_math
+
+_MARKDOWN_WOULD_EAT = re.compile(r"[*`$]|\\(?=[^\w\s])|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|\](?=\()|&(?=#?\w+;)")
+_MARKDOWN_STYLES = {"em": "*", "strong": "**"}
+
+
+def to_plain(tokens: Sequence[Token]) -> str:
+    return _flattened(tokens, _plain)
+
+
+def to_markdown(tokens: Sequence[Token]) -> str:
+    return _flattened(tokens, _markdown)
+
+
+def escape_markdown(text: str) -> str:
+    return _MARKDOWN_WOULD_EAT.sub(r"\\\g<0>", text)
+
+
+def _flattened(tokens: Sequence[Token], inline: Callable[[Sequence[Token]], str]) -> str:
+    parts = []
+    for token in tokens:
+        if token.type == "list_item_open":
+            parts.append(token.info + token.markup if token.info else "•")
+        elif token.type in ("inline", "code_block", "fence"):
+            parts.append(inline(token.children or [token]))
+    return " ".join(" ".join(parts).split())
+
+
+def _plain(tokens: Sequence[Token]) -> str:
+    parts = []
+    for token in tokens:
+        if token.type == "formula":
+            formula = token.meta["formula"]
+            parts.append(f" {plain_math(formula.tex)} " if formula.display else plain_math(formula.tex))
+        elif token.type == "script":
+            parts.append(plain_math(token.content))
+        else:
+            parts.append(" " if token.tag == "br" else token.content)
+    return "".join(parts)
+
+
+def _markdown(tokens: Sequence[Token]) -> str:
+    parts, address = [], ""
+    for token in tokens:
+        if token.type == "formula":
+            dollars = "$$" if token.meta["formula"].display else "$"
+            parts.append(dollars + token.meta["formula"].tex + dollars)
+        elif token.type in ("code_inline", "code_block"):
+            parts.append(f"`` {token.content} ``" if "`" in token.content else f"`{token.content}`")
+        elif token.type == "link_open":
+            address = str(token.attrs["href"])
+            parts.append("[")
+        elif token.type == "link_close":
+            parts.append(f"]({address})")
+        elif token.type == "script":
+            parts.append(token.content.replace("*", "\\*"))
+        else:
+            parts.append(
+                " " if token.tag == "br" else _MARKDOWN_STYLES.get(token.tag) or escape_markdown(token.content)
+            )
+    return "".join(parts)
