@@ -1,0 +1,1 @@
+"""The editor's two TOML files: `reviewdigest.toml` and `content/editorial.toml`."""
