@@ -1,0 +1,1 @@
+"""From files to a site: read, review, plan, render, write."""

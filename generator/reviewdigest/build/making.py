@@ -1,0 +1,113 @@
+"""Do the jobs whose results are not already in the site. Reuse has this one rule, and no dependency graph."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from reviewdigest.build.inputs import code_version
+from reviewdigest.build.pool import Pool, batched, in_threads
+from reviewdigest.build.request import Progress
+from reviewdigest.digests import digest, digest_of
+from reviewdigest.model import Output
+from reviewdigest.output.cache import Cache
+from reviewdigest.output.stage import Stage
+from reviewdigest.site.jobs import Excerpts, PageJob, Result, ReviewJob, Site
+from reviewdigest.site.search_index import ShardJob, index_shard
+
+if TYPE_CHECKING:
+    from reviewdigest.site.render import Renderer
+
+Job = TypeVar("Job", ReviewJob, PageJob, ShardJob)
+Filled = TypeVar("Filled", PageJob, ShardJob)
+
+_REVIEWS_PER_BATCH = 20
+_EXCERPTS_PER_BATCH = 500
+_REVIEWS_WORTH_A_POOL = 100
+_PAGES_WORTH_A_POOL = 3000
+_MOST_SHARDS_AT_ONCE = 3  # Pagefind takes up to 280 MB for each
+
+
+class Maker:
+    def __init__(self, site: Site, cache: Cache, stage: Stage, in_site: Callable[[Output], bool], progress: Progress):
+        self._site, self._site_key = site, digest_of(site)
+        self._cache, self._stage, self._in_site, self._progress = cache, stage, in_site, progress
+
+    def reviews(self, jobs: Sequence[ReviewJob], pool: Pool) -> list[Result]:
+        def run(stale: list[ReviewJob]) -> Iterator[Result]:
+            return self._render(batched(stale, _REVIEWS_PER_BATCH), pool, len(stale) >= _REVIEWS_WORTH_A_POOL)
+
+        return self._make(jobs, self._site_key, run, "Papers")
+
+    def pages(self, jobs: Sequence[PageJob], pool: Pool) -> list[Result]:
+        def run(stale: list[PageJob]) -> Iterator[Result]:
+            return self._render(_by_weight(map(self._filled, stale)), pool, len(stale) >= _PAGES_WORTH_A_POOL)
+
+        return self._make(jobs, self._site_key, run, "Lists")
+
+    def shards(self, jobs: Sequence[ShardJob], cores: int, scratch: Path) -> list[Result]:
+        def run(stale: list[ShardJob]) -> Iterator[Result]:
+            count = min(cores, _MOST_SHARDS_AT_ONCE)
+            with ThreadPoolExecutor(count) as threads:
+                shards = map(self._filled, stale)
+                yield from in_threads(
+                    threads, lambda shard: index_shard(shard, self._stage, scratch), shards, count + 1
+                )
+
+        return self._make(jobs, code_version(), run, "Search")
+
+    def _make(
+        self, jobs: Sequence[Job], basis: bytes, run: Callable[[list[Job]], Iterator[Result]], label: str
+    ) -> list[Result]:
+        keys = [job.key(basis) for job in jobs]
+        results: list[Result] = [self._cache.get(key) for key in keys]
+        stale = [n for n, result in enumerate(results) if not (result and all(map(self._in_site, result.outputs)))]
+        made = self._progress.track(run([jobs[n] for n in stale]), len(stale), label)
+        for result, n in zip(made, stale, strict=True):
+            results[n] = result._replace(excerpts=self._stored(result.excerpts)) if result.excerpts else result
+            self._cache.put(keys[n], results[n])
+        self._cache.keep(chain.from_iterable(result.excerpts or () for result in results))
+        return results
+
+    def _render(self, batches: Iterable[Sequence[ReviewJob | PageJob]], pool: Pool, worth_it: bool) -> Iterator[Result]:
+        tasks = ((self._site, self._stage, batch) for batch in batches)
+        return chain.from_iterable(pool.map(_render_batch, tasks, worth_it))
+
+    def _stored(self, excerpts: Excerpts) -> Excerpts:
+        """Each excerpt goes to the cache, and its digest takes its place, so that memory holds only cards."""
+        names = Excerpts(*(excerpt and digest(excerpt) for excerpt in excerpts))
+        for name, excerpt in zip(names, excerpts, strict=True):
+            if excerpt:
+                self._cache.put_bytes(name, excerpt)
+        return names
+
+    def _filled(self, job: Filled) -> Filled:
+        return job._replace(excerpts=tuple(map(self._cache.get_bytes, job.excerpts)))
+
+
+def _by_weight(jobs: Iterable[PageJob]) -> Iterator[list[PageJob]]:
+    batch, weight = [], 0
+    for job in jobs:
+        batch.append(job)
+        weight += 2 + len(job.excerpts)
+        if weight >= _EXCERPTS_PER_BATCH:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+_renderer: "Renderer | None" = None
+
+
+def _render_batch(task: tuple[Site, Stage, Sequence[ReviewJob | PageJob]]) -> list[Result]:
+    """A process keeps its renderer, with compiled templates and recent formulas, while the site stays the same."""
+    # Imported here, because a process that only hands out work has no use for Jinja or Markdown.
+    from reviewdigest.site.render import Renderer
+
+    global _renderer
+    site, stage, jobs = task
+    if _renderer is None or _renderer.site != site:
+        _renderer = Renderer(site)
+    return _renderer.render(jobs, stage)

@@ -1,0 +1,101 @@
+"""Worker processes. They are always started afresh, as macOS and Windows require, so all systems run alike.
+
+The standard pools are not used because they can hang when a worker dies while sending its result,
+and leave workers behind when the parent is killed. Here each worker has its own pipes, and either
+side sees the other's death as the end of a file.
+"""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
+from typing import Any, Self, TypeVar
+
+from reviewdigest.problems import Failure, error
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def in_threads(threads: ThreadPoolExecutor, function: Callable[[T], R], tasks: Iterable[T], ahead: int) -> Iterator[R]:
+    """Results in order. Tasks are drawn only a little ahead, so that memory stays bounded."""
+    running: deque[Future[R]] = deque()
+    for task in tasks:
+        running.append(threads.submit(function, task))
+        if len(running) >= ahead:
+            yield running.popleft().result()
+    while running:
+        yield running.popleft().result()
+
+
+class Pool:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._threads = ThreadPoolExecutor(size)
+        self._own = threading.local()
+        self._workers: list[subprocess.Popen[bytes]] = []
+        self._starting = threading.Lock()
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._starting:
+            self._closed = True
+            for worker in self._workers:
+                worker.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            with suppress(OSError):  # a pipe that still holds part of a task
+                worker.__exit__(None, None, None)
+            worker.wait()
+
+    def map(self, function: Callable[[T], R], tasks: Iterable[T], worth_it: bool) -> Iterator[R]:
+        """In this process, unless the work is `worth_it` or the workers are running anyway."""
+        if self.size == 1 or not (worth_it or self._workers):
+            return map(function, tasks)
+        return in_threads(self._threads, lambda task: self._call(function, task), tasks, 3 * self.size)
+
+    def _call(self, function: Callable[[T], R], task: T) -> R:
+        if not hasattr(self._own, "worker"):
+            self._own.worker = self._start()
+        worker = self._own.worker
+        try:
+            worker.stdin.write(pickle.dumps((function, task), pickle.HIGHEST_PROTOCOL))
+            worker.stdin.flush()
+            reply: tuple[Any, Exception | None] = pickle.load(worker.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            hint = "It may have run out of memory. Build again, perhaps with fewer --jobs."
+            raise Failure(error(f"a worker process died (status {worker.wait()})", hint)) from None
+        if reply[1]:
+            raise reply[1]
+        result: R = reply[0]
+        return result
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        if hasattr(signal, "pthread_sigmask"):  # inherited, so that Ctrl-C reaches the parent alone
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        with self._starting:
+            if self._closed:
+                raise Failure(error("the build was stopped"))
+            command = [sys.executable, "-P", "-m", "reviewdigest.build.worker"]
+            self._workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+            return self._workers[-1]

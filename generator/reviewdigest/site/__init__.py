@@ -1,0 +1,1 @@
+"""Which outputs exist, and the bytes of each."""

@@ -1,0 +1,30 @@
+"""The files that are not pages."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import orjson
+
+from reviewdigest import urls
+from reviewdigest.output.folder import DOMAIN_FILE
+from reviewdigest.settings.site import Settings
+from reviewdigest.theme.colours import colour_styles
+
+CUSTOM_STYLES = "custom.css"
+_FOR_BROWSER_MATH = ("katex/katex.min.js", "typeset.js", "math.js")
+
+
+def assets(static: Mapping[str, str], settings: Settings) -> Iterator[tuple[str, bytes]]:
+    verdict_colours = {slug: verdict.colour for slug, verdict in settings.verdicts.items()}
+    made = {"colours.css": colour_styles(settings.accent, verdict_colours).encode()}
+    if settings.math == "browser":
+        made["macros.js"] = b"globalThis.reviewdigestMacros = %s;\n" % orjson.dumps(settings.macros)
+    yield from ((urls.STATIC + name, data) for name, data in made.items() if name not in static)
+    for name, file in static.items():
+        if (settings.math == "browser" or name not in _FOR_BROWSER_MATH) and (
+            settings.search or not name.startswith("search/")
+        ):
+            yield urls.STATIC + name, Path(file).read_bytes()
+    yield ".nojekyll", b""
+    if settings.domain:
+        yield DOMAIN_FILE, f"{settings.domain}\n".encode()

@@ -1,0 +1,95 @@
+"""One review as its templates, its exports and the search index see it."""
+
+import uuid
+from functools import cached_property
+from urllib.parse import quote
+
+from reviewdigest import urls
+from reviewdigest.model import Review, Text
+from reviewdigest.settings.sections import published_part
+from reviewdigest.settings.site import Settings
+from reviewdigest.site import roles, wording
+from reviewdigest.site.jobs import Keyword, ReviewJob
+from reviewdigest.site.writer import Writer
+
+_AUTHORS_ON_A_CARD = 3
+
+
+class ReviewView:
+    def __init__(self, review: Review, job: ReviewJob, settings: Settings, writer: Writer) -> None:
+        self.review = published_part(review, settings.omitted)
+        self.settings, self.writer = settings, writer
+        self.path, self.tag, self.history = job.path, job.tag, job.history
+        self.keywords = job.keywords
+        self.note = job.decision.note if job.decision else None
+        self.verdict = settings.verdict(review.verdict)
+        self.superseded = job.path != urls.paper(review.arxiv_id)
+        self.judgements = roles.judgements(self.review, settings)
+        self.split = roles.is_split(self.review)
+        self.url = f"{settings.base_url}/{job.path}" if settings.base_url else ""
+        self.arxiv_url = urls.arxiv(review.arxiv_id, review.paper_version)
+        self.versioned_id = review.arxiv_id + (f"v{review.paper_version}" if review.paper_version else "")
+        self.models = wording.listed(list(dict.fromkeys(model for _, model in review.models)))
+
+        paper = job.paper
+        self._papers_file = paper.file if paper else ""
+        self.title = self._of_paper("title", paper.title) if paper else None
+        self.abstract = self._of_paper("abstract", paper.abstract) if paper and settings.shows("abstract") else None
+        self.categories = paper.categories.split() if paper else []
+        self._names = wording.author_names(paper.authors) if paper else []
+        self.author_count = len(self._names)
+
+        self.plain_claim = writer.plain(review.headline)
+        self.plain_finding = writer.plain_prose(review.finding)
+        self.plain_title = writer.plain(self.title)
+
+    def authors(self, start: int = 0, stop: int | None = None) -> Text | None:
+        return self._of_paper("authors", ", ".join(self._names[start:stop]))
+
+    @cached_property
+    def short_authors(self) -> Text | None:
+        names = ", ".join(self._names[:_AUTHORS_ON_A_CARD])
+        return self._of_paper("authors", names + " et al." * (self.author_count > _AUTHORS_ON_A_CARD))
+
+    @cached_property
+    def plain_authors(self) -> str:
+        return self.writer.plain(self.authors())
+
+    @cached_property
+    def plain_keywords(self) -> list[str]:
+        return [self.writer.plain(self.keyword_text(keyword)) for keyword in self.keywords]
+
+    @property
+    def page_title(self) -> str:
+        """The verdict comes first, so that no tab or preview cuts it off the claim."""
+        return f"{self.verdict.label}{' (superseded)' * self.superseded}: {self.plain_claim}"
+
+    @property
+    def description(self) -> str:
+        return f"Machine review verdict: {self.verdict.label}. {self.plain_finding}".rstrip()
+
+    @property
+    def permanent_id(self) -> str:
+        """Names this review in feeds, wherever the site moves."""
+        return uuid.uuid5(uuid.NAMESPACE_URL, f"{self.arxiv_url}#{self.tag}").urn
+
+    @property
+    def report_url(self) -> str:
+        """The contact address, with the subject filled in where it can take one."""
+        contact, subject = self.settings.contact, quote(f"Problem with the review of arXiv:{self.versioned_id}")
+        if contact.startswith("mailto:"):
+            return f"{contact}?subject={subject}"
+        return f"{contact}?title={subject}" if contact.endswith("/issues/new") else contact
+
+    def keyword_text(self, keyword: Keyword) -> Text:
+        written = self.review.keywords
+        return Text(keyword.label, written[0].field if written else "")
+
+    def keyword_path(self, keyword: Keyword) -> str:
+        """A keyword too rare for a page links to search, or to nothing if there is none."""
+        if keyword.has_page:
+            return urls.keyword(keyword.slug)
+        return urls.keyword_search(keyword.slug) if self.settings.search else ""
+
+    def _of_paper(self, column: str, source: str) -> Text | None:
+        return Text(source, f"{self.review.arxiv_id}.{column}", self._papers_file) if source else None

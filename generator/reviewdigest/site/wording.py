@@ -1,0 +1,56 @@
+"""Dates, counts and names as pages spell them, whatever the machine's locale."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+_BETWEEN_AUTHORS = re.compile(r"[({]|[)}]|\\.|,? and |[,;](?! ?(?:Jr|Sr|II|III)\b)")
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
+
+
+def month(year_and_month: str) -> str:
+    year, number = year_and_month.split("-")
+    return f"{_MONTHS[int(number) - 1]} {int(year)}"
+
+
+def timestamp(moment: datetime | None) -> str:
+    """Atom requires a date, so an undated review gets one that no reader can mistake for real."""
+    return moment.isoformat(timespec="seconds").replace("+00:00", "Z") if moment else "1970-01-01T00:00:00Z"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def in_units(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} KB"
+
+
+def sentence_case(text: str) -> str:
+    """For known values, which are lower case. One with a capital was written so, and stays so."""
+    return text[:1].upper() + text[1:] if text.isascii() and text.islower() else text
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def author_names(authors: str) -> list[str]:
+    """arXiv gives one string, in which brackets hold affiliations with commas of their own."""
+    names, start, depth = [], 0, 0
+    for found in _BETWEEN_AUTHORS.finditer(authors):
+        if found[0] in "({":
+            depth += 1
+        elif found[0] in ")}":
+            depth = max(0, depth - 1)
+        elif depth == 0 and found[0][0] != "\\":
+            names.append(authors[start : found.start()])
+            start = found.end()
+    return [name.strip() for name in (*names, authors[start:]) if name.strip()]

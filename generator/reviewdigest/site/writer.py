@@ -1,0 +1,84 @@
+"""The template filters that turn a Text into HTML or plain text, and that note its formulas and repairs."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from reviewdigest.model import Text
+from reviewdigest.problems import Problem, Severity, shortened
+from reviewdigest.text.formula import Formula
+from reviewdigest.text.katex import Typeset
+from reviewdigest.text.parser import Form
+from reviewdigest.text.prose import Prose
+
+Written = Text | str | None
+
+
+class Sheet:
+    """The texts that went into one job's output, each parsed once."""
+
+    def __init__(self) -> None:
+        self._parsed: dict[tuple[str, Form], Prose] = {}
+        self._notable: dict[Text, Prose] = {}
+
+    def prose(self, written: Written, form: Form) -> Prose:
+        text = written if isinstance(written, Text) else Text(str(written or ""))
+        prose = self._parsed.get((text.source, form))
+        if prose is None:
+            prose = self._parsed[text.source, form] = Prose(text.source, form)
+        if prose.formulas or prose.repairs:
+            self._notable.setdefault(text, prose)
+        return prose
+
+    def formulas(self) -> Iterator[Formula]:
+        return (formula for prose in self._parsed.values() for formula in prose.formulas)
+
+    def problems(self, typeset: Mapping[str, Typeset]) -> Iterator[Problem]:
+        for text, prose in self._notable.items():
+            if not (text.field or text.file):
+                continue  # a copy, such as a keyword on an index, whose original is reported
+            if prose.repairs:
+                message = f"repaired TeX: {', '.join(dict.fromkeys(prose.repairs))}"
+                yield Problem(Severity.NOTE, message, "Look at the page, or mend the TeX.", text.file, field=text.field)
+            for formula in dict.fromkeys(prose.formulas):
+                if (result := typeset.get(formula.key)) and result.fault:
+                    message = f"the formula {shortened(formula.source())} is shown as source: {result.fault}"
+                    hint = "Mend the TeX, or define a missing command under [macros] in reviewdigest.toml."
+                    yield Problem(Severity.WARNING, message, hint, text.file, field=text.field)
+
+
+class Writer:
+    def __init__(self) -> None:
+        self.sheet = Sheet()
+
+    def filters(self) -> dict[str, Callable[..., Any]]:
+        return {
+            "prose": self.prose,
+            "line": self.line,
+            "label": self.label,
+            "document": self.document,
+            "plain": self.plain,
+        }
+
+    def prose(self, text: Written, top_heading: int = 3) -> Markup:
+        return Markup(f'<div class="prose">{self.sheet.prose(text, Form.BLOCKS).html(top_heading)}</div>')
+
+    def line(self, text: Written) -> Markup:
+        return Markup(self.sheet.prose(text, Form.LINE).html())
+
+    def label(self, text: Written) -> Markup:
+        return Markup(self.sheet.prose(text, Form.LABEL).html())
+
+    def document(self, text: Written) -> Markup:
+        return Markup(f'<div class="prose document">{self.sheet.prose(text, Form.DOCUMENT).html(2)}</div>')
+
+    def plain(self, text: Written) -> str:
+        """For a text that is shown as one line, where "1." or "-" starts no list."""
+        return self.sheet.prose(text, Form.LABEL).plain()
+
+    def plain_prose(self, text: Written) -> str:
+        return self.sheet.prose(text, Form.BLOCKS).plain()
+
+    def markdown(self, text: Written, form: Form = Form.BLOCKS) -> str:
+        return self.sheet.prose(text, form).markdown()
