@@ -1,0 +1,178 @@
+"""The command line. Each command imports its own machinery, so that none pays for another's."""
+
+import dataclasses
+import json
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reviewdigest import __version__
+from reviewdigest.build.request import Request
+from reviewdigest.build.run import build as run_build
+from reviewdigest.commands import terminal
+from reviewdigest.problems import Failure, Unreadable, system_error
+from reviewdigest.records.discover import CONTENT
+from reviewdigest.settings import site as settings
+from reviewdigest.site.wording import counted
+
+
+class _Commands(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        terminal.tolerate_any_console()
+        return super().main(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up, like Ctrl-C
+            ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, previous))
+        try:
+            return super().invoke(ctx)
+        except Failure as failure:
+            terminal.show_problems(failure.problems)
+        except BrokenPipeError:
+            raise
+        except OSError as fault:
+            terminal.show_problems([system_error(fault)])
+        sys.exit(1)
+
+
+def _checked_base_url(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    try:
+        return None if value is None else settings.base_url(value)
+    except Unreadable as fault:
+        raise click.BadParameter(f"{fault.message}. {fault.hint}") from None
+
+
+def _examples(*lines: str) -> str:
+    return "\b\nExample" + "s" * (len(lines) > 1) + ":\n" + "\n".join(f"  reviewdigest {line}" for line in lines)
+
+
+_content = click.argument("content", nargs=-1, type=click.Path(), callback=lambda _, __, paths: paths or (CONTENT,))
+_base_url = click.option(
+    "--base-url", metavar="URL", callback=_checked_base_url, help="The site's public address, for feeds and sharing."
+)
+_strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=_examples("init my-digest --sample", "serve"),
+)
+@click.version_option(__version__, prog_name="reviewdigest")
+def main() -> None:
+    """Publish machine reviews of arXiv papers as a static website."""
+
+
+@main.command(epilog=_examples("build", "build reviews.jsonl --out public --base-url https://name.github.io/digest"))
+@_content
+@click.option("--out", type=click.Path(path_type=Path), default="site", metavar="DIR", help="Where to write. [site]")
+@_base_url
+@click.option("--math", type=click.Choice(settings.MATH_MODES), help="Where formulas are typeset. [build]")
+@click.option("--no-search", is_flag=True, help="Leave out search and its links.")
+@click.option("--keep-going", is_flag=True, help="Skip records that have errors, and publish the rest.")
+@_strict
+@click.option("--clean", is_flag=True, help="Ignore every cache.")
+@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="How many cores to use. [all]")
+def build(no_search: bool, **options: Any) -> None:
+    """Write the site.
+
+    CONTENT is files or folders of records, and defaults to the folder "content".
+    """
+    started = time.monotonic()
+    request = Request(search=False if no_search else None, **options)
+    report = run_build(request, terminal.TerminalProgress())
+    terminal.show_report(report, time.monotonic() - started, f" in {request.out}")
+    sys.exit(0 if report.succeeded else 1)
+
+
+@main.command(epilog=_examples("serve", "serve --port 8080 --no-open"))
+@_content
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 takes any free port. [8000]")
+@_base_url
+@click.option("--no-open", is_flag=True, help="Do not open the browser.")
+def serve(content: tuple[str, ...], port: int, base_url: str | None, no_open: bool) -> None:
+    """Preview the site, and reload it on every edit.
+
+    CONTENT is files or folders of records, and defaults to the folder "content".
+    """
+    from reviewdigest.commands.preview import preview
+
+    preview(content, port, base_url, open_browser=not no_open)
+
+
+@main.command(epilog=_examples("check", "check new.jsonl --strict --json"))
+@_content
+@_strict
+@click.option("--json", "as_json", is_flag=True, help="List every problem as JSON.")
+def check(content: tuple[str, ...], strict: bool, as_json: bool) -> None:
+    """Report every problem, without writing a site.
+
+    It also lists repaired TeX, cut-off headlines, fields left out, and private fields.
+    """
+    report = run_build(Request(None, content, strict=strict), terminal.TerminalProgress())
+    counts = terminal.tally(report.problems)
+    if as_json:
+        problems = [dataclasses.asdict(problem) for problem in report.problems]
+        click.echo(
+            json.dumps({"ok": report.succeeded, "reviews": report.reviews, **counts, "problems": problems}, indent=2)
+        )
+    else:
+        terminal.show_problems(report.problems)
+        found = [counted(count, name[:-1]) for name, count in counts.items() if count]
+        click.echo(f"Checked {counted(report.reviews, 'review')}: {', '.join(found) or 'no problems'}.")
+    sys.exit(0 if report.succeeded else 1)
+
+
+@main.command(epilog=_examples("init my-digest --sample", "init . --from git+https://github.com/OWNER/REPO@COMMIT"))
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--sample", is_flag=True, help="Add five sample reviews.")
+@click.option("--from", "source", metavar="SOURCE", help="Where the Pages workflow installs this tool from.")
+def init(folder: Path, sample: bool, source: str | None) -> None:
+    """Start a digest in DIR. No existing file is changed."""
+    from reviewdigest.commands.scaffold import start_digest
+
+    start_digest(folder, sample, source)
+
+
+@main.command(epilog=_examples("add ~/Downloads/reviews/", "add may.jsonl june.jsonl"))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
+def add(files: tuple[str, ...]) -> None:
+    """Copy reviews into content/reviews, without their private fields.
+
+    The originals are left alone, and it is safe to repeat.
+    """
+    from reviewdigest.commands.add import add_reviews
+
+    add_reviews(files)
+
+
+@main.command(epilog=_examples("fetch", "fetch --from arxiv-metadata-oai-snapshot.json"))
+@click.option("--from", "snapshot", metavar="FILE", type=click.Path(), help="Read arXiv's bulk snapshot, not its API.")
+def fetch(snapshot: str | None) -> None:
+    """Get the papers' titles and authors from arXiv.
+
+    They go in content/papers.jsonl. Only papers that are missing there are asked for.
+    """
+    from reviewdigest.commands.fetch import fetch_papers
+
+    fetch_papers(snapshot)
+
+
+@main.command(epilog=_examples("publish", "publish --remote public --base-url https://reviews.example.org"))
+@_base_url
+@click.option("--remote", default="origin", metavar="NAME", help="The git remote to push to. [origin]")
+@click.option("--branch", default="gh-pages", metavar="NAME", help="The branch that holds the site. [gh-pages]")
+def publish(base_url: str | None, remote: str, branch: str) -> None:
+    """Build, and push only the site to GitHub Pages.
+
+    The working tree and the current branch are left alone.
+    """
+    from reviewdigest.commands.publish import publish_site
+
+    publish_site(base_url, remote, branch)

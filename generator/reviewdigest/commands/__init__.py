@@ -1,0 +1,1 @@
+"""What each command does beyond building: the terminal, the network, git and the editor's folder."""

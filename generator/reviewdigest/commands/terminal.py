@@ -1,0 +1,97 @@
+"""Problems, summaries and progress, as a person reads them."""
+
+import io
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import TypeVar
+
+import click
+
+from reviewdigest.build.request import Progress, Report
+from reviewdigest.problems import Problem, Severity
+from reviewdigest.site.wording import counted, in_units
+
+T = TypeVar("T")
+
+_MOST_OF_A_KIND = {Severity.ERROR: 20, Severity.WARNING: 8, Severity.NOTICE: 8, Severity.NOTE: 8}
+_MOST_IN_ALL = 100
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: "cyan", Severity.NOTE: "cyan"}
+_SECONDS_BEFORE_A_BAR = 0.4
+# A record can hold anything, and must not be able to steer the terminal.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+
+
+def tolerate_any_console() -> None:
+    """A character that the console's encoding lacks is escaped, rather than ending the program."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def problem_lines(problems: Iterable[Problem]) -> Iterator[str]:
+    """Problems with the same remedy form a group, which states it once and is cut short when long."""
+    groups: dict[tuple[Severity, str], list[Problem]] = {}
+    for problem in problems:
+        groups.setdefault((problem.severity, problem.hint), []).append(problem)
+    for severity, colour in _COLOURS.items():
+        kinds = {hint: group for (level, hint), group in groups.items() if level is severity}
+        if not kinds:
+            continue
+        yield click.style(counted(sum(map(len, kinds.values())), severity), fg=colour, bold=True)
+        most = max(2, min(_MOST_OF_A_KIND[severity], _MOST_IN_ALL // len(kinds)))
+        for hint, group in kinds.items():
+            yield from (_CONTROLS.sub(" ", str(problem)) for problem in group[:most])
+            if len(group) > most:
+                yield f"... and {len(group) - most:,} more like this; `reviewdigest check --json` lists them all"
+            if hint:
+                yield click.style(f"    {hint}", dim=True)
+        yield ""
+
+
+def show_problems(problems: Iterable[Problem]) -> None:
+    for line in problem_lines(problems):
+        click.echo(line, err=True)
+
+
+def worth_showing(report: Report) -> list[Problem]:
+    return [problem for problem in report.problems if problem.severity is not Severity.NOTE]
+
+
+def show_report(report: Report, seconds: float, place: str) -> None:
+    show_problems(worth_showing(report))
+    counts = Counter(problem.severity for problem in report.problems)
+    if not report.succeeded:
+        because = "" if counts[Severity.ERROR] else ", because --strict allows no warnings"
+        click.secho(f"The build stopped{because}.", fg="red", err=True)
+        return
+    figures = [counted(report.pages, "page"), in_units(report.size), f"{seconds:.1f} s"]
+    figures.append(counted(counts[Severity.WARNING], "warning"))
+    built = click.style(f"Built {counted(report.reviews, 'review')}", fg="green", bold=True)
+    click.echo(f"{built}{place}: {', '.join(figures)}.")
+    if counts[Severity.ERROR]:
+        click.echo(f"Skipped the records with the {counted(counts[Severity.ERROR], 'error')} listed above.")
+
+
+def tally(problems: Sequence[Problem]) -> dict[str, int]:
+    return {f"{severity}s": sum(problem.severity is severity for problem in problems) for severity in Severity}
+
+
+class TerminalProgress(Progress):
+    def track(self, items: Iterable[T], total: int, label: str) -> Iterator[T]:
+        """The bar appears only in a terminal, and only once the work has proved long."""
+        remaining, started = iter(items), time.monotonic()
+        for done, item in enumerate(remaining):
+            if time.monotonic() - started > _SECONDS_BEFORE_A_BAR and sys.stderr.isatty():
+                rest = chain([item], remaining)
+                with click.progressbar(rest, total, f"{label:8}", file=sys.stderr, show_pos=True) as bar:
+                    bar.update(done)
+                    yield from bar
+                return
+            yield item
+
+    def waiting(self) -> None:
+        click.echo("Waiting for another build of this folder to finish...", err=True)
