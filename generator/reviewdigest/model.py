@@ -10,15 +10,26 @@ from typing import NamedTuple
 
 KNOWN_VERDICTS = ("accept", "conditional", "reject", "unverdicted")
 
+_ASCII_CONTROLS = bytes([*range(32), 127])
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def is_printable(text: str) -> bool:
+    """As `str.isprintable`, and several times faster on long ASCII."""
+    if len(text) > 100 and text.isascii():
+        return len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text)
+    return text.isprintable()
 
 
 def one_line(text: str) -> str:
     """A label with single spaces, and no character that HTML or XML forbids."""
-    return " ".join((text if text.isprintable() else _CONTROLS.sub(" ", text)).split())
+    if not is_printable(text):
+        return " ".join(_CONTROLS.sub(" ", text).split())
+    return " ".join(text.split()) if "  " in text else text.strip()
 
 
-@dataclass(frozen=True, slots=True)
+# Never changed, but not declared frozen: a build makes millions, and frozen ones take three times as long.
+@dataclass(slots=True, unsafe_hash=True)
 class Text:
     """Prose as it was written, with its origin for messages. `file` is empty for a review's own fields."""
 

@@ -3,19 +3,21 @@
 import os
 import sys
 from functools import cache
-from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
-from reviewdigest.build.request import Request
+from reviewdigest.build.pool import Pool
+from reviewdigest.build.request import Progress, Request
 from reviewdigest.bundled import PACKAGE, bundled
 from reviewdigest.digests import digest_of, file_digest
 from reviewdigest.folders import visible_files
 from reviewdigest.problems import Problem, system_error
-from reviewdigest.records.discover import Content, find_content
+from reviewdigest.records.discover import Content
 from reviewdigest.settings.site import Settings, load_settings
 from reviewdigest.theme.files import STATIC, TEMPLATES, theme_files
 
-_LIBRARIES = ("jinja2", "markupsafe", "markdown-it-py", "orjson", "mini-racer", "pagefind-bin")
+_LIBRARIES = ("jinja2", "markupsafe", "markdown_it", "orjson", "py_mini_racer", "pagefind_bin")
 
 
 class Inputs(NamedTuple):
@@ -29,11 +31,20 @@ class Inputs(NamedTuple):
     record_problems: list[Problem]
 
 
-def gather(request: Request) -> Inputs:
+class Run(NamedTuple):
+    """One build in progress."""
+
+    request: Request
+    inputs: Inputs
+    scratch: Path
+    pool: Pool
+    progress: Progress
+
+
+def gather(request: Request, content: Content) -> Inputs:
     """Contents are hashed, never judged by their dates: an edit can keep both size and modified time."""
     settings_problems: list[Problem] = []
     settings = load_settings(settings_problems, base_url=request.base_url, math=request.math, search=request.search)
-    content = find_content(request.content)
     records, record_problems = {}, []
     for file in content.records:
         try:
@@ -55,7 +66,15 @@ def code_version() -> bytes:
     sources = [file for file in visible_files(str(PACKAGE)) if file.endswith(".py")]
     sources += visible_files(str(bundled(TEMPLATES)))
     sources += [os.path.join(bundled(STATIC), name) for name in ("katex/katex.min.js", "typeset.js")]
-    return digest_of(sys.version, [metadata.version(name) for name in _LIBRARIES], list(map(file_digest, sources)))
+    return digest_of(sys.version, _installed(), list(map(file_digest, sources)))
+
+
+def _installed() -> list[str]:
+    """The names and versions installed beside the libraries, without the slow import of importlib.metadata."""
+    folders = {Path(spec.origin).parent.parent for spec in map(find_spec, _LIBRARIES) if spec and spec.origin}
+    return sorted(
+        name for folder in folders for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))
+    )
 
 
 def _digests(files: dict[str, str]) -> dict[str, bytes]:

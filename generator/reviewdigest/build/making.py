@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from reviewdigest.build.inputs import code_version
-from reviewdigest.build.pool import Pool, batched, in_threads
+from reviewdigest.build.pool import REVIEWS_WORTH_A_POOL, Pool, batched, in_threads
 from reviewdigest.build.request import Progress
+from reviewdigest.build.tasks import render_batch
 from reviewdigest.digests import digest, digest_of
 from reviewdigest.model import Output
 from reviewdigest.output.cache import Cache
@@ -16,15 +18,12 @@ from reviewdigest.output.stage import Stage
 from reviewdigest.site.jobs import Excerpts, PageJob, Result, ReviewJob, Site
 from reviewdigest.site.search_index import ShardJob, index_shard
 
-if TYPE_CHECKING:
-    from reviewdigest.site.render import Renderer
-
 Job = TypeVar("Job", ReviewJob, PageJob, ShardJob)
 Filled = TypeVar("Filled", PageJob, ShardJob)
 
 _REVIEWS_PER_BATCH = 20
 _EXCERPTS_PER_BATCH = 500
-_REVIEWS_WORTH_A_POOL = 100
+_RECENT_EXCERPTS = 12_000
 _PAGES_WORTH_A_POOL = 3000
 _MOST_SHARDS_AT_ONCE = 3  # Pagefind takes up to 280 MB for each
 
@@ -33,10 +32,11 @@ class Maker:
     def __init__(self, site: Site, cache: Cache, stage: Stage, in_site: Callable[[Output], bool], progress: Progress):
         self._site, self._site_key = site, digest_of(site)
         self._cache, self._stage, self._in_site, self._progress = cache, stage, in_site, progress
+        self._excerpt = lru_cache(_RECENT_EXCERPTS)(cache.get_bytes)  # a card appears in about ten lists
 
     def reviews(self, jobs: Sequence[ReviewJob], pool: Pool) -> list[Result]:
         def run(stale: list[ReviewJob]) -> Iterator[Result]:
-            return self._render(batched(stale, _REVIEWS_PER_BATCH), pool, len(stale) >= _REVIEWS_WORTH_A_POOL)
+            return self._render(batched(stale, _REVIEWS_PER_BATCH), pool, len(stale) >= REVIEWS_WORTH_A_POOL)
 
         return self._make(jobs, self._site_key, run, "Papers")
 
@@ -72,7 +72,7 @@ class Maker:
 
     def _render(self, batches: Iterable[Sequence[ReviewJob | PageJob]], pool: Pool, worth_it: bool) -> Iterator[Result]:
         tasks = ((self._site, self._stage, batch) for batch in batches)
-        return chain.from_iterable(pool.map(_render_batch, tasks, worth_it))
+        return chain.from_iterable(pool.map(render_batch, tasks, worth_it))
 
     def _stored(self, excerpts: Excerpts) -> Excerpts:
         """Each excerpt goes to the cache, and its digest takes its place, so that memory holds only cards."""
@@ -83,7 +83,7 @@ class Maker:
         return names
 
     def _filled(self, job: Filled) -> Filled:
-        return job._replace(excerpts=tuple(map(self._cache.get_bytes, job.excerpts)))
+        return job._replace(excerpts=tuple(map(self._excerpt, job.excerpts)))
 
 
 def _by_weight(jobs: Iterable[PageJob]) -> Iterator[list[PageJob]]:
@@ -96,18 +96,3 @@ def _by_weight(jobs: Iterable[PageJob]) -> Iterator[list[PageJob]]:
             batch, weight = [], 0
     if batch:
         yield batch
-
-
-_renderer: "Renderer | None" = None
-
-
-def _render_batch(task: tuple[Site, Stage, Sequence[ReviewJob | PageJob]]) -> list[Result]:
-    """A process keeps its renderer, with compiled templates and recent formulas, while the site stays the same."""
-    # Imported here, because a process that only hands out work has no use for Jinja or Markdown.
-    from reviewdigest.site.render import Renderer
-
-    global _renderer
-    site, stage, jobs = task
-    if _renderer is None or _renderer.site != site:
-        _renderer = Renderer(site)
-    return _renderer.render(jobs, stage)

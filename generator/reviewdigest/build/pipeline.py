@@ -1,14 +1,12 @@
 """Read, review, plan, render: everything up to the moment that the site's folder changes."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from reviewdigest import urls
-from reviewdigest.build.inputs import Inputs
+from reviewdigest.build.inputs import Inputs, Run
 from reviewdigest.build.making import Maker
-from reviewdigest.build.pool import Pool, available_cores
 from reviewdigest.build.reading import survey
-from reviewdigest.build.request import Progress, Report, Request
+from reviewdigest.build.request import Report, Request
 from reviewdigest.build.size import size_warnings
 from reviewdigest.model import EditorPage, Output
 from reviewdigest.output.cache import Cache
@@ -32,15 +30,8 @@ _NO_BASE_URL = Problem(
 )
 
 
-def make_site(
-    request: Request,
-    inputs: Inputs,
-    scratch: Path,
-    cache: Cache,
-    stage: Stage,
-    folder: SiteFolder | None,
-    progress: Progress,
-) -> tuple[Report, list[Output]]:
+def make_site(run: Run, cache: Cache, stage: Stage, folder: SiteFolder | None) -> tuple[Report, list[Output]]:
+    request, inputs, scratch, pool, progress = run
     settings, content = inputs.settings, inputs.content
     # Going on past a fault in these could publish what the editor has hidden, so even --keep-going stops.
     fatal = list(inputs.settings_problems)
@@ -49,24 +40,23 @@ def make_site(
     pages, page_problems = read_pages(content.pages)
     maker = Maker(_site(request, inputs, pages), cache, stage, folder.holds if folder else lambda _: False, progress)
 
-    with Pool(request.jobs or available_cores()) as pool:
-        found = survey(inputs.records, scratch, cache, pool, progress)
-        reviewed, conflicts = by_paper(found.records)
-        skipped = [*inputs.record_problems, *found.problems, *conflicts, *paper_problems, *page_problems]
-        if not reviewed and (request.keep_going or not errors(skipped)):
-            fatal.append(_no_records(request))
-        plan = plan_papers(reviewed, found.sources, papers, editorial, settings)
-        results = maker.reviews([job for _, job in plan.reviews], pool)
-        problems = [*fatal, *skipped, *editorial.unmatched({record.head.arxiv_id for record in found.records})]
-        problems += [*plan.problems, *_problems_of(plan.reviews, results)]
-        if folder and _stops(request, fatal, problems):
-            return Report(False, problems), []
+    found = survey(inputs.records, scratch, cache, pool, progress)
+    reviewed, conflicts = by_paper(found.records)
+    skipped = [*inputs.record_problems, *found.problems, *conflicts, *paper_problems, *page_problems]
+    if not reviewed and (request.keep_going or not errors(skipped)):
+        fatal.append(_no_records(request))
+    plan = plan_papers(reviewed, found.sources, papers, editorial, settings)
+    results = maker.reviews([job for _, job in plan.reviews], pool)
+    problems = [*fatal, *skipped, *editorial.unmatched({record.head.arxiv_id for record in found.records})]
+    problems += [*plan.problems, *_problems_of(plan.reviews, results)]
+    if folder and _stops(request, fatal, problems):
+        return Report(False, problems), []
 
-        cards = _cards(plan.reviews, results)
-        lists = maker.pages([*plan.notices, *plan_lists(cards, pages, settings)], pool)
-        problems += dict.fromkeys(problem for result in lists for problem in result.problems)
+    cards = _cards(plan.reviews, results)
+    lists = maker.pages([*plan.notices, *plan_lists(cards, pages, settings)], pool)
+    problems += dict.fromkeys(problem for result in lists for problem in result.problems)
 
-    # The workers have ended, which leaves their memory to Pagefind.
+    pool.dismiss()  # which leaves the workers' memory to Pagefind
     outputs = [stage.write(path, data) for path, data in assets(inputs.static, settings)]
     if settings.search and folder:
         shards = plan_shards(cards)

@@ -7,6 +7,7 @@ side sees the other's death as the end of a file.
 
 import os
 import pickle
+import queue
 import signal
 import subprocess
 import sys
@@ -24,7 +25,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def available_cores() -> int:
+REVIEWS_WORTH_A_POOL = 100
+
+
+def _available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -46,20 +50,24 @@ def in_threads(threads: ThreadPoolExecutor, function: Callable[[T], R], tasks: I
 
 
 class Pool:
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._threads = ThreadPoolExecutor(size)
-        self._own = threading.local()
+    def __init__(self, size: int | None = None) -> None:
+        self.size = size or _available_cores()
+        self._threads = ThreadPoolExecutor(self.size)
+        self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
         self._workers: list[subprocess.Popen[bytes]] = []
         self._starting = threading.Lock()
-        self._closed = False
+        self._is_dismissing = False
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.dismiss()
+
+    def dismiss(self) -> None:
+        """End every worker, even in the middle of a task. The pool can be used again."""
         with self._starting:
-            self._closed = True
+            self._is_dismissing = True
             for worker in self._workers:
                 worker.kill()
         self._threads.shutdown(cancel_futures=True)
@@ -67,6 +75,13 @@ class Pool:
             with suppress(OSError):  # a pipe that still holds part of a task
                 worker.__exit__(None, None, None)
             worker.wait()
+        self._threads, self._idle, self._workers = ThreadPoolExecutor(self.size), queue.SimpleQueue(), []
+        self._is_dismissing = False
+
+    def start(self, count: int) -> None:
+        """Ahead of the work, so that the workers load while this process is still preparing it."""
+        for _ in range(min(count, self.size) if self.size > 1 else 0):
+            self._idle.put(self._threads.submit(self._start).result())
 
     def map(self, function: Callable[[T], R], tasks: Iterable[T], worth_it: bool) -> Iterator[R]:
         """In this process, unless the work is `worth_it` or the workers are running anyway."""
@@ -75,9 +90,11 @@ class Pool:
         return in_threads(self._threads, lambda task: self._call(function, task), tasks, 3 * self.size)
 
     def _call(self, function: Callable[[T], R], task: T) -> R:
-        if not hasattr(self._own, "worker"):
-            self._own.worker = self._start()
-        worker = self._own.worker
+        try:
+            worker = self._idle.get_nowait()
+        except queue.Empty:
+            worker = self._start()
+        assert worker.stdin and worker.stdout
         try:
             worker.stdin.write(pickle.dumps((function, task), pickle.HIGHEST_PROTOCOL))
             worker.stdin.flush()
@@ -85,6 +102,7 @@ class Pool:
         except (OSError, EOFError, pickle.UnpicklingError):
             hint = "It may have run out of memory. Build again, perhaps with fewer --jobs."
             raise Failure(error(f"a worker process died (status {worker.wait()})", hint)) from None
+        self._idle.put(worker)
         if reply[1]:
             raise reply[1]
         result: R = reply[0]
@@ -94,7 +112,7 @@ class Pool:
         if hasattr(signal, "pthread_sigmask"):  # inherited, so that Ctrl-C reaches the parent alone
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         with self._starting:
-            if self._closed:
+            if self._is_dismissing:
                 raise Failure(error("the build was stopped"))
             command = [sys.executable, "-P", "-m", "reviewdigest.build.worker"]
             self._workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))

@@ -9,18 +9,15 @@ from typing import NamedTuple
 from reviewdigest.build.inputs import code_version
 from reviewdigest.build.pool import Pool, batched
 from reviewdigest.build.request import Progress
+from reviewdigest.build.tasks import Reading, read_batch, split_batch
 from reviewdigest.digests import digest
-from reviewdigest.model import Head
 from reviewdigest.output.cache import Cache
 from reviewdigest.problems import Problem
 from reviewdigest.records.history import Record
-from reviewdigest.records.review import head_of, read_review
-from reviewdigest.records.split import Piece, SplitFile, read_piece, split_file
+from reviewdigest.records.split import SplitFile
 
 _BATCH = 50
 _BYTES_WORTH_A_POOL = 2_000_000
-
-_Reading = tuple[Head | None, list[Problem]]
 
 
 class Survey(NamedTuple):
@@ -39,7 +36,7 @@ def survey(files: Mapping[str, bytes], scratch: Path, cache: Cache, pool: Pool, 
     new = [file for file in files if file not in cut]
     worth_it = len(new) > 4 * _BATCH
     tasks = ((batch, scratch) for batch in batched(new, _BATCH))
-    for file, result in zip(new, chain.from_iterable(pool.map(_split_batch, tasks, worth_it)), strict=True):
+    for file, result in zip(new, chain.from_iterable(pool.map(split_batch, tasks, worth_it)), strict=True):
         cut[file] = result
         if result.source == file and result.digest == files[file]:  # a converted copy does not outlast the build
             cache.put(keys[file], result[1:])
@@ -56,12 +53,12 @@ def survey(files: Mapping[str, bytes], scratch: Path, cache: Cache, pool: Pool, 
     return found
 
 
-def _read_pieces(cut: Mapping[str, SplitFile], cache: Cache, pool: Pool, progress: Progress) -> dict[bytes, _Reading]:
+def _read_pieces(cut: Mapping[str, SplitFile], cache: Cache, pool: Pool, progress: Progress) -> dict[bytes, Reading]:
     pieces = {piece.digest: (file.source, piece) for file in cut.values() for piece in file.pieces}
     readings = {content: known for content in pieces if (known := cache.get(_key(b"piece", content)))}
     new = [located for content, located in pieces.items() if content not in readings]
     worth_it = sum(piece.length for _, piece in new) > _BYTES_WORTH_A_POOL
-    results = chain.from_iterable(pool.map(_read_batch, batched(new, _BATCH), worth_it))
+    results = chain.from_iterable(pool.map(read_batch, batched(new, _BATCH), worth_it))
     for reading, (_, piece) in zip(progress.track(results, len(new), "Reading"), new, strict=True):
         readings[piece.digest] = reading
         cache.put(_key(b"piece", piece.digest), reading)
@@ -70,15 +67,3 @@ def _read_pieces(cut: Mapping[str, SplitFile], cache: Cache, pool: Pool, progres
 
 def _key(kind: bytes, content: bytes) -> bytes:
     return digest(kind + code_version() + content)
-
-
-def _split_batch(task: tuple[list[str], Path]) -> list[SplitFile]:
-    return [split_file(file, task[1]) for file in task[0]]
-
-
-def _read_batch(pieces: list[tuple[str, Piece]]) -> list[_Reading]:
-    readings: list[_Reading] = []
-    for source, piece in pieces:
-        review, problems = read_review(read_piece(source, piece))
-        readings.append((head_of(review) if review else None, problems))
-    return readings

@@ -4,7 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from reviewdigest.build.inputs import Inputs, code_version, gather
+from reviewdigest.build.inputs import Run, code_version, gather
+from reviewdigest.build.pool import REVIEWS_WORTH_A_POOL, Pool
 from reviewdigest.build.request import Progress, Report, Request
 from reviewdigest.bundled import PACKAGE, bundled
 from reviewdigest.digests import digest_of
@@ -12,9 +13,9 @@ from reviewdigest.model import Output
 from reviewdigest.output.cache import Cache, Damaged, open_cache
 from reviewdigest.output.folder import SiteFolder, refuse_overlap
 from reviewdigest.output.stage import Stage
-from reviewdigest.output.workspace import Workspace, is_own_folder, workspace
+from reviewdigest.output.workspace import is_own_folder, workspace
 from reviewdigest.problems import Failure, system_error
-from reviewdigest.records.discover import CONTENT
+from reviewdigest.records.discover import CONTENT, find_content
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
 
@@ -25,25 +26,30 @@ def build(request: Request, progress: Progress | None = None) -> Report:
         if request.out and not is_own_folder(request.out):
             theme = TEMPLATES, STATIC, bundled(TEMPLATES), bundled(STATIC)
             refuse_overlap(request.out, [*request.content, CONTENT, *theme, PACKAGE])
-        with workspace(request.out, progress.waiting) as room, _without_collector():
-            inputs = gather(request)
+        content = find_content(request.content)
+        with workspace(request.out, progress.waiting) as room, Pool(request.jobs) as pool, _without_collector():
+            if len(content.records) >= REVIEWS_WORTH_A_POOL and (request.clean or not room.cache.exists()):
+                pool.start(2 * len(content.records) // REVIEWS_WORTH_A_POOL)
+            run = Run(request, gather(request, content), room.scratch, pool, progress)
             try:
                 with open_cache(room.cache, request.clean) as cache:
-                    return _build(request, inputs, room, cache, progress)
+                    return _build(run, cache)
             except Damaged:
+                pool.dismiss()
                 with open_cache(room.cache, clean=True) as cache:
-                    return _build(request, inputs, room, cache, progress)
+                    return _build(run, cache)
     except Failure as failure:
         return Report(False, list(failure.problems))
     except OSError as fault:
         return Report(False, [system_error(fault)])
 
 
-def _build(request: Request, inputs: Inputs, room: Workspace, cache: Cache, progress: Progress) -> Report:
+def _build(run: Run, cache: Cache) -> Report:
+    request, inputs = run.request, run.inputs
     seen_key = digest_of("seen", code_version())
     seen = cache.get(seen_key) or {}
     folder = SiteFolder(request.out, dict(seen)) if request.out else None
-    stage = Stage(str(room.scratch / "site") if folder else None)
+    stage = Stage(str(run.scratch / "site") if folder else None)
 
     # The rule of reuse holds for the whole site as for one page: the same inputs give the same files.
     report, rows = cache.get(inputs.key) or (None, ())
@@ -52,7 +58,7 @@ def _build(request: Request, inputs: Inputs, room: Workspace, cache: Cache, prog
     if not reused:
         from reviewdigest.build.pipeline import make_site  # an unchanged site needs none of its imports
 
-        report, outputs = make_site(request, inputs, room.scratch, cache, stage, folder, progress)
+        report, outputs = make_site(run, cache, stage, folder)
     assert isinstance(report, Report)
     if report.succeeded and folder:
         if (now := folder.commit(outputs, stage)) != seen:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from reviewdigest.build.pool import Pool, available_cores
+from reviewdigest.build.pool import Pool
 from reviewdigest.build.reading import Survey, survey
 from reviewdigest.commands.terminal import TerminalProgress
 from reviewdigest.output.cache import open_cache
@@ -12,7 +12,7 @@ from reviewdigest.records.discover import CONTENT, find_content
 
 
 def read_records(files: Iterable[str], scratch: Path) -> Survey:
-    with open_cache(scratch / "cache.sqlite", clean=True) as cache, Pool(available_cores()) as pool:
+    with open_cache(scratch / "cache.sqlite", clean=True) as cache, Pool() as pool:
         return survey(dict.fromkeys(files, b""), scratch, cache, pool, TerminalProgress())
 
 

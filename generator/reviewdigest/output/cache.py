@@ -26,6 +26,7 @@ class Cache:
             "PRAGMA secure_delete = OFF;"
             "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
         )
+        self._stored: set[bytes] = {key for (key,) in database.execute("SELECT key FROM entries")}
 
     def get(self, key: bytes) -> Any:
         """The value, or None."""
@@ -46,21 +47,21 @@ class Cache:
 
     def put_bytes(self, key: bytes, data: bytes) -> None:
         self._used.add(key)
+        self._stored.add(key)
         self._database.execute("REPLACE INTO entries VALUES (?, ?, ?)", (key, _checksum(key, data), data))
 
     def keep(self, keys: Iterable[bytes]) -> None:
         self._used.update(keys)
 
     def forget_unused(self) -> None:
-        unused = [row for row in self._database.execute("SELECT key FROM entries") if row[0] not in self._used]
-        self._database.executemany("DELETE FROM entries WHERE key = ?", unused)
+        self._database.executemany("DELETE FROM entries WHERE key = ?", zip(self._stored - self._used))
 
     def _read(self, key: bytes) -> bytes | None:
         self._used.add(key)
-        row = self._database.execute("SELECT checksum, value FROM entries WHERE key = ?", (key,)).fetchone()
-        if row is None:
+        if key not in self._stored:
             return None
-        checksum, data = row
+        row = self._database.execute("SELECT checksum, value FROM entries WHERE key = ?", (key,)).fetchone()
+        checksum, data = row or (None, None)
         if not isinstance(data, bytes) or checksum != _checksum(key, data):
             raise Damaged
         return data

@@ -71,10 +71,8 @@ class SiteFolder:
         if changed:
             self._write_marker(self._owned | paths, stage)
         self._remove(in_the_way)
-        for folder in {os.path.dirname(output.path) for output in changed}:
-            os.makedirs(f"{self._out}/{folder}", exist_ok=True)
-        for output in sorted(changed, key=_turn):
-            self._move(output.path, stage)
+        self._move_in([output.path for output in changed], stage)
+        for output in changed:
             self._seen[output.path] = output.digest, _signature(os.lstat(f"{self._out}/{output.path}"))
         self._remove((self._owned - paths - in_the_way) | ({_IN_TRANSIT} & self._files.keys()))
         self._write_marker(paths, stage)
@@ -114,9 +112,12 @@ class SiteFolder:
     def _in_the_way(self, changed: Collection[Output]) -> set[str]:
         """Our own files that stand where a folder must go, or in a folder where a file must. Others' are an error."""
         paths = {output.path for output in changed}
-        folders = {parent.as_posix() for name in set(map(os.path.dirname, paths)) for parent in _with_parents(name)}
+        folders = {
+            parent.as_posix() for name in {path.rpartition("/")[0] for path in paths} for parent in _with_parents(name)
+        }
         replaced = tuple(f"{folder}/" for folder in paths & self._folders)
-        blocking = (folders & self._files.keys()) | {path for path in self._files if path.startswith(replaced)}
+        blocking = folders & self._files.keys()
+        blocking.update(path for path in (self._files if replaced else ()) if path.startswith(replaced))
         if foreign := sorted((blocking | (paths & self._files.keys())) - self._owned):
             message, hint = "the site needs this name, but reviewdigest did not write this file", "Move or delete it."
             raise Failure(*(error(message, hint, file=os.path.join(self._out, path)) for path in foreign))
@@ -128,6 +129,20 @@ class SiteFolder:
             stage.write(MARKER, marker)
             self._move(MARKER, stage)
             self._marker = marker
+
+    def _move_in(self, paths: Iterable[str], stage: Stage) -> None:
+        by_folder: dict[str, list[str]] = {}
+        for path in sorted(paths, key=_turn):
+            by_folder.setdefault(path.partition("/")[0], []).append(path)
+        for top, inside in by_folder.items():
+            if not os.path.lexists(f"{self._out}/{top}"):
+                with suppress(OSError):  # a folder that is new can move whole, unless it is on another disk
+                    os.rename(f"{stage.folder}/{top}", f"{self._out}/{top}")
+                    continue
+            for folder in set(map(os.path.dirname, inside)):
+                os.makedirs(f"{self._out}/{folder}", exist_ok=True)
+            for path in inside:
+                self._move(path, stage)
 
     def _move(self, path: str, stage: Stage) -> None:
         source, target = f"{stage.folder}/{path}", f"{self._out}/{path}"
@@ -161,6 +176,6 @@ def _with_parents(folder: str) -> list[Path]:
     return [Path(folder), *Path(folder).parents[:-1]] if folder else []
 
 
-def _turn(output: Output) -> int:
+def _turn(path: str) -> int:
     """What a page refers to arrives before the page, and papers before the lists that link to them."""
-    return 0 if not output.path.endswith(".html") else 1 if output.path.startswith("papers/") else 2
+    return 0 if path.startswith(("static/", "search/")) else 1 if path.startswith("papers/") else 2

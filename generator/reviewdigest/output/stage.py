@@ -36,5 +36,10 @@ class Stage(NamedTuple):
 
 
 def _write(file: str, data: bytes) -> None:
-    with open(file, "wb") as target:
-        target.write(data)
+    """Without `open`, which makes three more system calls for each of thousands of small files."""
+    descriptor = os.open(file, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0), 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)

@@ -22,16 +22,19 @@ class Fields:
         """The value, or None if it is missing or empty."""
         self._asked.add(key)
         value = self.data.get(key)
-        return None if values.is_blank(value) else value
+        return None if value is None or values.is_blank(value) else value
 
     def read(self, key: str, reader: Callable[[Any], T]) -> T | None:
         return self._attempt(reader, self.raw(key), self.prefix + key)
 
     def text(self, key: str) -> Text | None:
-        return self.as_text(self.raw(key), self.prefix + key)
+        self._asked.add(key)
+        return self.as_text(self.data.get(key), self.prefix + key)
 
     def as_text(self, value: Any, field: str) -> Text | None:
-        source = self._attempt(values.prose, value, field)
+        if type(value) is str and value[:1].isalnum():  # nearly always
+            return Text(value, field)
+        source = None if values.is_blank(value) else self._attempt(values.prose, value, field)
         return Text(source, field) if source and not values.is_blank(source) else None
 
     def label(self, key: str) -> str:
@@ -80,9 +83,10 @@ class Fields:
 
     def unread(self) -> Iterator[tuple[str, str]]:
         """The prefix and key of each value that nothing asked for."""
-        for key, value in self.data.items():
-            if key not in self._asked and not values.is_blank(value):
-                yield self.prefix, key
+        if not self._asked.issuperset(self.data):
+            for key, value in self.data.items():
+                if key not in self._asked and not values.is_blank(value):
+                    yield self.prefix, key
         for child in self._children:
             yield from child.unread()
 

@@ -36,6 +36,11 @@ def read_review(data: bytes) -> tuple[Review | None, list[Problem]]:
     return review, located(record.problems, data)
 
 
+def reread_review(data: bytes) -> Review:
+    """For a record that `read_review` has accepted."""
+    return _review(Fields(decode(data), []))
+
+
 def located(problems: Iterable[Problem], data: bytes) -> list[Problem]:
     # Each search runs from the record's start, so a record with countless faults gets lines for the first only.
     return [

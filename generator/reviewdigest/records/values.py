@@ -16,8 +16,8 @@ _ID_HINT = 'Write it as on arXiv, in quotes: "2504.14762" or "hep-th/9901001".'
 
 def is_blank(value: object) -> bool:
     if isinstance(value, str):
-        return not value or (not (value[0].isalnum()) and not one_line(value))
-    return value is None or value == [] or value == {}
+        return not value[:1].isalnum() and not one_line(value)
+    return not value and (value is None or isinstance(value, list | dict))
 
 
 def prose(value: object) -> str:
@@ -39,8 +39,8 @@ def label(value: object, expected: str = "a word or a number") -> str:
 def choice(value: object, known: Collection[str]) -> str:
     """A known value in its usual spelling; any other as it was written."""
     written = ("yes" if value else "no") if isinstance(value, bool) else label(value)
-    usual = " ".join(re.split(r"[ _-]+", written.lower()))
-    return usual if usual in known else written
+    usual = " ".join(written.lower().replace("_", " ").replace("-", " ").split())
+    return usual if usual in known and written[0].isalnum() else written
 
 
 def yes_or_no(value: object) -> str:

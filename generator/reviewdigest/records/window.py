@@ -11,7 +11,10 @@ MOST_LEVELS = 64
 # Scanning past the limit finds the end of an oversized record, even in an array on one line.
 _LONGEST_SCAN = 16 * MOST_BYTES
 _BLOCK = 2 * MOST_BYTES
+_LONGEST_USUAL_LINE = 100_000
 
+_ONE_KIND = bytes.maketrans(b"[]", b"{}")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")*+')
 _NEXT_OBJECT = re.compile(rb"\s*+\{")
 
@@ -38,6 +41,18 @@ def scan(data: bytes, at: int) -> Scan:
             return Scan(too_deep=True)
         if bracket == b"}" and _NEXT_OBJECT.match(data, at):
             return Scan()  # two objects with no comma: a cut-off line has run into the next records
+
+
+def _is_one_object(line: bytes) -> bool:
+    """Whether the line is a whole record, as it usually is. This is several times faster than `scan`."""
+    if not (line.startswith(b"{") and line.endswith(b"}")):
+        return False
+    parts = (line.replace(b"\\\\", b"").replace(b'\\"', b"") if b'\\"' in line else line).split(b'"')
+    inside = b"".join(parts[::2]).translate(_ONE_KIND, _NOT_BRACKETS)[1:-1]
+    for _ in range(MOST_LEVELS - 1):
+        if not (inside := inside.replace(b"{}", b"")):
+            return len(parts) % 2 == 1
+    return False
 
 
 def _match_end(pattern: re.Pattern[bytes], data: bytes, at: int) -> int:
@@ -91,6 +106,10 @@ class Window:
         self._skip_to(re.compile(rb"\n(?:[ \t]{0,%d}\{|```|~~~)" % indent))
 
     def end_of_value(self) -> int | None:
+        line_end = self.data.find(b"\n", self.at, self.at + _LONGEST_USUAL_LINE)
+        line = self.data[self.at : line_end if line_end >= 0 else self.at + _LONGEST_USUAL_LINE].rstrip(b" \r,")
+        if _is_one_object(line):
+            return self.at + len(line)
         while True:
             found = scan(self.data, self.at)
             if not found.ran_out or len(self.data) - self.at > _LONGEST_SCAN or not self._read_more():

@@ -8,19 +8,16 @@ from markupsafe import Markup
 from reviewdigest import __version__, urls
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.output.stage import Stage
-from reviewdigest.records.review import located, read_review
+from reviewdigest.records.review import located, reread_review
 from reviewdigest.records.split import read_piece
 from reviewdigest.site import exports, wording
 from reviewdigest.site.jobs import Excerpts, PageJob, Result, ReviewJob, Site
 from reviewdigest.site.search_entry import search_entry
 from reviewdigest.site.view import ReviewView
 from reviewdigest.site.writer import Sheet, Writer
-from reviewdigest.text.formula import STAND_IN, Formula
+from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset, Typesetter
-from reviewdigest.theme.templates import Templates
-
-# A card is rendered once and shown at several depths, so links start with this until their page is known.
-ROOT = "\x01"
+from reviewdigest.theme.templates import ROOT, Templates
 
 
 class _Draft(NamedTuple):
@@ -39,7 +36,6 @@ class Renderer:
         self._typesetter = Typesetter(site.settings.macros)
         shared = {
             "site": site.settings,
-            "root": Markup(ROOT),
             "urls": urls,
             "navigation": self._navigation(),
             "custom_styles": site.custom_styles,
@@ -55,11 +51,11 @@ class Renderer:
             self._writer.sheet = Sheet()
             drafts.append(self._review(job) if isinstance(job, ReviewJob) else self._page(job))
         in_browser = self._settings.math == "browser"
-        keys = [formula.key for draft in drafts for formula in draft.sheet.formulas()]
-        typeset = self._typesetter.typeset(keys) if self.site.verify_math or not in_browser else {}
+        formulas = dict.fromkeys(formula for draft in drafts for formula in draft.sheet.formulas())
+        typeset = self._typesetter.typeset(formulas) if self.site.verify_math or not in_browser else {}
         markup = {
-            key.encode(): Formula.from_key(key).browser_html().encode() if in_browser else typeset[key].html
-            for key in dict.fromkeys(keys)
+            formula.stand_in()[1:-1].encode(): formula.browser_html().encode() if in_browser else typeset[formula].html
+            for formula in formulas
         }
         return [self._finish(draft, typeset, markup, stage) for draft in drafts]
 
@@ -77,9 +73,7 @@ class Renderer:
 
     def _review(self, job: ReviewJob) -> _Draft:
         record = read_piece(job.source, job.piece)
-        review, _ = read_review(record)
-        assert review, "the first pass read these same bytes"
-        view = ReviewView(review, job, self._settings, self._writer)
+        view = ReviewView(reread_review(record), job, self._settings, self._writer)
         context = {"path": job.path, "view": view, "review": view.review}
         page = self._templates.render("paper.html", context)
         excerpts = () if view.superseded else self._excerpts(view, context)
@@ -112,7 +106,9 @@ class Renderer:
             content = self._templates.render(job.template, {**job.context, "path": job.path, "excerpts": excerpts})
         return _Draft(job.path, content, self._writer.sheet)
 
-    def _finish(self, draft: _Draft, typeset: dict[str, Typeset], markup: dict[bytes, bytes], stage: Stage) -> Result:
+    def _finish(
+        self, draft: _Draft, typeset: dict[Formula, Typeset], markup: dict[bytes, bytes], stage: Stage
+    ) -> Result:
         root = urls.root_from(draft.path, self._settings.base_url)
         data = draft.content if isinstance(draft.content, bytes) else _with_formulas(draft.content, markup)
         output = stage.write(draft.path, data.replace(ROOT.encode(), root.encode()))
@@ -125,7 +121,7 @@ def _with_formulas(text: str, markup: dict[bytes, bytes]) -> bytes:
     data = text.encode()
     if b"\x02" not in data:
         return data
-    parts = STAND_IN.split(data)
+    parts = data.replace(b"\x03", b"\x02").split(b"\x02")
     # A stand-in that a template's own filter has altered is shown as its source.
-    parts[1::2] = [markup.get(key) or Formula(key[2:].decode(), False).failed_html().encode() for key in parts[1::2]]
+    parts[1::2] = [markup.get(key) or Formula.from_stand_in(key).failed_html().encode() for key in parts[1::2]]
     return b"".join(parts)

@@ -1,6 +1,7 @@
 """The template filters that turn a Text into HTML or plain text, and that note its formulas and repairs."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from markupsafe import Markup
@@ -12,7 +13,11 @@ from reviewdigest.text.katex import Typeset
 from reviewdigest.text.parser import Form
 from reviewdigest.text.prose import Prose
 
-Written = Text | str | None
+Written = Text | str | None  # a bare string is a copy, such as a keyword on an index, and is not reported
+
+
+# Markup's own constructor looks for an __html__ method first, which these strings never have.
+_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
 
 
 class Sheet:
@@ -23,26 +28,24 @@ class Sheet:
         self._notable: dict[Text, Prose] = {}
 
     def prose(self, written: Written, form: Form) -> Prose:
-        text = written if isinstance(written, Text) else Text(str(written or ""))
-        prose = self._parsed.get((text.source, form))
+        source = written.source if isinstance(written, Text) else str(written or "")
+        prose = self._parsed.get((source, form))
         if prose is None:
-            prose = self._parsed[text.source, form] = Prose(text.source, form)
-        if prose.formulas or prose.repairs:
-            self._notable.setdefault(text, prose)
+            prose = self._parsed[source, form] = Prose(source, form)
+        if (prose.formulas or prose.repairs) and isinstance(written, Text):
+            self._notable.setdefault(written, prose)
         return prose
 
     def formulas(self) -> Iterator[Formula]:
         return (formula for prose in self._parsed.values() for formula in prose.formulas)
 
-    def problems(self, typeset: Mapping[str, Typeset]) -> Iterator[Problem]:
+    def problems(self, typeset: Mapping[Formula, Typeset]) -> Iterator[Problem]:
         for text, prose in self._notable.items():
-            if not (text.field or text.file):
-                continue  # a copy, such as a keyword on an index, whose original is reported
             if prose.repairs:
                 message = f"repaired TeX: {', '.join(dict.fromkeys(prose.repairs))}"
                 yield Problem(Severity.NOTE, message, "Look at the page, or mend the TeX.", text.file, field=text.field)
-            for formula in dict.fromkeys(prose.formulas):
-                if (result := typeset.get(formula.key)) and result.fault:
+            for formula in dict.fromkeys(prose.formulas) if typeset else ():
+                if (result := typeset.get(formula)) and result.fault:
                     message = f"the formula {shortened(formula.source())} is shown as source: {result.fault}"
                     hint = "Mend the TeX, or define a missing command under [macros] in reviewdigest.toml."
                     yield Problem(Severity.WARNING, message, hint, text.file, field=text.field)
@@ -62,16 +65,16 @@ class Writer:
         }
 
     def prose(self, text: Written, top_heading: int = 3) -> Markup:
-        return Markup(f'<div class="prose">{self.sheet.prose(text, Form.BLOCKS).html(top_heading)}</div>')
+        return _markup(f'<div class="prose">{self.sheet.prose(text, Form.BLOCKS).html(top_heading)}</div>')
 
     def line(self, text: Written) -> Markup:
-        return Markup(self.sheet.prose(text, Form.LINE).html())
+        return _markup(self.sheet.prose(text, Form.LINE).html())
 
     def label(self, text: Written) -> Markup:
-        return Markup(self.sheet.prose(text, Form.LABEL).html())
+        return _markup(self.sheet.prose(text, Form.LABEL).html())
 
     def document(self, text: Written) -> Markup:
-        return Markup(f'<div class="prose document">{self.sheet.prose(text, Form.DOCUMENT).html(2)}</div>')
+        return _markup(f'<div class="prose document">{self.sheet.prose(text, Form.DOCUMENT).html(2)}</div>')
 
     def plain(self, text: Written) -> str:
         """For a text that is shown as one line, where "1." or "-" starts no list."""

@@ -1,6 +1,7 @@
 """Whether what stands between two delimiters is a formula, or prose between two prices."""
 
 import re
+from functools import lru_cache
 
 _TEX = re.compile(r"\\[A-Za-z]|[\^_]\{|\^\w|[\a\b\v\f]|[\t\r][a-z]")
 _NOT_PROSE = re.compile(r"\{[^{}]*\}|\\[A-Za-z]+")
@@ -13,6 +14,7 @@ _AMOUNT = re.compile(r" ?\d[\d,.]*(?:[kKmMBT]|bn)?(?![\w^\\])")
 _CITATION = re.compile(r"[\d\s,;–-]*")
 
 
+@lru_cache(maxsize=1 << 14)
 def is_dollar_formula(body: str, before: str, after: str) -> bool:
     """`before` and `after` are the characters just outside the dollars, or empty."""
     if not body.strip():

@@ -4,11 +4,8 @@ HTML first holds a stand-in for each formula, so that those of many pages can be
 A stand-in is marked with control characters, which no text can hold.
 """
 
-import re
 from html import escape
 from typing import NamedTuple
-
-STAND_IN = re.compile(b"\x02([^\x03]*)\x03")
 
 
 class Formula(NamedTuple):
@@ -16,16 +13,13 @@ class Formula(NamedTuple):
     display: bool
     dollars: str = ""  # its delimiter if that was $ or $$, which a failed formula still shows
 
-    @property
-    def key(self) -> str:
-        return f"{self.display:d}{len(self.dollars)}{self.tex}"
-
     @classmethod
-    def from_key(cls, key: str) -> "Formula":
-        return cls(key[2:], key[0] == "1", "$" * int(key[1]))
+    def from_stand_in(cls, inside: bytes) -> "Formula":
+        text = inside.decode()
+        return cls(text[2:], text[:1] == "1", {"1": "$", "2": "$$"}.get(text[1:2], ""))
 
     def stand_in(self) -> str:
-        return f"\x02{self.key}\x03"
+        return f"\x02{'1' if self.display else '0'}{len(self.dollars)}{self.tex}\x03"
 
     def source(self) -> str:
         return f"{self.dollars}{self.tex}{self.dollars}"

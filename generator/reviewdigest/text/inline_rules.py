@@ -12,11 +12,16 @@ from reviewdigest.text.braces import partners
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.spans import MARK
 
-# Where any inline rule might apply. An underscore inside a word never does.
-SPECIAL = re.compile(
-    r"(?=[\n\x02\\*\[!<{^_h])"
-    r"(?:[\n\x02\\*]|!?\[(?!\d{1,3}\][^(])|<?https?://|\{\\|[\^_]\{|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9]))"
+# Where any inline rule might apply, found by its first sign, which is fast. An underscore inside a word never
+# starts one. A link is found by its colon, and an image by its bracket.
+_SPECIAL = re.compile(
+    r"""[\n\x02\\*\[{^_:](?:
+      (?<=[\n\x02\\*]) | (?<=\[)(?!\d{1,3}\][^(]) | (?<=\{)(?=\\) | (?<=\^)(?=\{)
+    | (?<=_)(?:(?<![A-Za-z0-9]_)|(?![A-Za-z0-9])) | (?:(?<=http:)|(?<=https:))(?=//)
+    )""",
+    re.VERBOSE,
 )
+_LEAD_IN = re.compile(r"(?:<?https?:|!\[)\Z")
 
 _MOST_LEVELS = 12
 _ADDRESS = r"""https?://[\w\[](?:[^\s<>()"`\\{}\x02\u3000-\u303f\uff00-\uffef“”’]|\([^\s<>()"\x02]{0,200}\)){0,2000}+"""
@@ -27,7 +32,9 @@ _WRITTEN_LINK = re.compile(
 
 
 def plain_run(state: StateInline, silent: bool) -> bool:
-    found = SPECIAL.search(state.src, state.pos, state.posMax)
+    found = _SPECIAL.search(state.src, state.pos, state.posMax)
+    if found and found[0] in ":[":
+        found = _LEAD_IN.search(state.src, max(state.pos, found.start() - 6), found.end()) or found
     end = found.start() if found else state.posMax
     return end > state.pos and keep(state, state.src[state.pos : end], end)
 

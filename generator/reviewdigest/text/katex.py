@@ -41,18 +41,18 @@ class Typesetter:
 
     def __init__(self, macros: Mapping[str, str]) -> None:
         self._macros = orjson.dumps(macros).decode()
-        self._remembered: dict[str, Typeset] = {}
+        self._remembered: dict[Formula, Typeset] = {}
 
-    def typeset(self, keys: Iterable[str]) -> dict[str, Typeset]:
+    def typeset(self, formulas: Iterable[Formula]) -> dict[Formula, Typeset]:
         done, new = {}, []
-        for key in dict.fromkeys(keys):
-            if known := self._remembered.pop(key, None):
-                done[key] = known
+        for formula in dict.fromkeys(formulas):
+            if known := self._remembered.pop(formula, None):
+                done[formula] = known
             else:
-                new.append(key)
+                new.append(formula)
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]
-            done.update(zip(batch, self._run([Formula.from_key(key) for key in batch]), strict=True))
+            done.update(zip(batch, self._run(batch), strict=True))
         self._remembered.update(done)
         if len(self._remembered) > _MOST_REMEMBERED:
             self._remembered = dict(list(self._remembered.items())[-_MOST_REMEMBERED * 3 // 4 :])

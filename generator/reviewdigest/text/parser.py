@@ -1,16 +1,16 @@
 """Text to markdown-it tokens, by a list of named rules."""
 
 import re
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from reviewdigest.text import block_rules, emphasis, inline_rules, tex_rules
 from reviewdigest.text.formula import Formula
-from reviewdigest.text.spans import lift
+from reviewdigest.text.spans import Code
 
 _INLINE_RULES = (
     inline_rules.plain_run,
@@ -35,33 +35,24 @@ _BLOCK_RULES = (
 _BLOCK_START = re.compile(r"[ \t]*(?:[-+*#]|\d+[.)])|\x02\d+\x03\s*$")
 
 
-class Form(Enum):
+class Form(IntEnum):
     BLOCKS = auto()  # paragraphs, lists and tables
     LINE = auto()  # a headline or a title
     LABEL = auto()  # a line that stands inside a link, and so makes none
     DOCUMENT = auto()  # the editor's own Markdown
 
 
-class Parsed(NamedTuple):
-    tokens: list[Token]
-    formulas: list[Formula]
-    repairs: list[str]
-
-
-def parse(source: str, form: Form) -> Parsed:
-    text, spans, repairs = lift(source)
+def parse(text: str, spans: list[Formula | Code], form: Form) -> list[Token]:
+    """`text` and `spans` are as `lift` gives them."""
     env: dict[str, Any] = {"spans": spans, "links": form is not Form.LABEL}
     if form is Form.DOCUMENT:
-        tokens = document_parser().parse(text, env)
-    elif form is not Form.BLOCKS:
-        tokens = [_inline(" ".join(text.split()), env)]
-    elif "\n" in text or _BLOCK_START.match(text):
-        tokens = review_parser().parse(text, env | block_rules.survey_bullets(text))
-    elif text := text.strip(" \t"):
-        tokens = [Token("paragraph_open", "p", 1), _inline(text, env), Token("paragraph_close", "p", -1)]
-    else:
-        tokens = []
-    return Parsed(tokens, [span for span in spans if isinstance(span, Formula)], repairs)
+        return document_parser().parse(text, env)
+    if form is not Form.BLOCKS:
+        return [_inline(" ".join(text.split()), env)]
+    if "\n" in text or _BLOCK_START.match(text):
+        return review_parser().parse(text, env | block_rules.survey_bullets(text))
+    text = text.strip(" \t")
+    return [Token("paragraph_open", "p", 1), _inline(text, env), Token("paragraph_close", "p", -1)] if text else []
 
 
 def _inline(text: str, env: dict[str, Any]) -> Token:

@@ -1,59 +1,80 @@
 """One text, with its HTML, plain and Markdown forms."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
+from reviewdigest.model import is_printable, one_line
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.parser import Form, parse
+from reviewdigest.text.spans import MARK, lift
 from reviewdigest.text.to_html import to_html
-from reviewdigest.text.to_plain import escape_markdown, to_markdown, to_plain
+from reviewdigest.text.to_plain import escape_markdown, formula_as_markdown, formula_as_plain, to_markdown, to_plain
 
-_MARKUP_SIGNS = ("$", "\\", "*", "`", "^{", "_{", "](", "://", "  ", "__")
-_LOOSE_UNDERSCORE = re.compile(r"_(?<![A-Za-z0-9]_)")
-_BLOCK_SIGN = re.compile(r"[-+#]|\d+[.)]")
+_LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![A-Za-z0-9]_)|\{)")
+_BLOCK_SIGN = re.compile(r"[-+#\s]|\d+[.)]|\Z")
 
 
 class Prose:
-    """Most fields hold no markup at all. They bypass the parser, and a property test holds the two ways equal."""
+    """Most fields are paragraphs with no markup but formulas, and bypass the parser.
 
-    __slots__ = ("_form", "_paragraphs", "_tokens", "formulas", "repairs")
+    A property test holds the two ways equal.
+    """
+
+    __slots__ = ("_form", "_simple", "_tokens", "formulas", "repairs")
 
     def __init__(self, source: str, form: Form, *, may_bypass: bool = True) -> None:
         self._form = form
-        self._paragraphs = _plain_paragraphs(source) if may_bypass and form is not Form.DOCUMENT else None
         self.formulas: Sequence[Formula] = ()
         self.repairs: Sequence[str] = ()
-        if self._paragraphs is None:
-            self._tokens, self.formulas, self.repairs = parse(source, form)
+        may_bypass = may_bypass and form is not Form.DOCUMENT
+        if may_bypass and "$" not in source and "`" not in source and _is_simple(source, form):
+            self._simple: str | None = source
+            return
+        text, spans, self.repairs = lift(source)
+        self.formulas = [span for span in spans if isinstance(span, Formula)]
+        unmarked = text.replace("\x02", "(").replace("\x03", ")")
+        self._simple = text if may_bypass and len(spans) == len(self.formulas) and _is_simple(unmarked, form) else None
+        if self._simple is None:
+            self._tokens = parse(text, spans, form)
 
     def html(self, top_heading: int = 3) -> str:
-        if self._paragraphs is None:
+        if self._simple is None:
             return to_html(self._tokens, top_heading).rstrip("\n")
-        if self._form is Form.BLOCKS:
-            return "\n".join(f"<p>{escape(paragraph, False)}</p>" for paragraph in self._paragraphs)
-        return escape(" ".join(self._paragraphs), False)
+        text = escape(self._simple, False)
+        if "\n" in text:
+            text = text.replace("\n\n", "</p>\n<p>" if self._form is Form.BLOCKS else " ")
+        if self.formulas:
+            text = self._with_formulas(text, Formula.stand_in)
+        return f"<p>{text}</p>" if self._form is Form.BLOCKS else text
 
     def plain(self) -> str:
-        return to_plain(self._tokens) if self._paragraphs is None else " ".join(self._paragraphs)
+        if self._simple is None:
+            return to_plain(self._tokens)
+        return one_line(self._with_formulas(self._simple, formula_as_plain))
 
     def markdown(self) -> str:
-        return to_markdown(self._tokens) if self._paragraphs is None else escape_markdown(self.plain())
+        if self._simple is None:
+            return to_markdown(self._tokens)
+        return one_line(self._with_formulas(escape_markdown(self._simple), formula_as_markdown))
+
+    def _with_formulas(self, text: str, written: Callable[[Formula], str]) -> str:
+        if not self.formulas:
+            return text
+        parts = MARK.split(text)
+        parts[1::2] = map(written, self.formulas)
+        return "".join(parts)
 
 
-def _plain_paragraphs(source: str) -> list[str] | None:
-    for sign in _MARKUP_SIGNS:
-        if sign in source:
-            return None
-    if "_" in source and _LOOSE_UNDERSCORE.search(source):
-        return None
-    paragraphs = source.split("\n\n")
-    for paragraph in paragraphs:
-        if (
-            not paragraph
-            or paragraph != paragraph.strip()
-            or not paragraph.isprintable()
-            or _BLOCK_SIGN.match(paragraph)
-        ):
-            return None
-    return paragraphs
+def _is_simple(text: str, form: Form) -> bool:
+    """Each test starts with a search for one character, which is far faster than any pattern."""
+    if "\\" in text or "*" in text or ("~" in text and "~~~" in text):
+        return False
+    if ("^" in text and "^{" in text) or ("_" in text and _LOOSE_UNDERSCORE.search(text)):
+        return False
+    if ("]" in text and "](" in text) or (":" in text and "://" in text) or (form is not Form.BLOCKS and "  " in text):
+        return False
+    for paragraph in text.split("\n\n") if "\n" in text else (text,):
+        if _BLOCK_SIGN.match(paragraph) or paragraph[-1] == " " or not is_printable(paragraph):
+            return False
+    return True

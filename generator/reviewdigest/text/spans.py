@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
+from reviewdigest.model import is_printable
 from reviewdigest.text import escapes
 from reviewdigest.text.braces import partners
 from reviewdigest.text.dollars import is_bracket_formula, is_dollar_formula
@@ -23,15 +24,15 @@ _ENVIRONMENT = (
     r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|subequations"
     r"|aligned|gathered|split|[dr]?cases|array|[pbBvV]?matrix|smallmatrix|CD)\*?"
 )
+_CANDIDATE = re.compile(r"[$`\\\x08~:]")  # a bare class is found much faster than the alternatives below
 _START = re.compile(
-    rf"""(?=[$`\\\x08h~])(?:
-      (?P<dollar>\$)
+    rf"""(?P<dollar>\$)
     | (?P<ticks>`+|~~~+)
     | (?P<bracket>\\\\?[(\[])
     | (?P<environment>(?:\\\\?b|\x08)egin\ ?\{{(?P<name>{_ENVIRONMENT})\}})
     | \\[^A-Za-z]
-    | https?://[!#-;=?-\[\]^_a-z|~]+
-    )""",
+    | (?:(?<=http)|(?<=https))://[!#-;=?-\[\]^_a-z|~]+
+    | .""",
     re.VERBOSE,
 )
 _INSIDE_DOLLARS = re.compile(rf"{TEXT_GROUP}|\\\\|\\\$|\$|\n[ \t]*\n")
@@ -55,12 +56,13 @@ _Found = tuple[int, Formula | Code] | None  # where a span ends, and what it is
 
 
 def lift(source: str) -> Lifted:
-    return _Scanner(_RESERVED.sub(" ", source.replace("\r\n", "\n"))).run()
+    return _Scanner(source).run()
 
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self.text = text
+        self._is_printable = is_printable(text)
+        self.text = text if self._is_printable else _RESERVED.sub(" ", text.replace("\r\n", "\n"))
         self.repairs: list[str] = []
         self._unclosed_fences: set[str] = set()
 
@@ -69,25 +71,19 @@ class _Scanner:
         return partners(self.text)
 
     def run(self) -> Lifted:
-        rules: dict[str | None, Callable[[re.Match[str]], _Found]] = {
-            "dollar": self._dollars,
-            "ticks": self._code,
-            "bracket": self._brackets,
-            "environment": self._environment,
-        }
         parts: list[str] = []
         spans: list[Formula | Code] = []
         done = at = 0
-        while start := _START.search(self.text, at):
+        while (candidate := _CANDIDATE.search(self.text, at)) and (start := _START.match(self.text, candidate.start())):
             at = start.end()
-            if (rule := rules.get(start.lastgroup)) and (found := rule(start)):
+            if (rule := _RULES.get(start.lastgroup)) and (found := rule(self, start)):
                 parts += [self._prose(self.text[done : start.start()]), f"\x02{len(spans)}\x03"]
                 spans.append(found[1])
                 done = at = found[0]
         return Lifted("".join(parts) + self._prose(self.text[done:]), spans, self.repairs)
 
     def _prose(self, text: str) -> str:
-        if text.isprintable():
+        if self._is_printable:
             return text
         restored = escapes.restore_in_prose(text)
         if restored != text:
@@ -99,7 +95,7 @@ class _Scanner:
         self.repairs += repairs
         return formula
 
-    def _dollars(self, start: re.Match[str]) -> _Found:
+    def dollars(self, start: re.Match[str]) -> _Found:
         text, at = self.text, start.start()
         dollars = "$$" if text.startswith("$$", at) else "$"
         close = self._closing_dollar(at + len(dollars), across_paragraphs=dollars == "$$")
@@ -124,7 +120,7 @@ class _Scanner:
                 break
         return None
 
-    def _brackets(self, start: re.Match[str]) -> _Found:
+    def brackets(self, start: re.Match[str]) -> _Found:
         opener, display = start[0], start[0].endswith("[")
         closer = opener[:-1] + ("]" if display else ")")
         pattern = re.compile(rf"{TEXT_GROUP}|{re.escape(closer)}|{re.escape(opener)}|\\\\")
@@ -139,7 +135,7 @@ class _Scanner:
                 return at, self._formula(body, display)
         return None
 
-    def _environment(self, start: re.Match[str]) -> _Found:
+    def environment(self, start: re.Match[str]) -> _Found:
         ends = re.compile(rf"(egin|\\end) ?\{{{re.escape(start['name'])}\}}")
         depth = 1
         for found in ends.finditer(self.text, start.end(), start.end() + LONGEST_SPAN):
@@ -150,7 +146,7 @@ class _Scanner:
                 break
         return None
 
-    def _code(self, start: re.Match[str]) -> _Found:
+    def code(self, start: re.Match[str]) -> _Found:
         ticks = start[0]
         if len(ticks) >= 3 and (fenced := self._fence(start)):
             return fenced
@@ -179,6 +175,14 @@ class _Scanner:
             return None
         body = textwrap.dedent(escapes.without_controls(self.text[opening.end() : close.start()]))
         return close.end(), Code(body, block=True)
+
+
+_RULES: dict[str | None, Callable[[_Scanner, re.Match[str]], _Found]] = {
+    "dollar": _Scanner.dollars,
+    "ticks": _Scanner.code,
+    "bracket": _Scanner.brackets,
+    "environment": _Scanner.environment,
+}
 
 
 def _holds_paragraph(body: str) -> bool:

@@ -5,9 +5,16 @@ from collections.abc import Callable, Sequence
 
 from markdown_it.token import Token
 
+from reviewdigest.text.formula import Formula
 from reviewdigest.text.plain_math import plain_math
 
-_MARKDOWN_WOULD_EAT = re.compile(r"[*`$]|\\(?=[^\w\s])|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|\](?=\()|&(?=#?\w+;)")
+_MARKDOWN_WOULD_EAT = re.compile(
+    r"""[*`$\\_<\]&](?:
+      (?<=[*`$]) | (?<=\\)(?=[^\w\s]) | (?<=_)(?:(?<![^\W_]_)|(?![^\W_]))
+    | (?<=<)(?=[A-Za-z/!?]) | (?<=\])(?=\() | (?<=&)(?=\#?\w{1,32};)
+    )""",
+    re.VERBOSE,
+)
 _MARKDOWN_STYLES = {"em": "*", "strong": "**"}
 
 
@@ -21,6 +28,14 @@ def to_markdown(tokens: Sequence[Token]) -> str:
 
 def escape_markdown(text: str) -> str:
     return _MARKDOWN_WOULD_EAT.sub(r"\\\g<0>", text)
+
+
+def formula_as_plain(formula: Formula) -> str:
+    return f" {plain_math(formula.tex)} " if formula.display else plain_math(formula.tex)
+
+
+def formula_as_markdown(formula: Formula) -> str:
+    return f"$${formula.tex}$$" if formula.display else f"${formula.tex}$"
 
 
 def _flattened(tokens: Sequence[Token], inline: Callable[[Sequence[Token]], str]) -> str:
@@ -37,8 +52,7 @@ def _plain(tokens: Sequence[Token]) -> str:
     parts = []
     for token in tokens:
         if token.type == "formula":
-            formula = token.meta["formula"]
-            parts.append(f" {plain_math(formula.tex)} " if formula.display else plain_math(formula.tex))
+            parts.append(formula_as_plain(token.meta["formula"]))
         elif token.type == "script":
             parts.append(plain_math(token.content))
         else:
@@ -50,8 +64,7 @@ def _markdown(tokens: Sequence[Token]) -> str:
     parts, address = [], ""
     for token in tokens:
         if token.type == "formula":
-            dollars = "$$" if token.meta["formula"].display else "$"
-            parts.append(dollars + token.meta["formula"].tex + dollars)
+            parts.append(formula_as_markdown(token.meta["formula"]))
         elif token.type in ("code_inline", "code_block"):
             parts.append(f"`` {token.content} ``" if "`" in token.content else f"`{token.content}`")
         elif token.type == "link_open":

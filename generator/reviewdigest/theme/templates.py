@@ -2,33 +2,72 @@
 
 import re
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import jinja2.compiler
+import jinja2.nodes
+from markupsafe import Markup, escape
 
 from reviewdigest import encoding
 from reviewdigest.bundled import bundled
 from reviewdigest.problems import Failure, error
 from reviewdigest.theme.files import TEMPLATES, overrides
 
+# A card is rendered once and shown at several depths, so links start with this until their page is known.
+ROOT = "\x01"
 _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+
+
+def _escaped(value: object) -> str:
+    """As markupsafe's `escape`, without making a Markup object of text that is only going to be joined."""
+    if type(value) is Markup:
+        return value
+    if type(value) is str:
+        return (
+            value.replace("&", "&amp;")
+            .replace("<", "&lt;")
+            .replace(">", "&gt;")
+            .replace('"', "&#34;")
+            .replace("'", "&#39;")
+        )
+    return escape(value)
+
+
+class _CodeGenerator(jinja2.compiler.CodeGenerator):
+    def visit_Template(self, node: jinja2.nodes.Template, frame: jinja2.compiler.Frame | None = None) -> None:
+        super().visit_Template(node, frame)
+        self.writeline("escape = environment.escaped")
+
+
+class _Environment(jinja2.Environment):
+    """Jinja's own behaviour, less two costs that were a fifth of a build."""
+
+    code_generator_class = _CodeGenerator
+    escaped = staticmethod(_escaped)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Jinja's ChainMap lets globals change after loading, and is slow to copy into each render.
+        return {**self.globals, **(d or {})}
 
 
 class Templates:
     def __init__(self, shared: Mapping[str, Any], filters: Mapping[str, Callable[..., Any]]) -> None:
         self._files: set[str] = set()
         self._overrides = overrides(TEMPLATES)
-        self._environment = jinja2.Environment(
+        self._environment = _Environment(
             loader=jinja2.FunctionLoader(self._load),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
+            optimized=False,
         )
-        self._environment.globals.update(shared)
+        self._environment.globals.update(shared, root=Markup(ROOT))
         self._environment.filters.update(filters)
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
@@ -49,8 +88,8 @@ class Templates:
             except UnicodeError:
                 raise Failure(error("unknown encoding", encoding.SAVE_AS_UTF8, file=str(file))) from None
         elif (file := bundled(TEMPLATES) / name.removeprefix("default/")).is_file():
-            # The indentation would be repeated in tens of thousands of pages.
-            source = _INDENTATION.sub("", encoding.read_text(file))
+            # Indentation, and looking up the root, would be repeated in tens of thousands of pages.
+            source = _INDENTATION.sub("", encoding.read_text(file)).replace("{{ root }}", ROOT)
         else:
             return None
         self._files.add(str(file))
