@@ -3,6 +3,7 @@
 They ship in the wheel, so that users need no Node and the repository holds no third-party code.
 """
 
+import compileall
 import hashlib
 import re
 import shutil
@@ -19,6 +20,8 @@ FONT_SUBSETS = ("latin", "latin-ext", "greek")
 
 class FetchAssets(BuildHookInterface):  # type: ignore[misc]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":  # installers compile a wheel's modules, but not a checkout's
+            compileall.compile_dir(Path(self.root, "generator", "reviewdigest"), quiet=1)
         static = Path(self.root) / "static"
         stamp = static / "katex" / ".pinned"
         pinned = hashlib.sha256((static / "package-lock.json").read_bytes() + Path(__file__).read_bytes()).hexdigest()

@@ -1,6 +1,5 @@
 """The command line. Each command imports its own machinery, so that none pays for another's."""
 
-import dataclasses
 import json
 import signal
 import sys
@@ -118,7 +117,7 @@ def check(content: tuple[str, ...], strict: bool, as_json: bool) -> None:
     report = run_build(Request(None, content, strict=strict), terminal.TerminalProgress())
     counts = terminal.tally(report.problems)
     if as_json:
-        problems = [dataclasses.asdict(problem) for problem in report.problems]
+        problems = [problem._asdict() for problem in report.problems]
         click.echo(
             json.dumps({"ok": report.succeeded, "reviews": report.reviews, **counts, "problems": problems}, indent=2)
         )

@@ -2,8 +2,8 @@
 
 import difflib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Severity(StrEnum):
@@ -13,8 +13,7 @@ class Severity(StrEnum):
     NOTE = "note"  # for the editor's eye; only `check` lists these
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(NamedTuple):
     severity: Severity
     message: str
     hint: str = ""
@@ -26,7 +25,7 @@ class Problem:
         """Place a problem that was found in a record, whose lines count from its own start."""
         if self.file:
             return self
-        return replace(self, file=file, line=first_line + max(self.line, 1) - 1)
+        return self._replace(file=file, line=first_line + max(self.line, 1) - 1)
 
     @property
     def place(self) -> str:

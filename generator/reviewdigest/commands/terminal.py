@@ -83,9 +83,12 @@ def tally(problems: Sequence[Problem]) -> dict[str, int]:
 class TerminalProgress(Progress):
     def track(self, items: Iterable[T], total: int, label: str) -> Iterator[T]:
         """The bar appears only in a terminal, and only once the work has proved long."""
+        if not sys.stderr.isatty():
+            yield from items
+            return
         remaining, started = iter(items), time.monotonic()
         for done, item in enumerate(remaining):
-            if time.monotonic() - started > _SECONDS_BEFORE_A_BAR and sys.stderr.isatty():
+            if time.monotonic() - started > _SECONDS_BEFORE_A_BAR:
                 rest = chain([item], remaining)
                 with click.progressbar(rest, total, f"{label:8}", file=sys.stderr, show_pos=True) as bar:
                     bar.update(done)

@@ -5,11 +5,13 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from reviewdigest.problems import Failure, error
 
+_ROWS_PER_WRITE = 300
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
@@ -21,6 +23,7 @@ class Cache:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._used: set[bytes] = set()
+        self._unwritten: dict[bytes, bytes] = {}
         database.executescript(
             "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA cache_size = -16000;"
             "PRAGMA secure_delete = OFF;"
@@ -48,7 +51,16 @@ class Cache:
     def put_bytes(self, key: bytes, data: bytes) -> None:
         self._used.add(key)
         self._stored.add(key)
-        self._database.execute("REPLACE INTO entries VALUES (?, ?, ?)", (key, _checksum(key, data), data))
+        self._unwritten[key] = data
+        if len(self._unwritten) >= _ROWS_PER_WRITE:
+            self.flush()
+
+    def flush(self) -> None:
+        rows = [(key, _checksum(key, data), data) for key, data in self._unwritten.items()]
+        places = ", ".join(["(?, ?, ?)"] * len(rows))
+        if rows:  # one statement, because each step of `executemany` gives way to the other threads
+            self._database.execute(f"REPLACE INTO entries VALUES {places}", list(chain.from_iterable(rows)))
+        self._unwritten.clear()
 
     def keep(self, keys: Iterable[bytes]) -> None:
         self._used.update(keys)
@@ -60,6 +72,8 @@ class Cache:
         self._used.add(key)
         if key not in self._stored:
             return None
+        if key in self._unwritten:
+            return self._unwritten[key]
         row = self._database.execute("SELECT checksum, value FROM entries WHERE key = ?", (key,)).fetchone()
         checksum, data = row or (None, None)
         if not isinstance(data, bytes) or checksum != _checksum(key, data):
@@ -75,7 +89,8 @@ def open_cache(file: Path, clean: bool) -> Iterator[Cache]:
             file.with_name(name).unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(file)) as database:
-            yield Cache(database)
+            yield (cache := Cache(database))
+            cache.flush()
             database.commit()
     except (sqlite3.Error, UnicodeDecodeError) as fault:
         if clean or getattr(fault, "sqlite_errorcode", 0) & 0xFF in _NO_ROOM:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -44,7 +43,7 @@ def reread_review(data: bytes) -> Review:
 def located(problems: Iterable[Problem], data: bytes) -> list[Problem]:
     # Each search runs from the record's start, so a record with countless faults gets lines for the first only.
     return [
-        problem if problem.file or number > 200 else replace(problem, line=line_of(problem.field, data))
+        problem if problem.file or number > 200 else problem._replace(line=line_of(problem.field, data))
         for number, problem in enumerate(problems)
     ]
 

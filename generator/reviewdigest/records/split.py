@@ -63,7 +63,7 @@ def read_piece(source: str, piece: Piece) -> bytes:
 
 
 def _as_utf8(file: str, scratch: Path) -> str:
-    with open(file, "rb") as source:
+    with open(file, "rb", buffering=64) as source:
         name = encoding.detect(source.read(4))
         if name == encoding.UTF8:
             return file

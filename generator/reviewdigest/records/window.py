@@ -1,6 +1,7 @@
 """A moving view of a JSON file of any size, which can find where a value ends without parsing it."""
 
 import hashlib
+import os
 import re
 from typing import BinaryIO, NamedTuple
 
@@ -14,7 +15,8 @@ _BLOCK = 2 * MOST_BYTES
 _LONGEST_USUAL_LINE = 100_000
 
 _ONE_KIND = bytes.maketrans(b"[]", b"{}")
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
+_ESCAPE = re.compile(rb"\\.")
 _TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")*+')
 _NEXT_OBJECT = re.compile(rb"\s*+\{")
 
@@ -47,8 +49,8 @@ def _is_one_object(line: bytes) -> bool:
     """Whether the line is a whole record, as it usually is. This is several times faster than `scan`."""
     if not (line.startswith(b"{") and line.endswith(b"}")):
         return False
-    parts = (line.replace(b"\\\\", b"").replace(b'\\"', b"") if b'\\"' in line else line).split(b'"')
-    inside = b"".join(parts[::2]).translate(_ONE_KIND, _NOT_BRACKETS)[1:-1]
+    parts = _ESCAPE.sub(b"", line).translate(_ONE_KIND, _NOT_STRUCTURE).split(b'"')
+    inside = b"".join(parts[::2])[1:-1]
     for _ in range(MOST_LEVELS - 1):
         if not (inside := inside.replace(b"{}", b"")):
             return len(parts) % 2 == 1
@@ -68,6 +70,7 @@ class Window:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._hash = hashlib.sha256()
+        self._unread = os.fstat(file.fileno()).st_size
         self._dropped = 0
         self.data = b""
         self.at = 0
@@ -85,7 +88,8 @@ class Window:
         return self.data[self.at : self.at + 1]
 
     def advance(self, to: int) -> None:
-        self.line += self.data.count(b"\n", self.at, to)
+        if (first := self.data.find(b"\n", self.at, to)) >= 0:  # finding is much faster than counting
+            self.line += self.data.count(b"\n", first, to)
         self.at = to
         if len(self.data) - to <= MOST_BYTES:
             self._read_more()
@@ -123,7 +127,8 @@ class Window:
         return self.advance(found.start())
 
     def _read_more(self) -> bool:
-        block = self._file.read(_BLOCK)
+        block = self._file.read(min(_BLOCK, self._unread)) if self._unread else b""
+        self._unread -= len(block)
         if block:
             self._hash.update(block)
             cut = max(0, self.at - self._KEPT_BEHIND)

@@ -43,6 +43,29 @@ class ReviewView:
         self.plain_finding = writer.plain_prose(review.finding)
         self.plain_title = writer.plain(self.title)
 
+    @property
+    def parts(self) -> dict[str, str]:
+        """The id and heading of each part of the page that has something to show."""
+        review, shows = self.review, self.settings.shows
+        said = review.one_line_summary, review.lead, review.summary, review.core_discovery, review.key_machinery
+        skeptic = review.skeptic_headline, review.attack, review.rationale, review.proposed_test
+        reusable = shows("bibtex"), shows("checklist") and review.major_comments
+        parts: tuple[tuple[str, str, tuple[object, ...]], ...] = (
+            ("falsifier", "Falsifier", (review.falsifier,)),
+            ("major-comments", "Major comments", review.major_comments),
+            ("summary", "What the paper says", (*said, review.implications, review.weakest_assumption, self.abstract)),
+            ("referee", "Referee’s report", (review.referee_summary, review.significance, review.minor_comments)),
+            ("skeptic", "Skeptic’s critique", skeptic),
+            ("desk-editor", "Desk editor’s letter", (review.letter, review.would_cite, review.reading_group)),
+            ("rebuttal", "Simulated rebuttal", (review.rebuttal,)),
+            ("formal-checks", "Formal checks", (review.lean_confirmation, review.rs_alignment)),
+            ("inferences", "Inferences", review.inferences),
+            ("citations", "Key citations", review.citations),
+            ("history", "Other reviews of this paper" if self.superseded else "Earlier reviews", self.history),
+            ("cite", "Cite this review" if shows("bibtex") else "Reuse this review", reusable),
+        )
+        return {name: heading for name, heading, contents in parts if any(contents)}
+
     def authors(self, start: int = 0, stop: int | None = None) -> Text | None:
         return self._of_paper("authors", ", ".join(self._names[start:stop]))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -11,6 +12,7 @@ _MONTHS = (
 _BETWEEN_AUTHORS = re.compile(r"[({]|[)}]|\\.|,? and |[,;](?! ?(?:Jr|Sr|II|III)\b)")
 
 
+@lru_cache(maxsize=8)
 def day(moment: datetime) -> str:
     return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
 
@@ -20,6 +22,7 @@ def month(year_and_month: str) -> str:
     return f"{_MONTHS[int(number) - 1]} {int(year)}"
 
 
+@lru_cache(maxsize=8)
 def timestamp(moment: datetime | None) -> str:
     """Atom requires a date, so an undated review gets one that no reader can mistake for real."""
     return moment.isoformat(timespec="seconds").replace("+00:00", "Z") if moment else "1970-01-01T00:00:00Z"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from html import escape
 
 from reviewdigest.model import is_printable, one_line
 from reviewdigest.text.formula import Formula
@@ -11,6 +10,7 @@ from reviewdigest.text.spans import MARK, lift
 from reviewdigest.text.to_html import to_html
 from reviewdigest.text.to_plain import escape_markdown, formula_as_markdown, formula_as_plain, to_markdown, to_plain
 
+_BLOCKS, _DOCUMENT = Form.BLOCKS, Form.DOCUMENT  # looking a member up is slow enough to show in a profile
 _LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![A-Za-z0-9]_)|\{)")
 _BLOCK_SIGN = re.compile(r"[-+#\s]|\d+[.)]|\Z")
 
@@ -27,7 +27,7 @@ class Prose:
         self._form = form
         self.formulas: Sequence[Formula] = ()
         self.repairs: Sequence[str] = ()
-        may_bypass = may_bypass and form is not Form.DOCUMENT
+        may_bypass = may_bypass and form is not _DOCUMENT
         if may_bypass and "$" not in source and "`" not in source and _is_simple(source, form):
             self._simple: str | None = source
             return
@@ -41,12 +41,12 @@ class Prose:
     def html(self, top_heading: int = 3) -> str:
         if self._simple is None:
             return to_html(self._tokens, top_heading).rstrip("\n")
-        text = escape(self._simple, False)
+        text = self._simple.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
         if "\n" in text:
-            text = text.replace("\n\n", "</p>\n<p>" if self._form is Form.BLOCKS else " ")
+            text = text.replace("\n\n", "</p>\n<p>" if self._form is _BLOCKS else " ")
         if self.formulas:
             text = self._with_formulas(text, Formula.stand_in)
-        return f"<p>{text}</p>" if self._form is Form.BLOCKS else text
+        return f"<p>{text}</p>" if self._form is _BLOCKS else text
 
     def plain(self) -> str:
         if self._simple is None:
@@ -72,7 +72,7 @@ def _is_simple(text: str, form: Form) -> bool:
         return False
     if ("^" in text and "^{" in text) or ("_" in text and _LOOSE_UNDERSCORE.search(text)):
         return False
-    if ("]" in text and "](" in text) or (":" in text and "://" in text) or (form is not Form.BLOCKS and "  " in text):
+    if ("]" in text and "](" in text) or (":" in text and "://" in text) or (form is not _BLOCKS and "  " in text):
         return False
     for paragraph in text.split("\n\n") if "\n" in text else (text,):
         if _BLOCK_SIGN.match(paragraph) or paragraph[-1] == " " or not is_printable(paragraph):

@@ -2,18 +2,17 @@
 
 import re
 import traceback
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import jinja2.compiler
-import jinja2.nodes
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from reviewdigest import encoding
 from reviewdigest.bundled import bundled
 from reviewdigest.problems import Failure, error
+from reviewdigest.theme.environment import Environment
 from reviewdigest.theme.files import TEMPLATES, overrides
 
 # A card is rendered once and shown at several depths, so links start with this until their page is known.
@@ -21,43 +20,11 @@ ROOT = "\x01"
 _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
-def _escaped(value: object) -> str:
-    """As markupsafe's `escape`, without making a Markup object of text that is only going to be joined."""
-    if type(value) is Markup:
-        return value
-    if type(value) is str:
-        return (
-            value.replace("&", "&amp;")
-            .replace("<", "&lt;")
-            .replace(">", "&gt;")
-            .replace('"', "&#34;")
-            .replace("'", "&#39;")
-        )
-    return escape(value)
-
-
-class _CodeGenerator(jinja2.compiler.CodeGenerator):
-    def visit_Template(self, node: jinja2.nodes.Template, frame: jinja2.compiler.Frame | None = None) -> None:
-        super().visit_Template(node, frame)
-        self.writeline("escape = environment.escaped")
-
-
-class _Environment(jinja2.Environment):
-    """Jinja's own behaviour, less two costs that were a fifth of a build."""
-
-    code_generator_class = _CodeGenerator
-    escaped = staticmethod(_escaped)
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        # Jinja's ChainMap lets globals change after loading, and is slow to copy into each render.
-        return {**self.globals, **(d or {})}
-
-
 class Templates:
     def __init__(self, shared: Mapping[str, Any], filters: Mapping[str, Callable[..., Any]]) -> None:
         self._files: set[str] = set()
         self._overrides = overrides(TEMPLATES)
-        self._environment = _Environment(
+        self._environment = Environment(
             loader=jinja2.FunctionLoader(self._load),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
