@@ -84,7 +84,7 @@ globalThis.reviewdigestTypeset = (() => {
   return (tex, display, macros) => {
     const html = katex.renderToString(tex, {
       displayMode: display,
-      macros: Object.assign(Object.create(null), standard, macros), // a copy, because \gdef writes to it
+      macros: { ...standard, ...macros }, // a copy, because \gdef writes to it
       strict: "ignore",
       trust: refuse,
       maxSize: 10,

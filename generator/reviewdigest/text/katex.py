@@ -18,6 +18,9 @@ _MOST_REMEMBERED = 30_000
 _MOST_SECONDS = 20
 _MOST_MEMORY = 512 << 20
 
+# Every core already has a worker, and V8's top compiler costs more on KaTeX than it wins back.
+_V8_FLAGS = ("--single-threaded", "--no-turbofan")
+
 _BATCH_FUNCTION = """
 function typesetAll(formulas, macros) {
   return formulas.map(([tex, display]) => {
@@ -81,6 +84,7 @@ class _Engine:
         import py_mini_racer
 
         if self._context is None:
+            py_mini_racer.init_mini_racer(flags=_V8_FLAGS, ignore_duplicate_init=True)
             self._context = py_mini_racer.MiniRacer()
             self._context.set_hard_memory_limit(_MOST_MEMORY)
             self._context.eval(script() + _BATCH_FUNCTION)
