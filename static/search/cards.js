@@ -35,7 +35,7 @@ function excerpt(words) {
   const places = words.flatMap((word, place) => (word.matched ? [place] : []));
   const start = from(places.reduce((best, place) => (variety(place) > variety(best) ? place : best)));
   const end = start + EXCERPT_WORDS;
-  return [start ? "… " : "", ...marked(words.slice(start, end)), end < words.length ? " …" : ""];
+  return [start ? "… " : "", ...marked(words.slice(start, end)), end < words.length ? "\u00a0…" : ""];
 }
 
 function authorLine(words) {

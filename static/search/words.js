@@ -25,7 +25,8 @@ export function termsOf(query) {
   const text = query
     .replace(/(?:https?:\/\/)?(?:\w+\.)?arxiv\.org\/\w+\/|\barxiv:\s*/gi, "")
     .replace(/(\d{4}\.\d{4,5}|\/\d{7})(?:v\d+)?(?:\.pdf)?/g, "$1")
-    .replace(/[“”]/g, '"');
+    .replace(/[“”]/g, '"')
+    .replace(/[`$<=>^|~]/g, ""); // the index drops these, but Pagefind would keep them in a query
   const terms = (text.match(/"[^"]+"|[^\s"]+/g) ?? []).filter((term) => /[\p{L}\p{N}]|[^\p{P}\p{ASCII}]/u.test(term));
   return [...new Set(terms)].slice(0, MOST_WORDS);
 }

@@ -32,7 +32,7 @@ _VERDICTS = (
         "conditional",
         "Conditional",
         "The review finds that the main claims may hold, but only if the gaps that it names are closed.",
-        "#8a5a00",
+        "#d49a14",
         "◐",
     ),
     Verdict("reject", "Reject", "The review finds that the paper does not support a central claim.", "#b3261e", "✕"),

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 # The tints that site.css puts behind coloured text cost some contrast, so this is above WCAG's 4.5.
 _LIGHT, _LEAST_ON_LIGHT = "#fcfbf8", 5.6
 _DARK, _LEAST_ON_DARK = "#16181c", 7.5
+# A bar in a chart needs less contrast than text, which leaves its hue easier to tell from the next.
+_FILL_SHARE = 0.55
 
 
 def colour_styles(accent: str, verdicts: Mapping[str, str]) -> str:
@@ -15,7 +17,8 @@ def colour_styles(accent: str, verdicts: Mapping[str, str]) -> str:
         lines = [f":root {{ --accent: {readable(accent, background, least)}; }}"]
         for slug, colour in verdicts.items():
             selector = f'[data-verdict="{slug}"], [data-tone="{slug}"]'
-            lines.append(f"{selector} {{ --verdict: {readable(colour, background, least)}; }}")
+            text, fill = readable(colour, background, least), readable(colour, background, least * _FILL_SHARE)
+            lines.append(f"{selector} {{ --verdict: {text}; --verdict-fill: {fill}; }}")
         return "\n".join(lines)
 
     dark = rules(_DARK, _LEAST_ON_DARK)
