@@ -48,16 +48,23 @@ globalThis.reviewdigestTypeset = (() => {
     "\\Tilde": "\\tilde",
     "\\Vec": "\\vec",
     "\\Dot": "\\dot",
+    "\\hdots": "\\ldots",
+    "\\idotsint": "\\int\\cdots\\int",
+    "\\intertext": "\\text{#1}\\\\",
+    "\\sideset": "{}#1\\!#3\\nolimits#2",
+    "\\DeclareMathOperator": "\\def#1{\\operatorname{#2}}",
+    "\\textdegree": "\\degree",
     "\\textmu": "\\TextOrMath{$\\mu$}{\\mu}",
   };
   for (const name of ["xspace", "protect", "boldmath", "unboldmath", "hfill", "hfil", "noindent", "displaybreak", "/", "-"]) {
     standard[`\\${name}`] = "";
   }
-  for (const name of ["alpha", "beta", "gamma", "delta", "epsilon", "lambda", "mu", "nu", "pi", "sigma", "tau", "phi"]) {
+  const greek = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega";
+  for (const name of greek.split(" ")) {
     standard[`\\up${name}`] = `\\${name}`;
   }
 
-  const DEFINES = /\\(?:[gex]?def|let|futurelet|(?:re)?newcommand|providecommand)(?![A-Za-z])/;
+  const DEFINES = /\\(?:[gex]?def|let|futurelet|(?:re)?newcommand|providecommand|DeclareMathOperator)(?![A-Za-z])/;
   const MOVES = /\\(?:m?kern|[hm]skip|[hm]space|rule|raisebox|smash|(?:math)?[lrc]lap|[hH]uge)(?![A-Za-z])|(?:\\!\s*){8}|\\\\\[/;
   const MOST_TOKENS = 1e5;
   const MOST_HTML = 2e6;

@@ -29,13 +29,20 @@ def read_pages(files: Iterable[str]) -> tuple[list[EditorPage], list[Problem]]:
     return list(pages.values()), problems
 
 
+def page_slug(file: str) -> str:
+    return slug(_name(file))
+
+
+def _name(file: str) -> str:
+    return Path(file).stem.encode(errors="replace").decode().replace("_", " ")
+
+
 def _page(file: str, body: str) -> EditorPage:
     """The title is the opening heading, else the one in front matter, else the file's name."""
-    name = Path(file).stem.encode(errors="replace").decode().replace("_", " ")
-    title = name.replace("-", " ").capitalize()
+    title = _name(file).replace("-", " ").capitalize()
     if front := _FRONT_MATTER.match(body):
         body = body[front.end() :]
         title = named[1] if (named := _TITLE_KEY.search(front[1])) else title
     if heading := _HEADING.match(body):
         title, body = heading[1] or heading[2], body[heading.end() :]
-    return EditorPage(slug(name), Text(title.strip(), "title", file), Text(body, "", file))
+    return EditorPage(page_slug(file), Text(title.strip(), "title", file), Text(body, "", file))

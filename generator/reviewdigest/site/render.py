@@ -32,7 +32,7 @@ class _Draft(NamedTuple):
 class Renderer:
     def __init__(self, site: Site) -> None:
         self.site, self._settings = site, site.settings
-        self._writer = Writer()
+        self._writer = Writer(site.settings.macros)
         self._typesetter = Typesetter(site.settings.macros)
         shared = {
             "site": site.settings,

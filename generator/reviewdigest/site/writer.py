@@ -1,23 +1,30 @@
 """The template filters that turn a Text into HTML or plain text, and that note its formulas and repairs."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
+from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from reviewdigest import urls
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
+from reviewdigest.records.pages import page_slug
+from reviewdigest.text.escapes import DOUBTFUL
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset
 from reviewdigest.text.parser import Form
 from reviewdigest.text.prose import Prose
+from reviewdigest.theme.templates import ROOT
 
 Written = Text | str | None  # a bare string is a copy, such as a keyword on an index, and is not reported
 
 
 # Markup's own constructor looks for an __html__ method first, which these strings never have.
 _markup: Callable[[str], Markup] = partial(str.__new__, Markup)
+_LOCAL_LINK = re.compile(r'(<(?:a href|img src)=")(?:(?:[^":#]*/)?([^":#/]+\.md)(?=["#])|/(?!/))')
 
 
 class Sheet:
@@ -41,9 +48,12 @@ class Sheet:
 
     def problems(self, typeset: Mapping[Formula, Typeset]) -> Iterator[Problem]:
         for text, prose in self._notable.items():
-            if prose.repairs:
-                message = f"repaired TeX: {', '.join(dict.fromkeys(prose.repairs))}"
-                yield Problem(Severity.NOTE, message, "Look at the page, or mend the TeX.", text.file, field=text.field)
+            if DOUBTFUL in prose.repairs:
+                hint = "If it is the command, double its backslash. If not, put a space in place of the break."
+                yield Problem(Severity.WARNING, DOUBTFUL, hint, text.file, field=text.field)
+            if made := [name for name in dict.fromkeys(prose.repairs) if name != DOUBTFUL]:
+                hint = "Look at the page, or mend the TeX."
+                yield Problem(Severity.NOTE, f"repaired TeX: {', '.join(made)}", hint, text.file, field=text.field)
             for formula in dict.fromkeys(prose.formulas) if typeset else ():
                 if (result := typeset.get(formula)) and result.fault:
                     message = f"the formula {shortened(formula.source())} is shown as source: {result.fault}"
@@ -52,7 +62,8 @@ class Sheet:
 
 
 class Writer:
-    def __init__(self) -> None:
+    def __init__(self, macros: Mapping[str, str]) -> None:
+        self._macros = tuple(macros.items())
         self.sheet = Sheet()
 
     def filters(self) -> dict[str, Callable[..., Any]]:
@@ -74,14 +85,20 @@ class Writer:
         return _markup(self.sheet.prose(text, Form.LABEL).html())
 
     def document(self, text: Written) -> Markup:
-        return _markup(f'<div class="prose document">{self.sheet.prose(text, Form.DOCUMENT).html(2)}</div>')
+        html = _LOCAL_LINK.sub(_from_root, self.sheet.prose(text, Form.DOCUMENT).html(2))
+        return _markup(f'<div class="prose document">{html}</div>')
 
     def plain(self, text: Written) -> str:
         """For a text that is shown as one line, where "1." or "-" starts no list."""
-        return self.sheet.prose(text, Form.LABEL).plain()
+        return self.sheet.prose(text, Form.LABEL).plain(self._macros)
 
     def plain_prose(self, text: Written) -> str:
-        return self.sheet.prose(text, Form.BLOCKS).plain()
+        return self.sheet.prose(text, Form.BLOCKS).plain(self._macros)
 
     def markdown(self, text: Written, form: Form = Form.BLOCKS) -> str:
         return self.sheet.prose(text, form).markdown()
+
+
+def _from_root(link: re.Match[str]) -> str:
+    """In the editor's pages, `/path` starts at the site's root and `name.md` is another of those pages."""
+    return link[1] + ROOT + (urls.editor_page(page_slug(unquote(link[2]))) if link[2] else "")

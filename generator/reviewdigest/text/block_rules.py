@@ -17,15 +17,20 @@ def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     item = _ITEM.match(_line(state, start))
     if not item or state.level >= _MOST_LEVELS:
         return False
+    # In silent mode the question is whether this line ends a paragraph.
+    in_paragraph = silent and state.level == 0 and state.parentType == "paragraph"
+    previous = _line(state, start - 1).rstrip() if in_paragraph else "."
     sign = item[1]
+    if not sign and in_paragraph and previous.endswith(_ENDS_A_SENTENCE):
+        return True  # CommonMark lets only "1." do this
     if sign and state.level == 0 and state.parentType != "list":
+        alone, numeric = state.env["bullets"][sign] == 1, item[0][-1].isdigit()
         if sign in "+-" and state.env["pros_and_cons"]:
             return False  # among lines that start with + and -, the sign is the meaning
-        alone = state.env["bullets"][sign] == 1
-        if alone and silent and not _line(state, start - 1).rstrip().endswith(_ENDS_A_SENTENCE):
-            return False  # a sum that was wrapped before its operator
-        if alone and (sign == "+" or item[0][-1].isdigit()):
-            return False  # a signed number
+        if not previous.endswith(_ENDS_A_SENTENCE) and (alone or " = " in previous or previous.startswith(sign + " ")):
+            return False  # a sum that was wrapped before its operators
+        if (alone and (sign != "-" or numeric)) or (sign == "+" and numeric):
+            return False  # a footnote's star, or a signed number
     return rules_block.list_block(state, start, end, silent)
 
 

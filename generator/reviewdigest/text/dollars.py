@@ -11,7 +11,8 @@ _SHORT_WORDS = frozenset(
     ("an", "as", "at", "be", "by", "if", "in", "is", "it", "of", "on", "or", "so", "to", "vs", "we")
 )
 _AMOUNT = re.compile(r" ?\d[\d,.]*(?:[kKmMBT]|bn)?(?![\w^\\])")
-_CITATION = re.compile(r"[\d\s,;–-]*")
+_CURRENCY = re.compile(r"[ (](?:US|AU|CA|NZ|HK|SG)\Z")
+_CITATION = re.compile(r"[\d\s,;–-]*|[A-Za-z]{3}[\w .,]*")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -21,17 +22,19 @@ def is_dollar_formula(body: str, before: str, after: str) -> bool:
         return False
     if len(body) == 1:
         return True
-    has_tex = bool(_TEX.search(body))
-    closes_like_opener = (body[-1].isspace() or body[-1] in '(["“~') and (after.isalnum() or after in ("\\", "|"))
+    words = _words(body) if " " in body or not body.isascii() else 0
     priced = bool(_AMOUNT.match(body))
-    padded = body[0].isspace() or body[-1].isspace()
-    if not (closes_like_opener or priced or padded or before.isdigit() or after.isalnum() or not body.isascii()):
-        return True
-    words = _words(body)
-    if has_tex:
+    closes_like_opener = (body[-1].isspace() or body[-1] in '(["“~') and (after.isalnum() or after in ("\\", "|"))
+    if (before, body[0]) in (("(", ")"), ("[", "]")) or (body[-1], after) == ("(", ")"):  # Cost ($) and gain ($)
+        return False
+    if priced and (_CURRENCY.search(body) or (words and (after.isdigit() or closes_like_opener)) or words > 2):
+        return False
+    if _TEX.search(body):
         return not (words and body[-1].isspace() and not body[0].isspace() and (closes_like_opener or words > 2))
+    if words and (body[0] == "/" or (before.isalpha() and after.isalpha() and after.isascii())):  # $/kWh, df$name
+        return False
     if priced and after.isdigit():  # $5-$10, but not $2<$3
-        return not words and body.rstrip()[-1] in "<>"
+        return body.rstrip()[-1] in "<>"
     if before.isdigit() and body[-1].isdigit() and not body[0].isalnum():  # 5$ and 10$
         return False
     if after.isalpha() and re.fullmatch(r"[A-Z_]{2,}[/:;.,= -]+|\{\w+\}[/:;.,= -]+", body):  # $HOME/$USER
@@ -40,7 +43,7 @@ def is_dollar_formula(body: str, before: str, after: str) -> bool:
         return not words and not priced and body[-1].isspace() and (body[0].isspace() or body.rstrip()[-1] in "=<>")
     if priced:
         return not words and not (after.isalnum() and body[-1] in ",/")
-    return words < (2 if padded or not body.isascii() else 4)
+    return words < (2 if body != body.strip() or not body.isascii() else 4)
 
 
 def is_bracket_formula(body: str, display: bool) -> bool:

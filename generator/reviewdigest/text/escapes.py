@@ -5,15 +5,18 @@ import re
 from reviewdigest.text.vocabulary import commands
 
 EATEN = "a command eaten by a JSON escape"
+DOUBTFUL = r"a line break inside a formula may be \nu, \ne or \ni, eaten by a JSON escape"
 
 _LETTERS = {"\a": "a", "\b": "b", "\t": "t", "\n": "n", "\v": "v", "\f": "f", "\r": "r"}
 _CANDIDATE = re.compile("([\a-\r])([A-Za-z]+)")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-# A line may really start with the "u" of \nu, but not straight after one of these.
-_NO_BREAK_AFTER = ("_", "^", "{", "(", "\\mu")
+# A line may really start with the "u" of \nu, but not after these, where nobody breaks a line.
+_NEVER_BREAKS = re.compile(r"(?:[_^]|\\mu)\Z")
+_NEVER_BREAKS_INLINE = re.compile(r"(?:[ {(]|(?<![\\A-Za-z])[A-Za-z0-9])\Z")
+_MAY_BE_EATEN = re.compile(r"\n[uei](?![A-Za-z])")
 
 
-def restore_in_math(tex: str) -> str:
+def restore_in_math(tex: str, display: bool) -> str:
     def restored(found: re.Match[str]) -> str:
         control, rest = found.groups()
         at = found.start()
@@ -22,12 +25,24 @@ def restore_in_math(tex: str) -> str:
         elif _LETTERS[control] + rest not in commands():
             eaten = False
         elif control == "\n":
-            eaten = len(rest) > 1 or tex.endswith(_NO_BREAK_AFTER, 0, at) or (at == 0 and not tex[-1].isspace())
+            eaten = len(rest) > 1 or _is_no_place_for_a_break(tex, at, display)
         else:  # a tab before one letter may be indentation
             eaten = control == "\r" or len(rest) > 1 or (rest == "o" and not tex.endswith(("\n", "\t"), 0, at))
         return f"\\{_LETTERS[control]}{rest}" if eaten else found[0]
 
     return _CANDIDATE.sub(restored, tex)
+
+
+def is_doubtful(tex: str, display: bool) -> bool:
+    """Whether a line break that was kept could as well be the start of \\nu, \\ne or \\ni."""
+    return not display and bool(_MAY_BE_EATEN.search(tex))
+
+
+def _is_no_place_for_a_break(tex: str, at: int, display: bool) -> bool:
+    before = tex[max(0, at - 3) : at]
+    if _NEVER_BREAKS.search(before):
+        return True
+    return not display and (bool(_NEVER_BREAKS_INLINE.search(before)) if at else not tex[-1].isspace())
 
 
 def restore_in_prose(text: str) -> str:

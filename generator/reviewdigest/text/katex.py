@@ -81,11 +81,15 @@ class _Engine:
 
     def evaluate(self, code: str) -> str | None:
         """None if the code ran out of time or memory."""
+        from concurrent.futures import ThreadPoolExecutor
+
         import py_mini_racer
 
         if self._context is None:
             py_mini_racer.init_mini_racer(flags=_V8_FLAGS, ignore_duplicate_init=True)
-            self._context = py_mini_racer.MiniRacer()
+            # Made in a thread that runs an event loop, it would adopt that loop, and then refuse timeouts.
+            with ThreadPoolExecutor(1) as other_thread:
+                self._context = other_thread.submit(py_mini_racer.MiniRacer).result()
             self._context.set_hard_memory_limit(_MOST_MEMORY)
             self._context.eval(script() + _BATCH_FUNCTION)
         try:

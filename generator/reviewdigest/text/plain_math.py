@@ -9,6 +9,7 @@ from reviewdigest.text.vocabulary import symbols
 
 _TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\.|\s+|.", re.DOTALL)
 _MOST_LEVELS = 40
+_MOST_EXPANDED = 5000
 _SCRIPTS = {
     "^": dict(zip("0123456789+-−=()niT⊤′*∗∘†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱᵀᵀ′**°†", strict=True)),
     "_": dict(zip("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎", strict=True)),
@@ -56,7 +57,6 @@ _WORDS = {
     "Vert": "‖",
     "lVert": "‖",
     "rVert": "‖",
-    "over": "/",
     "bmod": " mod ",
     "\\": "; ",
     "cr": "; ",
@@ -83,23 +83,57 @@ _SILENT = re.compile(
 )
 
 
+Macros = tuple[tuple[str, str], ...]
+
+
+class _Fraction(str):
+    """Needs brackets beside a factor: (1/2)x is not 1/2x."""
+
+
+class _OpenEnded(str):
+    """Needs a space before a factor: 2^k n is not 2^kn."""
+
+
 @lru_cache(maxsize=1 << 14)
-def plain_math(tex: str) -> str:
-    reader = _Reader(tex)
-    return " ".join(unicodedata.normalize("NFC", reader.until("")).split())
+def plain_math(tex: str, macros: Macros = ()) -> str:
+    return " ".join(unicodedata.normalize("NFC", _Reader(tex, macros).until("")).split())
 
 
 class _Reader:
-    def __init__(self, tex: str) -> None:
-        self.ahead = _TOKEN.findall(tex)[::-1]
+    def __init__(self, tex: str, macros: Macros) -> None:
+        self.ahead: list[str] = _TOKEN.findall(tex)[::-1]
         self.level = 0
+        self.macros = dict(macros)
+        self.room = _MOST_EXPANDED
 
     def until(self, closer: str) -> str:
-        parts = []
+        parts: list[str] = []
+        numerator = None
         while self.ahead and self.ahead[-1] != closer:
-            parts.append(self.item())
+            if self.ahead[-1] == "\\over":
+                self.ahead.pop()
+                numerator, parts = _joined(parts), []
+            else:
+                parts.append(self.item())
         del self.ahead[-1:]
-        return "".join(parts)
+        return _joined(parts) if numerator is None else _fraction(numerator, _joined(parts))
+
+    def expand(self, body: str) -> str:
+        """Put one of the editor's macros back into the input, with its arguments in place."""
+        count = max(map(int, re.findall(r"#(\d)", body)), default=0)
+        arguments = ["", *(self.raw_argument() for _ in range(count))]
+        expansion = re.sub(r"#(\d)", lambda place: f"{{{arguments[int(place[1])]}}}", body)
+        self.room -= len(expansion) + 1
+        self.ahead += _TOKEN.findall(expansion)[::-1]
+        return self.item() if self.ahead else ""
+
+    def raw_argument(self) -> str:
+        tokens: list[str] = []
+        depth = 0
+        while self.ahead and (depth > 0 or not "".join(tokens).strip()):
+            tokens.append(self.ahead.pop())
+            depth += (tokens[-1] == "{") - (tokens[-1] == "}")
+        return "".join(tokens)
 
     def argument(self) -> str:
         while self.ahead and self.ahead[-1].isspace():
@@ -116,6 +150,8 @@ class _Reader:
                 return self.until("}")
             if token in _SCRIPTS:
                 return _script(token, self.argument())
+            if token in self.macros and self.room > 0:
+                return self.expand(self.macros[token])
             if token[0] == "\\" and len(token) > 1:
                 return self.command(token[1:])
             return {"~": " ", "&": " ", "$": "", "}": ""}.get(token, token)
@@ -125,13 +161,17 @@ class _Reader:
     def command(self, written: str) -> str:
         name = written.removesuffix("*")
         if name in ("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"):
-            fraction = f"{_bracketed(self.argument())}/{_bracketed(self.argument(), divisor=True)}"
-            return f"({fraction})" if self.ahead and re.match(r"[\w(^]", self.ahead[-1]) else fraction
+            return _fraction(self.argument(), self.argument())
+        if name in ("overset", "stackrel", "underset"):
+            script = _script("_" if name == "underset" else "^", self.argument())
+            return _OpenEnded(self.argument() + script)
+        if name in ("xrightarrow", "xleftarrow"):
+            return _OpenEnded(symbols()[name[1:]] + _script("^", self.argument()))
         if name in ("binom", "dbinom", "tbinom"):
             return f"C({self.argument()}, {self.argument()})"
         if name == "sqrt":
             degree = _script("^", self.until("]")[1:]) if self.ahead[-1:] == ["["] else ""
-            return f"{degree}√{_bracketed(self.argument(), divisor=True)}"
+            return _OpenEnded(f"{degree}√{_bracketed(self.argument(), divisor=True)}")
         if name in ("mathbb", "mathbbm", "mathds", "Bbb"):
             return "".join(map(_double_struck, self.argument()))
         if name in ("left", "right", "middle"):
@@ -159,7 +199,26 @@ def _script(sign: str, text: str) -> str:
     small = _SCRIPTS[sign]
     if all(character in small for character in text):
         return "".join(small[character] for character in text)
-    return sign + (text if len(text) == 1 or (sign == "_" and text.isalnum()) else f"({text})")
+    return _OpenEnded(sign + text) if len(text) == 1 or (sign == "_" and text.isalnum()) else f"{sign}({text})"
+
+
+def _fraction(numerator: str, divisor: str) -> str:
+    return _Fraction(f"{_bracketed(numerator.strip())}/{_bracketed(divisor.strip(), divisor=True)}")
+
+
+def _joined(parts: list[str]) -> str:
+    solid = [number for number, part in enumerate(parts) if part.strip()]
+    for place, number in enumerate(solid):
+        part = parts[number]
+        before = parts[solid[place - 1]][-1] if place else ""
+        after = parts[solid[place + 1]].lstrip()[0] if place + 1 < len(solid) else " "
+        if isinstance(part, _Fraction) and (
+            after.isalnum() or after in "(√^|‖∑∫∏" or before.isdigit() or before == "/"
+        ):
+            parts[number] = f"({part})"
+        elif isinstance(part, _OpenEnded) and (after.isalpha() or after.isdecimal()) and not part.endswith(")"):
+            parts[number] = part + " "
+    return "".join(parts)
 
 
 def _bracketed(text: str, divisor: bool = False) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from reviewdigest.model import is_printable, one_line
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.parser import Form, parse
+from reviewdigest.text.plain_math import Macros
 from reviewdigest.text.spans import MARK, lift
 from reviewdigest.text.to_html import to_html
 from reviewdigest.text.to_plain import escape_markdown, formula_as_markdown, formula_as_plain, to_markdown, to_plain
@@ -48,10 +49,10 @@ class Prose:
             text = self._with_formulas(text, Formula.stand_in)
         return f"<p>{text}</p>" if self._form is _BLOCKS else text
 
-    def plain(self) -> str:
+    def plain(self, macros: Macros = ()) -> str:
         if self._simple is None:
-            return to_plain(self._tokens)
-        return one_line(self._with_formulas(self._simple, formula_as_plain))
+            return to_plain(self._tokens, macros)
+        return one_line(self._with_formulas(self._simple, lambda formula: formula_as_plain(formula, macros)))
 
     def markdown(self) -> str:
         if self._simple is None:

@@ -4,7 +4,7 @@ import html
 import html.entities
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from reviewdigest.text import escapes
 from reviewdigest.text.braces import partners
@@ -39,10 +39,18 @@ def prepare(tex: str, display: bool, dollars: str) -> tuple[Formula, tuple[str, 
     """The formula as KaTeX should get it, and the names of the repairs that it took."""
     made = []
     if _NEEDS_CARE.search(tex):
-        for name, rule in _REPAIRS:
+        repairs: tuple[tuple[str, Callable[[str], str]], ...] = (
+            (escapes.EATEN, partial(escapes.restore_in_math, display=display)),
+            (DOUBLED, partial(_doubled_backslashes, display=display)),
+            ("an HTML entity", _entities),
+            ("a bare %", _bare_percent),
+            ("a Markdown escape", _markdown_escapes),
+        )
+        for name, rule in repairs:
             if (repaired := rule(tex)) != tex:
                 tex = repaired
                 made.append(name)
+        made += [escapes.DOUBTFUL] * escapes.is_doubtful(tex, display)
         tex = _standard_environments(_literal_text(escapes.without_controls(_code_points(tex))))
         display = display or bool(_NEEDS_DISPLAY.search(tex))
     tex = " ".join(tex.split())
@@ -51,7 +59,7 @@ def prepare(tex: str, display: bool, dollars: str) -> tuple[Formula, tuple[str, 
     return Formula(tex, display, dollars), tuple(made)
 
 
-def _doubled_backslashes(tex: str) -> str:
+def _doubled_backslashes(tex: str, display: bool) -> str:
     def is_command(name: str) -> bool:
         return len(name) > 1 and name in commands()
 
@@ -59,7 +67,7 @@ def _doubled_backslashes(tex: str) -> str:
     if runs and all(len(run) % 2 == 0 for run, _ in runs):
         if any(is_command(name) for _, name in runs) or re.search(r"\\\\[{}|,;%]", tex):
             return re.sub(r"\\+", lambda run: run[0][: len(run[0]) // 2], tex)
-    elif not _HAS_ROWS.search(tex):
+    elif not (display or _HAS_ROWS.search(tex)):  # where there can be no rows
         return re.sub(r"(?<!\\)\\\\([A-Za-z]+)", lambda found: found[0][1:] if is_command(found[1]) else found[0], tex)
     return tex
 
@@ -89,15 +97,6 @@ def _markdown_escapes(tex: str) -> str:
     return re.sub(rf"{_NAME_GROUP}|\\([{signs}])|\\.", lambda found: found[1] or found[0], tex)
 
 
-_REPAIRS: tuple[tuple[str, Callable[[str], str]], ...] = (
-    (escapes.EATEN, escapes.restore_in_math),
-    (DOUBLED, _doubled_backslashes),
-    ("an HTML entity", _entities),
-    ("a bare %", _bare_percent),
-    ("a Markdown escape", _markdown_escapes),
-)
-
-
 def _code_points(tex: str) -> str:
     """arXiv's abstracts use MathJax's `\\unicode{x2014}`."""
     return re.sub(r"\\unicode\{(x[0-9A-Fa-f]{2,5}|\d{2,6})\}", lambda found: html.unescape(f"&#{found[1]};"), tex)
@@ -124,5 +123,8 @@ def _standard_environments(tex: str) -> str:
         columns = "{rcl}" if found.groups() == ("begin", "eqnarray") else ""
         return f"\\{found[1]}{{{_ENVIRONMENTS[found[2]]}}}{columns}" if found[2] in _ENVIRONMENTS else found[0]
 
-    tex = re.sub(r"(\\begin\{array\})\s*\[[tcb]\]", r"\1", tex)  # KaTeX takes no vertical position
+    tex = re.sub(r"(\\begin\{array\})\s*\[[tcb]\]", r"\1", tex)  # KaTeX takes no position, and no @{} columns
+    tex = re.sub(
+        r"\\begin\{array\}\s*\{(?:[lcr| ]|@\{[^{}]*\})*\}", lambda spec: re.sub(r"@\{[^{}]*\}", "", spec[0]), tex
+    )
     return re.sub(r"\\(begin|end) ?\{([a-z]+)\*?\}", renamed, tex)

@@ -77,6 +77,7 @@ _DECLARATIONS = ("it", "em", "sl", "itshape", "bf", "bfseries", "tt", "sc", "rm"
 
 _BASE = r"\\[ij](?![A-Za-z]) ?|[A-Za-z]"
 _ACCENT = re.compile(rf"""(\{{)?\\(?:([`'^~"=.])|([urHvdck])(?=[ {{]) ?)(?:\{{({_BASE})\}}|({_BASE}))(?(1)\}})""")
+_CONTRACTION = re.compile(r"\\'(?:s|t|d|m|re|ve|ll)\b")
 _CLOSING_QUOTE = re.compile(r"""\\(["'])(?![A-Za-z{\\])""")
 _NAMED = re.compile(r"(\{)?\\([A-Za-z]+)(?(1) ?\}|(?:\{\}|\\(?= ))?)")
 _STYLE = re.compile(r"\\([a-z]+) ?\{|\{\\([a-z]+)(?![A-Za-z]) ?")
@@ -93,6 +94,8 @@ def tex_accent(state: StateInline, silent: bool) -> bool:
         in_word = text[at - 1 : at].isalpha()
         if sign in (".", "=") or (name and not in_word and bare.islower()):
             return False  # a pattern, such as `data\.csv` or `\d items`
+        if _CONTRACTION.match(text, at) and in_word and "}" not in text[max(0, at - 4) : at]:
+            return False  # an escaped apostrophe, as in it\'s
         closing = None if in_word else _CLOSING_QUOTE.search(text, found.end(), found.end() + 300)
         if closing and closing[1] == sign:
             return False  # an escaped quotation, such as \"always\"
@@ -115,9 +118,11 @@ def tex_symbol(state: StateInline, silent: bool) -> bool:
     if found[0].endswith(("}", "\\")) or name == "AA":
         return keep(state, _LETTERS[name], end)
     # Bare, it is a letter only inside a name, as in Bj\o rn.
-    in_name = re.search(r"(?<![\\\w])[A-Z][^\W\d]*$", text[max(0, at - 30) : at])
+    in_name = re.search(r"(?<![\\\w])[A-Z][a-z]+$", text[max(0, at - 30) : at])
     goes_on = name != "ss" and text[end : end + 1] == " " and text[end + 1 : end + 2].islower()
-    return bool(in_name or (name.isupper() and goes_on)) and keep(state, _LETTERS[name], end + goes_on)
+    return bool(in_name or (name.isupper() and goes_on and not text[at - 1 : at].isalnum())) and keep(
+        state, _LETTERS[name], end + goes_on
+    )
 
 
 def tex_style(state: StateInline, silent: bool) -> bool:

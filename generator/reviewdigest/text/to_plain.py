@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from markdown_it.token import Token
 
 from reviewdigest.text.formula import Formula
-from reviewdigest.text.plain_math import plain_math
+from reviewdigest.text.plain_math import Macros, plain_math
 
 _MARKDOWN_WOULD_EAT = re.compile(
     r"""[*`$\\_<\]&](?:
@@ -18,8 +18,8 @@ _MARKDOWN_WOULD_EAT = re.compile(
 _MARKDOWN_STYLES = {"em": "*", "strong": "**"}
 
 
-def to_plain(tokens: Sequence[Token]) -> str:
-    return _flattened(tokens, _plain)
+def to_plain(tokens: Sequence[Token], macros: Macros) -> str:
+    return _flattened(tokens, lambda inline: _plain(inline, macros))
 
 
 def to_markdown(tokens: Sequence[Token]) -> str:
@@ -30,8 +30,9 @@ def escape_markdown(text: str) -> str:
     return _MARKDOWN_WOULD_EAT.sub(r"\\\g<0>", text)
 
 
-def formula_as_plain(formula: Formula) -> str:
-    return f" {plain_math(formula.tex)} " if formula.display else plain_math(formula.tex)
+def formula_as_plain(formula: Formula, macros: Macros) -> str:
+    text = plain_math(formula.tex, macros)
+    return f" {text} " if formula.display else text
 
 
 def formula_as_markdown(formula: Formula) -> str:
@@ -48,13 +49,15 @@ def _flattened(tokens: Sequence[Token], inline: Callable[[Sequence[Token]], str]
     return " ".join(" ".join(parts).split())
 
 
-def _plain(tokens: Sequence[Token]) -> str:
+def _plain(tokens: Sequence[Token], macros: Macros) -> str:
     parts = []
-    for token in tokens:
+    for number, token in enumerate(tokens):
         if token.type == "formula":
-            parts.append(formula_as_plain(token.meta["formula"]))
+            parts.append(formula_as_plain(token.meta["formula"], macros))
         elif token.type == "script":
-            parts.append(plain_math(token.content))
+            script, following = plain_math(token.content), tokens[number + 1 : number + 2]
+            runs_on = following and following[0].content[:1].isalnum() and script[-1:].isalnum() and script[0] in "^_"
+            parts.append(script + " " * bool(runs_on))
         else:
             parts.append(" " if token.tag == "br" else token.content)
     return "".join(parts)

@@ -1,0 +1,103 @@
+import re
+import tomllib
+from html import escape
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reviewdigest.text.parser import Form
+from reviewdigest.text.prose import Prose
+
+CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
+ALLOWED = {
+    *("div", "p", "br", "em", "strong", "code", "pre", "a", "sup", "sub", "span", "u", "ul", "ol", "li"),
+    *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
+}
+PIECES = [
+    *"$*_`\\{}[]()<>&|#^~!:-+.\"' \t\n\r\b\x00\x02\x03\xa0",
+    *("\n\n", "$$", "**", "```\n", "1. ", "- ", "## ", "|---|\n", "^{", "\\emph{", "{\\it ", "\\href{", "\\url{", "]("),
+    *("https://a.example", "\\begin{align}", "\\end{align}", "\\text{", "$x$", "word", "é", "图", "5", "<b>"),
+]
+texts = st.lists(st.sampled_from(PIECES), max_size=16).map("".join) | st.text(max_size=30)
+mild = st.lists(st.sampled_from(["a", "word", " ", " ", "$x$", "$$y$$", "\n\n", *"_[]:<&1.-$~^{!#`"])).map("".join)
+
+
+def shown(source):
+    html = Prose(source, Form.BLOCKS).html().replace("\n", "")
+    html = re.sub("\x021.(.*?)\x03", r"⟪\1⟫", re.sub("\x020.(.*?)\x03", r"⟦\1⟧", html))
+    return html[3:-4] if html.startswith("<p>") and html.endswith("</p>") else html
+
+
+@pytest.mark.parametrize("case", [case for kind in CASES.values() for case in kind], ids=lambda case: case[0])
+def test_case(case):
+    assert shown(case[0]) == (case[1] if len(case) > 1 else escape(case[0], False))
+
+
+@settings(max_examples=1500)
+@given(texts, st.sampled_from([Form.BLOCKS, Form.LINE, Form.LABEL]))
+def test_any_string_gives_well_formed_html_with_allowed_tags(source, form):
+    prose = Prose(source, form)
+    html = re.sub("\x02[^\x03]*\x03", "", prose.html()).replace("<br>", "<br/>")
+    for element in ElementTree.fromstring(f"<div>{html}</div>").iter():
+        assert element.tag in ALLOWED
+        assert element.attrib.keys() <= {"href", "class", "start", "value", "tabindex", "style"}
+        assert element.get("href", "https://").startswith(("http://", "https://"))
+        assert element.tag != "a" or form is not Form.LABEL
+    assert not re.search("[\x00-\x1f]", prose.plain() + prose.markdown())
+
+
+@settings(max_examples=1500)
+@given(mild | texts, st.sampled_from([Form.BLOCKS, Form.LINE]))
+def test_bypassing_the_parser_changes_nothing(source, form):
+    quick, full = Prose(source, form), Prose(source, form, may_bypass=False)
+    assert (quick.html(), quick.plain(), *quick.formulas) == (full.html(), full.plain(), *full.formulas)
+
+
+@settings(max_examples=1000)
+@given(texts.filter(lambda source: "```" not in source))  # a fence's language is markup
+def test_no_word_is_lost(source):
+    source = re.sub(r"(?<!\\)word", " word ", source).replace("\\word", "")
+    assert Prose(source, Form.BLOCKS).html().count("word") >= source.count("word")
+
+
+@pytest.mark.parametrize("run", ["$", "*a ", "[", "{", "^{", "\\emph{", "`", "- ", "\\(", "_"])
+def test_a_long_run_keeps_its_characters(run):
+    html = Prose(run * 5000, Form.BLOCKS).html()
+    assert html.count(run.strip()) == 5000
+
+
+@pytest.mark.parametrize(
+    ("source", "plain"),
+    [
+        (r"$\alpha^2 \le \frac{1}{2n}$", "α² ≤ 1/(2n)"),
+        (r"$\frac{1}{2}\epsilon + 1\frac12 + x/\frac{a}{b}$", "(1/2)ϵ + 1(1/2) + x/(a/b)"),
+        (r"$2^{k}n + \sqrt{n}d$ or 2^{k}n", "2^k n + √n d or 2^k n"),
+        (r"${a+b \over c}$", "(a+b)/c"),
+        (r"$\frac{a+b}{2}x$", "((a+b)/2)x"),
+        (r"$\mathbb{R}^{d+1}$ and $\sqrt{x_1}$", "ℝ^(d+1) and √x₁"),
+        (r"$\mathcal{O}(n \log n)$", "O(n log n)"),
+        (r"$\left\|\hat\theta\right\|_2 \neq 0$", "‖θ̂‖₂ ≠ 0"),
+        ("*Up* to 10^{-6} and 2^{p*d}", "Up to 10⁻⁶ and 2^(p*d)"),
+    ],
+)
+def test_plain_form(source, plain):
+    assert Prose(source, Form.LINE).plain() == plain
+
+
+def test_markdown_form_protects_what_other_readers_would_eat():
+    prose = Prose(r"Both p*d and \(x_1\) are *off* for <eos>", Form.BLOCKS)
+    assert prose.markdown() == r"Both p\*d and $x_1$ are *off* for \<eos>"
+
+
+def test_repairs_are_named():
+    assert Prose("$a\times b$ at $5%$", Form.LINE).repairs == ["a command eaten by a JSON escape", "a bare %"]
+    assert not Prose(r"$\begin{matrix}a\\b\end{matrix}$", Form.LINE).repairs
+
+
+def test_the_editors_macros_reach_the_plain_form():
+    macros = (("\\RR", r"\mathbb{R}"), ("\\norm", r"\lVert#1\rVert"), ("\\loop", r"\loop\loop"))
+    assert Prose(r"$\norm{x^2} \in \RR^n$", Form.LINE).plain(macros) == "‖x²‖ ∈ ℝⁿ"
+    assert "loop" in Prose(r"$\loop$", Form.LINE).plain(macros)
