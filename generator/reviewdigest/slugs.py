@@ -10,15 +10,16 @@ _PLAIN = re.compile(r"[a-z0-9]+(?: [a-z0-9]+)*")
 _RESERVED = re.compile(r"index|con|prn|aux|nul|(?:com|lpt)[0-9]")
 _DASHES = re.compile("[\u2010-\u2015\u2212\u2e3a\u2e3b]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
-_INNER_GAP = re.compile(r"(?<=[^ -])[ -]++(?=.)")
+_INNER_GAP = re.compile(r"(?<=[^ -])(?: (?=-\d)|[ -]++(?=.))")
 _SPELLED = {"+": " plus ", "#": " sharp ", "*": " star ", "∞": " infinity ", "'": "", "’": ""}
 
 
 def identity(word: str) -> str:
     """What two spellings share if they differ only in case, spacing, dashes or Unicode normalisation.
 
-    A dash at either end is kept, because "C--" is not "C".
+    A dash at either end is kept, because "C--" is not "C", and so is the sign in "spin -1".
     """
+    word = re.sub(r"(?<=\\)[A-Z]", r"^\g<0>", word) if "\\" in word else word  # \Gamma is not \gamma
     if not word.isascii():
         word = "".join(map(_compatible, _INVISIBLE.sub("", word)))
         word = _DASHES.sub("-", unicodedata.normalize("NFC", unicodedata.normalize("NFD", word).casefold()))

@@ -47,7 +47,13 @@ def make_site(run: Run, cache: Cache, stage: Stage, folder: SiteFolder | None) -
         fatal.append(_no_records(request))
     plan = plan_papers(reviewed, found.sources, papers, editorial, settings)
     results = maker.reviews([job for _, job in plan.reviews], pool)
-    problems = [*fatal, *skipped, *editorial.unmatched({record.head.arxiv_id for record in found.records})]
+    problems = [
+        *fatal,
+        *skipped,
+        *editorial.unmatched({record.head.arxiv_id for record in found.records} | found.faulty),
+    ]
+    if request.keep_going:
+        problems += (_may_be_outdated(reviewed[arxiv_id][0]) for arxiv_id in sorted(found.faulty & reviewed.keys()))
     problems += [*plan.problems, *_problems_of(plan.reviews, results)]
     if folder and _stops(request, fatal, problems):
         return Report(False, problems), []
@@ -85,6 +91,11 @@ def _stops(request: Request, fatal: list[Problem], problems: list[Problem]) -> b
 def _no_records(request: Request) -> Problem:
     hint = "Put .json or .jsonl files of reviews there, or run `reviewdigest add FILE...`."
     return error("found no records to publish", hint, file=", ".join(request.content))
+
+
+def _may_be_outdated(shown: Record) -> Problem:
+    message = f"this review of {shown.head.arxiv_id} is shown as current, but a skipped one may be newer"
+    return Problem(Severity.WARNING, message, "Mend the skipped record.", shown.file, shown.piece.line)
 
 
 def _problems_of(reviews: list[tuple[Record, ReviewJob]], results: list[Result]) -> Iterable[Problem]:

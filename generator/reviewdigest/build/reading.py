@@ -11,6 +11,7 @@ from reviewdigest.build.pool import Pool, batched
 from reviewdigest.build.request import Progress
 from reviewdigest.build.tasks import Reading, read_batch, split_batch
 from reviewdigest.digests import digest
+from reviewdigest.model import Head
 from reviewdigest.output.cache import Cache
 from reviewdigest.problems import Problem
 from reviewdigest.records.history import Record
@@ -24,6 +25,7 @@ class Survey(NamedTuple):
     records: list[Record]
     sources: dict[str, str]  # each file's UTF-8 form
     problems: list[Problem]
+    faulty: set[str]  # the ids of papers with a record that has errors
 
 
 def survey(files: Mapping[str, bytes], scratch: Path, cache: Cache, pool: Pool, progress: Progress) -> Survey:
@@ -42,14 +44,16 @@ def survey(files: Mapping[str, bytes], scratch: Path, cache: Cache, pool: Pool, 
             cache.put(keys[file], result[1:])
 
     readings = _read_pieces(cut, cache, pool, progress)
-    found = Survey([], {file: cut[file].source for file in files}, [])
+    found = Survey([], {file: cut[file].source for file in files}, [], set())
     for file in files:
         found.problems.extend(problem.at(file) for problem in cut[file].problems)
         for piece in cut[file].pieces:
             head, problems = readings[piece.digest]
             found.problems.extend(problem.at(file, piece.line) for problem in problems)
-            if head:
+            if isinstance(head, Head):
                 found.records.append(Record(head, file, piece))
+            else:
+                found.faulty.add(head)
     return found
 
 

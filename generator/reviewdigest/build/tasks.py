@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from reviewdigest.model import Head
 from reviewdigest.output.stage import Stage
 from reviewdigest.problems import Problem
-from reviewdigest.records.review import head_of, read_review
+from reviewdigest.records.review import head_of, read_review, readable_id
 from reviewdigest.records.split import Piece, SplitFile, read_piece, split_file
 from reviewdigest.site.jobs import PageJob, Result, ReviewJob, Site
 
 if TYPE_CHECKING:
     from reviewdigest.site.render import Renderer
 
-Reading = tuple[Head | None, list[Problem]]
+Reading = tuple[Head | str, list[Problem]]  # a faulty record has only its paper's id, if that
 
 _renderer: "Renderer | None" = None
 
@@ -26,8 +26,9 @@ def split_batch(task: tuple[list[str], Path]) -> list[SplitFile]:
 def read_batch(pieces: list[tuple[str, Piece]]) -> list[Reading]:
     readings: list[Reading] = []
     for source, piece in pieces:
-        review, problems = read_review(read_piece(source, piece))
-        readings.append((head_of(review) if review else None, problems))
+        record = read_piece(source, piece)
+        review, problems = read_review(record)
+        readings.append((head_of(review) if review else readable_id(record), problems))
     return readings
 
 

@@ -10,6 +10,8 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+# Only abbreviations with one meaning: CST and IST each name several zones.
+_ZONES = {"edt": "-04", "est": "-05", "mdt": "-06", "pdt": "-07", "pst": "-08", "cet": "+01", "cest": "+02"}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TIME = re.compile(
     r"(?:t|\bat |\b)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\b\.?)?"
@@ -44,6 +46,7 @@ def _parse(text: str) -> datetime:
     except ValueError:
         pass
     words = " ".join(text.lower().split())
+    words = re.sub(rf"\b(?:{'|'.join(_ZONES)})\b(?!\))", lambda zone: _ZONES[zone[0]], words)
     time = _TIME.search(words)
     day = _day(_FILLER.sub(" ", _WEEKDAY.sub("", _TIME.sub(" ", words, 1))), text)
     return _at_time(day, time) if time else day

@@ -60,6 +60,8 @@ def _finite(number: str) -> float | None:
 def _explain(fault: json.JSONDecodeError) -> tuple[str, str]:
     """Never quotes the record: the text around a fault may be private, and logs are often public."""
     rest = fault.doc[fault.pos :].strip()
+    if not fault.doc.lstrip().startswith(("{", "[")):
+        return "expected a record, which starts with {", "Remove what is not a record."
     if "escape" in fault.msg:
         return "a lone backslash", r"JSON needs each backslash doubled, as in \\sigma."
     if not rest or fault.msg.startswith("Unterminated"):

@@ -30,16 +30,18 @@ def find_content(paths: Sequence[str]) -> Content:
     """The records under `paths`, and the files that go with them.
 
     Those are also taken from the working folder's `content`, so that building part of it cannot
-    publish a paper that the editor has hidden.
+    publish a paper that the editor has hidden. For the same reason a misplaced `editorial.toml` counts too.
     """
     if missing := [path for path in paths if not os.path.exists(path)]:
         hint = "Name the files or folders that hold the records, or start a digest with `reviewdigest init DIR`."
         raise Failure(*(error("no such file or folder, so there are no records", hint, file=path) for path in missing))
     paths = _distinct(paths)
     roots = _distinct([path for path in (CONTENT, *paths) if os.path.isdir(path)])
-    papers, editorial = (
-        [file for root in roots if os.path.isfile(file := os.path.join(root, name))] for name in (PAPERS, EDITORIAL)
-    )
+    papers = [file for root in roots if os.path.isfile(file := os.path.join(root, PAPERS))]
+    listed = {path: list(visible_files(path)) for path in roots}
+    beside = [os.path.join(os.path.dirname(path), EDITORIAL) for path in (EDITORIAL, *paths) if not os.path.isdir(path)]
+    decisions = [file for files in listed.values() for file in files if file.lower().endswith(os.sep + EDITORIAL)]
+    editorial = _distinct([*decisions, *filter(os.path.isfile, beside)])
     pages = [
         file for root in roots for file in visible_files(os.path.join(root, PAGES)) if file.lower().endswith(".md")
     ]
@@ -47,7 +49,7 @@ def find_content(paths: Sequence[str]) -> Content:
     records = [
         file
         for path in paths
-        for file in ([path] if not os.path.isdir(path) else visible_files(path))
+        for file in ((listed.get(path) or visible_files(path)) if os.path.isdir(path) else [path])
         if (file == path or file.lower().endswith(SUFFIXES))
         and not (file.endswith(PAPERS) and os.path.realpath(file) in not_records)
     ]

@@ -50,7 +50,7 @@ class Fields:
         """A list of short words, which may also come as one separated string."""
         value = self.raw(key)
         if isinstance(value, str):
-            return tuple(filter(None, map(values.label, values.separated(value))))
+            return tuple(filter(None, map(values.label, self.read(key, values.separated) or ())))
         return tuple(
             filter(None, (self._attempt(values.label, item, field) for field, item in self.items(key, "words")))
         )

@@ -11,6 +11,7 @@ from reviewdigest.problems import Problem, Unreadable, describe, error
 from reviewdigest.records import values
 from reviewdigest.records.decode import decode
 
+_RENAME = "Give this file another name."
 _COLUMNS = {"title": " ", "authors": ", ", "categories": " ", "abstract": " "}  # with what joins a list
 
 
@@ -25,7 +26,9 @@ def read_papers(files: Iterable[str]) -> tuple[dict[str, Paper], list[Problem]]:
                     papers[arxiv_id] = paper
                 except Unreadable as fault:
                     hint = "Mend this line, or delete it and run `reviewdigest fetch`."
-                    problems.append(error(fault.message, hint, file=file, line=number))
+                    problems.append(
+                        error(fault.message, fault.hint if fault.hint == _RENAME else hint, file=file, line=number)
+                    )
         except UnicodeError:
             problems.append(error("unknown encoding", encoding.SAVE_AS_UTF8, file=file))
     return papers, problems
@@ -40,7 +43,7 @@ def lines(file: str) -> Iterator[tuple[int, str]]:
 
 def parse_row(row: dict[str, Any], file: str = "") -> tuple[str, Paper]:
     if "verdict" in row:
-        raise Unreadable("this is a review, but the name papers.jsonl is kept for titles and authors; rename the file")
+        raise Unreadable("this is a review, but the name papers.jsonl is kept for titles and authors", _RENAME)
     try:
         arxiv_id, _ = values.arxiv_id(row.get("id"))
     except Unreadable as fault:

@@ -9,7 +9,7 @@ import orjson
 from reviewdigest.digests import digest
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import KNOWN_VERDICTS, Citation, Comment, Head, Review, Text
-from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean, errors, shortened
+from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean, error, errors, shortened
 from reviewdigest.records import values
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.decode import decode, line_of
@@ -28,6 +28,9 @@ def read_review(data: bytes) -> tuple[Review | None, list[Problem]]:
         record = Fields(decode(data), [])
     except Unreadable as fault:
         return None, [fault.problem()]
+    if "arxiv_id" not in record.data and (key := _wrapper_key(record.data)):
+        hint = "Save the records themselves: as an array, or one on each line."
+        return None, [error(f'the records are wrapped in an object, under "{shortened(key)}"', hint)]
     review = _review(record)
     if failed := errors(record.problems):
         return None, located(failed, data)
@@ -53,6 +56,22 @@ def head_of(review: Review) -> Head:
     versions = review.paper_version, review.review_version
     fingerprint = digest(orjson.dumps(review))
     return Head(review.arxiv_id, *versions, review.created, review.review_id, review.verdict, keywords, fingerprint)
+
+
+def readable_id(data: bytes) -> str:
+    """Which paper a faulty record is about, if that much can be told."""
+    try:
+        return values.arxiv_id(decode(data).get("arxiv_id"))[0]
+    except Unreadable:
+        return ""
+
+
+def _wrapper_key(data: dict[str, Any]) -> str:
+    for key, value in data.items():
+        inner = value[0] if isinstance(value, list) and value else value
+        if isinstance(inner, dict) and "arxiv_id" in inner:
+            return key
+    return ""
 
 
 def _review(record: Fields) -> Review:

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
+
+import orjson
 
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import one_line
@@ -68,10 +71,17 @@ def arxiv_id(value: object) -> tuple[str, int | None]:
 
 
 def separated(text: str) -> list[str]:
-    """Items from one string. The strongest separator present is used, but never inside a formula or brackets."""
-    if (inner := text.strip()).startswith(("['", '["')) and inner.endswith("]"):
-        return [single or double for single, double in re.findall(r"""'([^']*)'|"([^"]*)\"""", inner)]
-    for separator in (r"[;；\n]|\s\|\s", "[,，、]", r"\|"):
+    """Items from one string. The strongest separator present is used, but never inside a formula or brackets.
+
+    A comma between digits, as in "1,2-diol", separates only before a subject code.
+    """
+    if (inner := text.strip()).startswith("[") and inner.endswith("]") and inner.count("[") == 1:
+        with suppress(orjson.JSONDecodeError):  # a list that was turned into text, by JSON or by Python
+            return [label(item) for item in orjson.loads(inner)]
+        if inner.startswith("['"):
+            return [single or double for single, double in re.findall("'([^']*)'|\"([^\"]*)\"", inner)]
+        inner = inner[1:-1]
+    for separator in (r"[;；\n]|\s\|\s", r"(?<!\d),|,(?!\d)|,(?=\d\d[A-Z.])|[，、]", r"\|"):
         cuts = [found.span() for found in re.finditer(f"{_GROUP}|({separator})", inner) if found[1]]
         if cuts:
             starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(inner)]

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reviewdigest import urls
-from reviewdigest.model import Decision, Head, Paper
+from reviewdigest.model import KNOWN_VERDICTS, Decision, Head, Paper
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
 from reviewdigest.records.history import Record, tags
 from reviewdigest.settings.editorial import Editorial
-from reviewdigest.settings.site import Settings
+from reviewdigest.settings.site import FILE, Settings
 from reviewdigest.site.jobs import Keyword, OtherReview, PageJob, ReviewJob
 from reviewdigest.slugs import slug, verdict_slug
 
@@ -49,6 +49,11 @@ def plan_papers(
             plan.reviews.append((record, job))
             if verdict_slug(record.head.verdict) not in settings.verdicts:
                 plan.problems.append(_unknown_verdict(record, settings))
+    used = {verdict_slug(record.head.verdict) for record, _ in plan.reviews}
+    for name in settings.verdicts:
+        if name not in used and name not in KNOWN_VERDICTS and (suggestion := did_you_mean(name, KNOWN_VERDICTS)):
+            message, hint = f"no review has this verdict{suggestion}", "Correct its name, or remove it."
+            plan.problems.append(Problem(Severity.WARNING, message, hint, FILE, field=f"verdicts.{name}"))
     return plan
 
 

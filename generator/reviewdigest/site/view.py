@@ -36,7 +36,8 @@ class ReviewView:
         self.title = self._of_paper("title", paper.title) if paper else None
         self.abstract = self._of_paper("abstract", paper.abstract) if paper and settings.shows("abstract") else None
         self.categories = paper.categories.split() if paper else []
-        self._names = wording.author_names(paper.authors) if paper else []
+        self._authors = paper.authors if paper else ""
+        self._names = wording.author_names(self._authors)
         self.author_count = len(self._names)
 
         self.plain_claim = writer.plain(review.headline)
@@ -67,12 +68,14 @@ class ReviewView:
         return {name: heading for name, heading, contents in parts if any(contents)}
 
     def authors(self, start: int = 0, stop: int | None = None) -> Text | None:
-        return self._of_paper("authors", ", ".join(self._names[start:stop]))
+        whole = (start, stop) == (0, None)
+        return self._of_paper("authors", self._authors if whole else ", ".join(self._names[start:stop]))
 
     @cached_property
     def short_authors(self) -> Text | None:
-        names = ", ".join(self._names[:_AUTHORS_ON_A_CARD])
-        return self._of_paper("authors", names + " et al." * (self.author_count > _AUTHORS_ON_A_CARD))
+        if self.author_count <= _AUTHORS_ON_A_CARD:
+            return self.authors()
+        return self._of_paper("authors", f"{self.authors(0, _AUTHORS_ON_A_CARD)} et al.")
 
     @cached_property
     def plain_authors(self) -> str:
