@@ -12,12 +12,13 @@ import click
 from reviewdigest import urls
 from reviewdigest.commands import terminal
 from reviewdigest.commands.known import read_records, read_stored
-from reviewdigest.problems import Failure, Severity, error, errors
+from reviewdigest.digests import digest
+from reviewdigest.problems import Failure, Problem, Severity, error, errors
 from reviewdigest.records.decode import decode_exactly
 from reviewdigest.records.discover import CONTENT, find_content
 from reviewdigest.records.history import Record, conflict, tag
-from reviewdigest.records.private import without_private
-from reviewdigest.records.split import read_piece
+from reviewdigest.records.private import is_private, without_private
+from reviewdigest.records.split import Piece, read_piece
 from reviewdigest.records.window import MOST_BYTES
 from reviewdigest.site.wording import counted
 
@@ -29,22 +30,29 @@ def add_reviews(paths: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory(prefix="reviewdigest-") as temporary:
         incoming = read_records(find_content(paths).records, Path(temporary))
         known: dict[str, list[Record]] = {}
-        for record in read_stored(Path(temporary)).records:
+        stored = read_stored(Path(temporary))
+        for record in stored.records:
             known.setdefault(record.head.arxiv_id, []).append(record)
         problems = [problem for problem in incoming.problems if problem.severity is not Severity.NOTE]
-        added = repeated = 0
+        sources, added, repeated = stored.sources | incoming.sources, 0, 0
         for record in incoming.records:
             others = known.setdefault(record.head.arxiv_id, [])
             same = [other for other in others if other.head.fingerprint == record.head.fingerprint]
             clashes = [clash for other in others if other not in same and (clash := conflict(other, record))]
-            if any(Path(other.file).is_relative_to(REVIEWS) for other in same):
+            public = without_private(_whole(record, sources))
+            if any(Path(other.file).is_relative_to(REVIEWS) and _whole(other, sources) == public for other in same):
                 repeated += 1
             elif clashes:
                 problems.append(clashes[0])
             else:
-                file = _store(record, _readable(read_piece(incoming.sources[record.file], record.piece)))
-                others.append(record._replace(file=str(file), piece=record.piece._replace(line=1)))
+                data = _readable(public)
+                file = str(_store(record, data))
+                sources[file] = file
+                others.append(Record(record.head, file, Piece(0, len(data), 1, digest(data))))
                 added += 1
+    hint = "Move this file out of content/ before you push. `reviewdigest add` stores a copy without them."
+    exposed = dict.fromkeys(problem.file for problem in stored.problems if is_private(problem.field.split(".")[-1]))
+    problems += [Problem(Severity.WARNING, "this file still holds private fields", hint, file) for file in exposed]
     if not incoming.records and not errors(problems):
         problems.append(error("found no records", "Name .json or .jsonl files of reviews.", file=", ".join(paths)))
     already = f"; {repeated:,} {'was' if repeated == 1 else 'were'} already there" * bool(repeated)
@@ -56,9 +64,12 @@ def add_reviews(paths: Sequence[str]) -> None:
         click.echo("Next: `reviewdigest fetch` gets the papers' titles, and `reviewdigest serve` shows the site.")
 
 
-def _readable(data: bytes) -> bytes:
+def _whole(record: Record, sources: dict[str, str]) -> object:
+    return decode_exactly(read_piece(sources[record.file], record.piece))
+
+
+def _readable(public: object) -> bytes:
     """Indented, unless that would take the record past the limit."""
-    public = without_private(decode_exactly(data))
     indented = json.dumps(public, ensure_ascii=False, indent=2).encode(errors="backslashreplace") + b"\n"
     if len(indented) <= MOST_BYTES:
         return indented

@@ -16,13 +16,13 @@ from reviewdigest.commands import terminal, watch
 from reviewdigest.commands.server import HOST, PreviewServer, State
 from reviewdigest.output.workspace import unused_folder
 from reviewdigest.problems import Failure, Severity, error, errors
-from reviewdigest.records.discover import CONTENT
+from reviewdigest.records.discover import CONTENT, EDITORIAL
 from reviewdigest.settings.site import FILE, load_settings
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
 
 def preview(content: tuple[str, ...], port: int, base_url: str | None, open_browser: bool) -> None:
-    watched = list(dict.fromkeys([*content, CONTENT, FILE, TEMPLATES, STATIC]))
+    watched = list(dict.fromkeys([*content, CONTENT, EDITORIAL, FILE, TEMPLATES, STATIC]))
     with _listening(port) as server, unused_folder("preview") as site, suppress(KeyboardInterrupt):
         server.site = site
         server.state = State(urls.base_path(load_settings([], base_url=base_url).base_url))

@@ -6,8 +6,10 @@ The branch is treated as the output folder is: only files that its marker lists 
 import os
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
@@ -17,7 +19,7 @@ from reviewdigest.commands import terminal
 from reviewdigest.commands.git import git, pages_address
 from reviewdigest.output.folder import DOMAIN_FILE, MARKER, listed_in
 from reviewdigest.output.workspace import cache_folder, locked
-from reviewdigest.problems import Failure, Unreadable, error
+from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error
 from reviewdigest.records.discover import CONTENT
 from reviewdigest.settings import site as settings
 
@@ -55,6 +57,7 @@ def publish_site(base_url: str | None, remote: str, branch: str) -> None:
             hint = "Nothing was overwritten. If someone else has just pushed, run `reviewdigest publish` again."
             git("push", "--quiet", "--", remote, f"{commit}:refs/heads/{branch}", hint=hint)
             click.echo(f"Pushed the site to {remote}/{branch}.")
+        terminal.show_problems(_cautions(home / "site", branch, there, domain, report.base_url))
     if report.base_url:
         click.echo(f"Its address is {report.base_url}/")
     if not parent:
@@ -95,6 +98,19 @@ def _inferred_base_url(remote: str, domain: str) -> str | None:
         git("remote", "get-url", "--", remote),
     )
     return next(filter(None, map(pages_address, addresses)), None)
+
+
+def _cautions(site: Path, branch: str, there: set[str], domain: str, base_url: str) -> Iterator[Problem]:
+    if domain and base_url and urlsplit(base_url).hostname != domain.lower() and not (site / DOMAIN_FILE).exists():
+        message = f"the branch's CNAME still sends readers to {domain}"
+        yield Problem(Severity.WARNING, message, "To give up that domain, remove it under Settings > Pages on GitHub.")
+    if MARKER not in there:
+        for name in sorted(there - {DOMAIN_FILE, ".nojekyll"}):
+            if (site / name).exists():
+                message, hint = "was replaced by the site's own", "The earlier version is in the branch's history."
+            else:
+                message, hint = "was on the branch already, and stays public", "Delete it there if it should not."
+            yield Problem(Severity.WARNING, message, hint, f"{branch}:{name}")
 
 
 def _tree(site: Path, parent: str, there: set[str], domain: str) -> str:
