@@ -12,7 +12,7 @@ function partsOf(content, places) {
     if (text === BETWEEN_PARTS) parts.push([]);
     else parts.at(-1).push({ text, matched: matched.has(place) });
   });
-  const [id, claim, finding, title, authors, keywords, body] = parts;
+  const [id, claim, keywords, finding, title, authors, body] = parts;
   return { id, claim, finding, title, authors, keywords, body };
 }
 

@@ -32,6 +32,7 @@ export async function loadCatalogue(folder) {
       id,
       shard,
       fragment: `en_${columns.fragments[row]}`,
+      lead: columns.leads[row], // how many words its id, headline and keywords take
       created: columns.created[row],
       ...Object.fromEntries(FACETS.map((facet) => [facet, columns[facet].papers[row].map((n) => values[facet][n].value)])),
     }));

@@ -45,7 +45,8 @@ async function search() {
     const terms = termsOf(query);
     const hits = await index.find(terms);
     const { kept, counts } = applyFilters(papers.filter((paper) => hits.has(paper)), filters);
-    if (terms.length && sort === "relevance") kept.sort((one, other) => hits.get(other).score - hits.get(one).score);
+    const byRelevance = (one, other) => other.prominence - one.prominence || other.score - one.score;
+    if (terms.length && sort === "relevance") kept.sort((one, other) => byRelevance(hits.get(one), hits.get(other)));
     Object.assign(run, { hits, kept, counts, options });
     const cards = await nextCards(run);
     if (run !== latest) return;

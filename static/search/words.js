@@ -41,7 +41,8 @@ export class WordIndex {
     this.#pagefind = this.#open(shards.map((shard) => new URL(`${shard}/`, folder).pathname));
   }
 
-  /** For each paper that holds every term: its score, where the matches are, and how to load its text. */
+  /** For each paper that holds every term: how many terms are in its headline or keywords, its score,
+   * where the matches are, and how to load its text. */
   async find(terms) {
     const [first, ...rest] = await Promise.all((terms.length ? terms : [null]).map((term) => this.#remembered(term)));
     const found = new Map();
@@ -49,7 +50,8 @@ export class WordIndex {
       const hits = [hit, ...rest.map((answer) => answer.get(paper))];
       if (!hits.every(Boolean)) continue;
       const score = hits.reduce((sum, { score }) => sum + score, 0);
-      found.set(paper, { score, places: hits.flatMap(({ words }) => words), load: hit.data });
+      const prominence = hits.filter(({ words }) => words.some((place) => place < paper.lead)).length;
+      found.set(paper, { prominence, score, places: hits.flatMap(({ words }) => words), load: hit.data });
     }
     return found;
   }
@@ -57,10 +59,8 @@ export class WordIndex {
   async #open([primary, ...others]) {
     if (!primary) return { search: async () => ({ results: [] }) };
     const pagefind = await import(`${primary}pagefind.js`);
-    // Reviews are all about as long, and a word in a headline should outweigh any number in the comments.
-    const ranking = { pageLength: 0.1, termSaturation: 2 };
-    await pagefind.options({ basePath: primary, ranking });
-    await Promise.all(others.map((path) => pagefind.mergeIndex(path, { ranking })));
+    await pagefind.options({ basePath: primary });
+    await Promise.all(others.map((path) => pagefind.mergeIndex(path)));
     return pagefind;
   }
 

@@ -15,16 +15,17 @@ def search_entry(view: ReviewView) -> str:
     review, writer = view.review, view.writer
     comments = [f"{writer.plain(item.place)} {writer.plain_prose(item.body)}" for item in review.major_comments]
     body = [writer.plain_prose(review.one_line_summary), *comments, writer.plain_prose(review.falsifier)]
-    weighted = (
-        (10, review.arxiv_id),
-        (10, view.plain_claim),
+    # Scores from different shards do not compare well, so the page first ranks matches among these leading words.
+    leading = [(10, review.arxiv_id), (10, view.plain_claim), (10, ", ".join(view.plain_keywords))]
+    weighted = [
+        *leading,
         (2, view.plain_finding),
         (5, view.plain_title),
         (3, view.plain_authors),
-        (10, ", ".join(view.plain_keywords)),
         (1, " ".join(body)),
         (1, view.versioned_id),
-    )
+    ]
+    lead = sum(len(_indexable(text).split()) + 1 for _, text in leading)
     parts = (f'<span data-pagefind-weight="{weight}">{_indexable(text)}</span>' for weight, text in weighted)
     page = f'<html lang="en"><body><p>{f" {_BETWEEN_PARTS} ".join(parts)}</p></body></html>'
     facets = {
@@ -34,7 +35,9 @@ def search_entry(view: ReviewView) -> str:
         "keyword": [(keyword.slug, label) for keyword, label in zip(view.keywords, view.plain_keywords, strict=True)],
     }
     created = wording.timestamp(review.created) if review.created else None
-    return orjson.dumps({"id": review.arxiv_id, "page": page, "created": created, "facets": facets}).decode()
+    return orjson.dumps(
+        {"id": review.arxiv_id, "page": page, "lead": lead, "created": created, "facets": facets}
+    ).decode()
 
 
 def _indexable(text: str) -> str:

@@ -111,6 +111,7 @@ def _catalogue(entries: list[dict[str, Any]], fragments: dict[str, str]) -> byte
     entries = sorted(entries, key=lambda entry: (entry["created"] or "", entry["id"]))
     catalogue: dict[str, Any] = {
         "fragments": [fragments[urls.file_stem(entry["id"])] for entry in entries],
+        "leads": [entry["lead"] for entry in entries],
         "ids": [entry["id"] for entry in entries],
         "created": [
             entry["created"] and int(datetime.fromisoformat(entry["created"]).timestamp()) for entry in entries
