@@ -64,7 +64,7 @@ def test_loose_values_equal_strict_ones():
         "referee_report": {"recommendation": "major_revision", "major_comments": [{"comment": "Weak."}]},
     }
     loose = {
-        "verdict": " Reject",
+        "verdict": " Ｒeject.",
         "novelty_score": "4",
         "paper_version": "v2",
         "desk_editor": {"would_cite": "FALSE"},

@@ -1,6 +1,7 @@
 """Loosely typed JSON values, read as what they plainly mean. Each reader raises Unreadable otherwise."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -42,7 +43,8 @@ def label(value: object, expected: str = "a word or a number") -> str:
 def choice(value: object, known: Collection[str]) -> str:
     """A known value in its usual spelling; any other as it was written."""
     written = ("yes" if value else "no") if isinstance(value, bool) else label(value)
-    usual = " ".join(written.lower().replace("_", " ").replace("-", " ").split())
+    folded = written if written.isascii() else unicodedata.normalize("NFKC", written)
+    usual = " ".join(folded.lower().removesuffix(".").replace("_", " ").replace("-", " ").split())
     return usual if usual in known and written[0].isalnum() else written
 
 

@@ -39,6 +39,7 @@ _INSIDE_DOLLARS = re.compile(rf"{TEXT_GROUP}|\\\\|\\\$|\$|\n[ \t]*\n")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _FENCE_LINE = re.compile(r"[ \t]*[\w+#.-]*[ \t]*\n")
 _RESERVED = re.compile("[\x00-\x03]")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
 class Code(NamedTuple):
@@ -62,7 +63,9 @@ def lift(source: str) -> Lifted:
 class _Scanner:
     def __init__(self, text: str) -> None:
         self._is_printable = is_printable(text)
-        self.text = text if self._is_printable else _RESERVED.sub(" ", text.replace("\r\n", "\n"))
+        if not self._is_printable:
+            text = _RESERVED.sub(" ", _TERMINAL_COLOUR.sub("", text).replace("\r\n", "\n"))
+        self.text = text
         self.repairs: list[str] = []
         self._unclosed_fences: set[str] = set()
 
