@@ -83,3 +83,11 @@ def test_the_editors_links_start_from_the_sites_root(digest):
     links = digest.add(record()).build().page("about.html").css(".document a, .document img")
     addresses = [link.attributes.get("href") or link.attributes["src"] for link in links]
     assert addresses == ["pages/our-method.html#x", "static/b.png", "https://a.example/c.md"]
+
+
+def test_a_users_template_keeps_jinjas_lenient_lookups(digest):
+    block = '{% set row = {"a": "1"} %}{{ row.a }} {{ review.nope | default(2) }} {{ super() | length > 0 }}'
+    digest.write(
+        "templates/paper.html", '{% extends "default/paper.html" %}{% block footer %}' + block + "{% endblock %}"
+    )
+    assert words(digest.add(record()).build().paper().css_first(".colophon")) == "1 2 True"

@@ -1,5 +1,7 @@
 """The command line. Each command imports its own machinery, so that none pays for another's."""
 
+import atexit
+import gc
 import json
 import signal
 import sys
@@ -23,6 +25,7 @@ from reviewdigest.site.wording import counted
 class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         terminal.tolerate_any_console()
+        atexit.register(gc.freeze)  # else Python searches all that a build made for cycles, only to exit
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,4 +1,5 @@
 import re
+import string
 import tomllib
 from html import escape
 from pathlib import Path
@@ -9,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reviewdigest.text.parser import Form
-from reviewdigest.text.prose import Prose
+from reviewdigest.text.prose import Prose, is_bare
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
 ALLOWED = {
@@ -23,6 +24,9 @@ PIECES = [
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=16).map("".join) | st.text(max_size=30)
 mild = st.lists(st.sampled_from(["a", "word", " ", " ", "$x$", "$$y$$", "\n\n", *"_[]:<&1.-$~^{!#`"])).map("".join)
+ordinary = st.lists(st.sampled_from(["a", "www.a.org", "http", "://", "](", "--", *string.punctuation, *" 1"])).map(
+    "".join
+)
 
 
 def shown(source):
@@ -54,6 +58,15 @@ def test_any_string_gives_well_formed_html_with_allowed_tags(source, form):
 def test_bypassing_the_parser_changes_nothing(source, form):
     quick, full = Prose(source, form), Prose(source, form, may_bypass=False)
     assert (quick.html(), quick.plain(), *quick.formulas) == (full.html(), full.plain(), *full.formulas)
+
+
+@settings(max_examples=1500)
+@given(ordinary | mild | texts, st.sampled_from([Form.BLOCKS, Form.LINE, Form.LABEL]))
+def test_a_bare_text_is_its_own_html_and_plain_form(source, form):
+    if is_bare(source):
+        full = Prose(source, form, may_bypass=False)
+        assert (full.html(), full.plain()) == (f"<p>{source}</p>" if form is Form.BLOCKS else source, source)
+        assert not full.formulas and not full.repairs
 
 
 @settings(max_examples=1000)

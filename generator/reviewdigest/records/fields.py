@@ -1,6 +1,6 @@
 """A cursor over one JSON object that names each field it reads, and collects every problem."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from reviewdigest.model import Text
@@ -25,22 +25,28 @@ class Fields:
         return None if value is None or values.is_blank(value) else value
 
     def read(self, key: str, reader: Callable[[Any], T]) -> T | None:
-        return self._attempt(reader, self.raw(key), self.prefix + key)
+        value = self.raw(key)
+        return None if value is None else self._attempt(reader, value, self.prefix + key)
 
     def text(self, key: str) -> Text | None:
         self._asked.add(key)
-        return self.as_text(self.data.get(key), self.prefix + key)
+        value = self.data.get(key)
+        if type(value) is str and value[:1].isalnum():  # nearly always
+            return Text(value, self.prefix + key)
+        return self.as_text(value, self.prefix + key)
 
     def as_text(self, value: Any, field: str) -> Text | None:
-        if type(value) is str and value[:1].isalnum():  # nearly always
+        if values.is_blank(value):
+            return None
+        if isinstance(value, str):
             return Text(value, field)
-        source = None if values.is_blank(value) else self._attempt(values.prose, value, field)
+        source = self._attempt(values.prose, value, field)
         return Text(source, field) if source and not values.is_blank(source) else None
 
     def label(self, key: str) -> str:
         return self.read(key, values.label) or ""
 
-    def choice(self, key: str, known: Collection[str] = ()) -> str:
+    def choice(self, key: str, known: tuple[str, ...] = ()) -> str:
         return self.read(key, lambda value: values.choice(value, known)) or ""
 
     def texts(self, key: str) -> tuple[Text, ...]:
@@ -55,16 +61,17 @@ class Fields:
             filter(None, (self._attempt(values.label, item, field) for field, item in self.items(key, "words")))
         )
 
-    def items(self, key: str, what: str) -> Iterator[tuple[str, Any]]:
+    def items(self, key: str, what: str) -> list[tuple[str, Any]]:
         """Each item with its field name. A lone text or object stands for a list of one."""
         value, field = self.raw(key), self.prefix + key
-        if isinstance(value, str | dict):
+        if isinstance(value, (str, dict)):
             value = [value]
         if isinstance(value, list):
-            yield from ((f"{field}[{n}]", item) for n, item in enumerate(value) if not values.is_blank(item))
-        elif value is not None:
+            return [(f"{field}[{n}]", item) for n, item in enumerate(value) if not values.is_blank(item)]
+        if value is not None:
             message = f"expected a list of {what}, found {describe(value)}"
             self.problems.append(error(message, "Write a list, in [ ], or remove the field.", field=field))
+        return []
 
     def part(self, key: str) -> "Fields":
         return self.as_part(self.raw(key), self.prefix + key)
@@ -74,7 +81,8 @@ class Fields:
             # A text here may hold private remarks, so it is not quoted.
             message = f"expected an object, found {'a text' if isinstance(value, str) else describe(value)}"
             self.problems.append(error(message, "Write an object, in { }, or remove the field.", field=field))
-        child = Fields(value if isinstance(value, dict) else {}, self.problems, field + ".")
+            value = None
+        child = Fields(value or {}, self.problems, field + ".")
         self._children.append(child)
         return child
 
@@ -88,11 +96,12 @@ class Fields:
                 if key not in self._asked and not values.is_blank(value):
                     yield self.prefix, key
         for child in self._children:
-            yield from child.unread()
+            if child._children or not child._asked.issuperset(child.data):
+                yield from child.unread()
 
     def _attempt(self, reader: Callable[[Any], T], value: Any, field: str) -> T | None:
         try:
-            return None if value is None else reader(value)
+            return reader(value)
         except Unreadable as fault:
             self.problems.append(fault.problem(field=field))
             return None

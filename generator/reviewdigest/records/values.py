@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
 from contextlib import suppress
+from functools import lru_cache
 
 import orjson
 
@@ -40,16 +40,20 @@ def label(value: object, expected: str = "a word or a number") -> str:
     raise Unreadable(f"expected {expected}, found {describe(value)}", "Put the value in quotes, or remove the field.")
 
 
-def choice(value: object, known: Collection[str]) -> str:
+def choice(value: object, known: tuple[str, ...]) -> str:
     """A known value in its usual spelling; any other as it was written."""
-    written = ("yes" if value else "no") if isinstance(value, bool) else label(value)
-    folded = written if written.isascii() else unicodedata.normalize("NFKC", written)
+    return _usual_spelling(("yes" if value else "no") if isinstance(value, bool) else label(value), known)
+
+
+@lru_cache(maxsize=256)
+def _usual_spelling(written: str, known: tuple[str, ...]) -> str:
+    folded = unicodedata.normalize("NFKC", written)
     usual = " ".join(folded.lower().removesuffix(".").replace("_", " ").replace("-", " ").split())
     return usual if usual in known and written[0].isalnum() else written
 
 
 def yes_or_no(value: object) -> str:
-    answer = choice(value, {"maybe", *_YES_OR_NO})
+    answer = choice(value, ("maybe", *_YES_OR_NO))
     return _YES_OR_NO.get(answer, answer)
 
 

@@ -25,6 +25,8 @@ _TEX_SIGNS = {
     "{": r"\textbraceleft{}",
     "}": r"\textbraceright{}",
 }
+_TEX_SIGN = re.compile(f"[{re.escape(''.join(_TEX_SIGNS))}]")
+_STARTS_FORMULA = re.compile(r"""["\s]*[=+\-@＝＋－＠]""")
 
 
 def card_fields(view: ReviewView) -> dict[str, Any]:
@@ -55,7 +57,7 @@ def csv_row(fields: dict[str, Any]) -> str:
 
 def _inert(cell: str) -> str:
     """Where the list separator is a semicolon, Excel starts a cell after each, even inside quotes."""
-    return re.sub(r"""(^|;)(?=["\s]*[=+\-@＝＋－＠])""", r"\1'", cell)
+    return ";".join([f"'{part}" if _STARTS_FORMULA.match(part) else part for part in cell.split(";")])
 
 
 def _csv_line(cells: Any) -> str:
@@ -79,7 +81,7 @@ def bibtex(view: ReviewView) -> str:
 
 
 def _tex(text: str) -> str:
-    return "".join(_TEX_SIGNS.get(character, character) for character in text)
+    return _TEX_SIGN.sub(lambda sign: _TEX_SIGNS[sign[0]], text)
 
 
 def checklist(view: ReviewView) -> str:

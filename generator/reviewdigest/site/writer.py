@@ -16,7 +16,7 @@ from reviewdigest.text.escapes import DOUBTFUL
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset
 from reviewdigest.text.parser import Form
-from reviewdigest.text.prose import Prose
+from reviewdigest.text.prose import Prose, is_bare
 from reviewdigest.theme.templates import ROOT
 
 Written = Text | str | None  # a bare string is a copy, such as a keyword on an index, and is not reported
@@ -76,13 +76,15 @@ class Writer:
         }
 
     def prose(self, text: Written, top_heading: int = 3) -> Markup:
+        if bare := _bare(text):
+            return _markup(f'<div class="prose"><p>{bare}</p></div>')
         return _markup(f'<div class="prose">{self.sheet.prose(text, Form.BLOCKS).html(top_heading)}</div>')
 
     def line(self, text: Written) -> Markup:
-        return _markup(self.sheet.prose(text, Form.LINE).html())
+        return _markup(_bare(text) or self.sheet.prose(text, Form.LINE).html())
 
     def label(self, text: Written) -> Markup:
-        return _markup(self.sheet.prose(text, Form.LABEL).html())
+        return _markup(_bare(text) or self.sheet.prose(text, Form.LABEL).html())
 
     def document(self, text: Written) -> Markup:
         html = _LOCAL_LINK.sub(_from_root, self.sheet.prose(text, Form.DOCUMENT).html(2))
@@ -90,13 +92,19 @@ class Writer:
 
     def plain(self, text: Written) -> str:
         """For a text that is shown as one line, where "1." or "-" starts no list."""
-        return self.sheet.prose(text, Form.LABEL).plain(self._macros)
+        return _bare(text) or self.sheet.prose(text, Form.LABEL).plain(self._macros)
 
     def plain_prose(self, text: Written) -> str:
-        return self.sheet.prose(text, Form.BLOCKS).plain(self._macros)
+        return _bare(text) or self.sheet.prose(text, Form.BLOCKS).plain(self._macros)
 
     def markdown(self, text: Written, form: Form = Form.BLOCKS) -> str:
         return self.sheet.prose(text, form).markdown()
+
+
+def _bare(text: Written) -> str:
+    """The text itself if it needs no rendering, else nothing."""
+    source = text.source if isinstance(text, Text) else text
+    return source if type(source) is str and is_bare(source) else ""
 
 
 def _from_root(link: re.Match[str]) -> str:

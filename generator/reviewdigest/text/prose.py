@@ -1,6 +1,7 @@
 """One text, with its HTML, plain and Markdown forms."""
 
 import re
+import string
 from collections.abc import Callable, Sequence
 
 from reviewdigest.model import is_printable, one_line
@@ -14,6 +15,20 @@ from reviewdigest.text.to_plain import escape_markdown, formula_as_markdown, for
 _BLOCKS, _DOCUMENT = Form.BLOCKS, Form.DOCUMENT  # looking a member up is slow enough to show in a profile
 _LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![A-Za-z0-9]_)|\{)")
 _BLOCK_SIGN = re.compile(r"[-+#\s]|\d+[.)]|\Z")
+_ORDINARY = (string.ascii_letters + string.digits + " .,;:!?'\"()[]{}-+=/%@#|").encode()
+
+
+def is_bare(source: str) -> bool:
+    """Whether a text is one line that is its own HTML and its own plain form, as three in four are."""
+    return (
+        source.isascii()
+        and source[:1] not in "-+# 0123456789"
+        and source[-1] != " "
+        and not source.encode().translate(None, _ORDINARY)
+        and not ("/" in source and "://" in source)
+        and not ("]" in source and "](" in source)
+        and "  " not in source
+    )
 
 
 class Prose:

@@ -1,14 +1,18 @@
 """Jinja's environment, tuned for rendering the same few templates tens of thousands of times."""
 
-from collections.abc import Callable, MutableMapping
-from types import FunctionType
+from collections.abc import MutableMapping
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import jinja2
 import jinja2.compiler
-import jinja2.nodes
-import jinja2.runtime
+from jinja2 import nodes
+from jinja2.compiler import Frame
 from markupsafe import Markup, escape
+
+from reviewdigest.bundled import bundled
+from reviewdigest.theme.files import TEMPLATES
 
 
 def _escaped(value: object) -> str:
@@ -16,38 +20,46 @@ def _escaped(value: object) -> str:
     if type(value) is Markup:
         return value
     if type(value) is str:
-        return (
-            value.replace("&", "&amp;")
-            .replace("<", "&lt;")
-            .replace(">", "&gt;")
-            .replace('"', "&#34;")
-            .replace("'", "&#39;")
-        )
-    return escape(value)
+        # Looking for a character is several times faster than replacing none.
+        if "&" in value or "<" in value or ">" in value:
+            value = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        return value.replace('"', "&#34;").replace("'", "&#39;") if '"' in value or "'" in value else value
+    return str(value) if type(value) is int else escape(value)
 
 
 class _CodeGenerator(jinja2.compiler.CodeGenerator):
-    def visit_Template(self, node: jinja2.nodes.Template, frame: jinja2.compiler.Frame | None = None) -> None:
+    """In a built-in template `a.b` is always an attribute and `f(x)` a plain call, so they compile to just that.
+
+    Jinja would try each as several other things first, at every use. Users' templates keep its leniency.
+    """
+
+    @cached_property
+    def _is_built_in(self) -> bool:
+        return Path(self.filename or "").is_relative_to(bundled(TEMPLATES))
+
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
         self.writeline("escape = environment.escaped")
 
+    def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
+        if not self._is_built_in:
+            super().visit_Getattr(node, frame)
+            return
+        self.visit(node.node, frame)
+        self.write(f".{node.attr}")
 
-class _Context(jinja2.runtime.Context):
-    def call(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        """Macros and plain functions are called without Jinja's search for what else they might be."""
-        kind = type(function)
-        if kind is jinja2.runtime.Macro or (kind is FunctionType and not function.__dict__):
-            kwargs.pop("_block_vars", None)
-            kwargs.pop("_loop_vars", None)
-            return function(*args, **kwargs) if kind is FunctionType else function(self.eval_ctx, *args, **kwargs)
-        return super().call(function, *args, **kwargs)
+    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
+        if not self._is_built_in or forward_caller or node.kwargs or node.dyn_args or node.dyn_kwargs:
+            super().visit_Call(node, frame, forward_caller=forward_caller)
+            return
+        self.visit(node.node, frame)
+        self.visit(nodes.Tuple(node.args, "load"), frame)
 
 
 class Environment(jinja2.Environment):
-    """Jinja's own behaviour, less three costs that were a quarter of a build."""
+    """Jinja's own behaviour, less the costs that show in the profile of a build."""
 
     code_generator_class = _CodeGenerator
-    context_class = _Context
     escaped = staticmethod(_escaped)
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
