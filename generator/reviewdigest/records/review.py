@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 
 import orjson
@@ -20,6 +21,8 @@ from reviewdigest.slugs import slug
 _LEVELS = ("low", "moderate", "medium", "high")
 _RECOMMENDATIONS = ("accept", "minor revision", "major revision", "reject", "uncertain")
 _BOOKKEEPING = re.compile(r".*tokens.*|cost.*|duration.*|temperature|fun_headline_variants.*")
+# What a fingerprint covers. orjson's own way with dataclasses takes more than twice as long.
+_CONTENTS = {Text: attrgetter("source")} | {kind: attrgetter(*kind.__slots__) for kind in (Review, Comment, Citation)}
 
 
 def read_review(data: bytes) -> tuple[Review | None, list[Problem]]:
@@ -54,7 +57,9 @@ def located(problems: Iterable[Problem], data: bytes) -> list[Problem]:
 def head_of(review: Review) -> Head:
     keywords = tuple(keyword.source for keyword in review.keywords)
     versions = review.paper_version, review.review_version
-    fingerprint = digest(orjson.dumps(review))
+    fingerprint = digest(
+        orjson.dumps(review, lambda part: _CONTENTS[type(part)](part), orjson.OPT_PASSTHROUGH_DATACLASS)
+    )
     return Head(review.arxiv_id, *versions, review.created, review.review_id, review.verdict, keywords, fingerprint)
 
 

@@ -22,10 +22,10 @@ from reviewdigest.theme.templates import ROOT, Templates
 
 class _Draft(NamedTuple):
     path: str
-    content: str | bytes
+    content: bytes
     sheet: Sheet
     record: bytes = b""
-    excerpts: tuple[str, ...] = ()
+    excerpts: tuple[bytes, ...] = ()
     novelty: str = ""
 
 
@@ -79,11 +79,11 @@ class Renderer:
         excerpts = () if view.superseded else self._excerpts(view, context)
         return _Draft(job.path, page, self._writer.sheet, record, excerpts, view.review.novelty)
 
-    def _excerpts(self, view: ReviewView, context: dict[str, Any]) -> tuple[str, ...]:
+    def _excerpts(self, view: ReviewView, context: dict[str, Any]) -> tuple[bytes, ...]:
         """In the order of `Excerpts`."""
 
-        def rendered(name: str, wanted: object = True) -> str:
-            return self._templates.render(f"excerpts/{name}", context) if wanted else ""
+        def rendered(name: str, wanted: object = True) -> bytes:
+            return self._templates.render(f"excerpts/{name}", context) if wanted else b""
 
         fields = exports.card_fields(view)
         return (
@@ -91,14 +91,13 @@ class Renderer:
             rendered("falsifier.html", view.review.falsifier or view.review.proposed_test),
             rendered("split.html", view.split),
             rendered("feed_entry.xml", self._settings.base_url),
-            exports.csv_row(fields),
-            exports.json_row(fields),
-            search_entry(view) if self._settings.search else "",
+            exports.csv_row(fields).encode(),
+            exports.json_row(fields).encode(),
+            search_entry(view) if self._settings.search else b"",
         )
 
     def _page(self, job: PageJob) -> _Draft:
         """`job.excerpts` holds the excerpts themselves here."""
-        content: str | bytes
         if job.path in (urls.CSV, urls.JSON_LINES):
             content = b"".join((exports.csv_header().encode() if job.path == urls.CSV else b"", *job.excerpts))
         else:
@@ -110,15 +109,14 @@ class Renderer:
         self, draft: _Draft, typeset: dict[Formula, Typeset], markup: dict[bytes, bytes], stage: Stage
     ) -> Result:
         root = urls.root_from(draft.path, self._settings.base_url)
-        data = draft.content if isinstance(draft.content, bytes) else _with_formulas(draft.content, markup)
+        data = _with_formulas(draft.content, markup)
         output = stage.write(draft.path, data.replace(ROOT.encode(), root.encode()))
         problems = tuple(located(draft.sheet.problems(typeset), draft.record))
-        excerpts = Excerpts(*(_with_formulas(text, markup) for text in draft.excerpts)) if draft.excerpts else None
+        excerpts = Excerpts(*(_with_formulas(part, markup) for part in draft.excerpts)) if draft.excerpts else None
         return Result((output,), problems, excerpts, draft.novelty)
 
 
-def _with_formulas(text: str, markup: dict[bytes, bytes]) -> bytes:
-    data = text.encode()
+def _with_formulas(data: bytes, markup: dict[bytes, bytes]) -> bytes:
     if b"\x02" not in data:
         return data
     parts = data.replace(b"\x03", b"\x02").split(b"\x02")

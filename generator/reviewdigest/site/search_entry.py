@@ -11,7 +11,7 @@ from reviewdigest.site.view import ReviewView
 _BETWEEN_PARTS = "¦"
 
 
-def search_entry(view: ReviewView) -> str:
+def search_entry(view: ReviewView) -> bytes:
     review, writer = view.review, view.writer
     comments = [f"{writer.plain(item.place)} {writer.plain_prose(item.body)}" for item in review.major_comments]
     body = [writer.plain_prose(review.one_line_summary), *comments, writer.plain_prose(review.falsifier)]
@@ -35,9 +35,7 @@ def search_entry(view: ReviewView) -> str:
         "keyword": [(keyword.slug, label) for keyword, label in zip(view.keywords, view.plain_keywords, strict=True)],
     }
     created = wording.timestamp(review.created) if review.created else None
-    return orjson.dumps(
-        {"id": review.arxiv_id, "page": page, "lead": lead, "created": created, "facets": facets}
-    ).decode()
+    return orjson.dumps({"id": review.arxiv_id, "page": page, "lead": lead, "created": created, "facets": facets})
 
 
 def _indexable(text: str) -> str:

@@ -37,10 +37,10 @@ class Templates:
         self._environment.globals.update(shared, root=Markup(ROOT))
         self._environment.filters.update(filters)
 
-    def render(self, name: str, context: Mapping[str, Any]) -> str:
+    def render(self, name: str, context: Mapping[str, Any]) -> bytes:
         try:
-            template = self._environment.get_template(name)
-            return template.render(context)
+            # Piece by piece, because one emoji would make the whole page a string of four bytes a character.
+            return b"".join(map(str.encode, self._environment.get_template(name).generate(context)))
         except Failure:
             raise
         except Exception as fault:  # a template can raise anything
