@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from reviewdigest.text.parser import Form
 from reviewdigest.text.prose import Prose, is_bare
+from reviewdigest.text.spans import lift
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
 ALLOWED = {
@@ -65,8 +66,17 @@ def test_bypassing_the_parser_changes_nothing(source, form):
 def test_a_bare_text_is_its_own_html_and_plain_form(source, form):
     if is_bare(source):
         full = Prose(source, form, may_bypass=False)
-        assert (full.html(), full.plain()) == (f"<p>{source}</p>" if form is Form.BLOCKS else source, source)
+        assert full.html() == (f"<p>{source}</p>" if form is Form.BLOCKS else source)
+        assert full.plain() == full.markdown() == source
         assert not full.formulas and not full.repairs
+
+
+@settings(max_examples=1500)
+@given(
+    st.lists(st.sampled_from(["$", "$", "$x$", "a", "5", " ", " or ", "\\text{", "\\beta", *"{}%\\:~("])).map("".join)
+)
+def test_pairing_dollars_finds_what_scanning_finds(source):
+    assert lift(source) == lift(source, may_bypass=False)
 
 
 @settings(max_examples=1000)

@@ -98,7 +98,7 @@ class Writer:
         return _bare(text) or self.sheet.prose(text, Form.BLOCKS).plain(self._macros)
 
     def markdown(self, text: Written, form: Form = Form.BLOCKS) -> str:
-        return self.sheet.prose(text, form).markdown()
+        return _bare(text) or self.sheet.prose(text, form).markdown()
 
 
 def _bare(text: Written) -> str:

@@ -19,7 +19,7 @@ _ORDINARY = (string.ascii_letters + string.digits + " .,;:!?'\"()[]{}-+=/%@#|").
 
 
 def is_bare(source: str) -> bool:
-    """Whether a text is one line that is its own HTML and its own plain form, as three in four are."""
+    """Whether a text is one line that is its own HTML, plain form and Markdown, as three in four are."""
     return (
         source.isascii()
         and source[:1] not in "-+# 0123456789"
@@ -47,7 +47,7 @@ class Prose:
         if may_bypass and "$" not in source and "`" not in source and _is_simple(source, form):
             self._simple: str | None = source
             return
-        text, spans, self.repairs = lift(source)
+        text, spans, self.repairs = lift(source, may_bypass)
         self.formulas = [span for span in spans if isinstance(span, Formula)]
         unmarked = text.replace("\x02", "(").replace("\x03", ")")
         self._simple = text if may_bypass and len(spans) == len(self.formulas) and _is_simple(unmarked, form) else None

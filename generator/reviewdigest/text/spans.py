@@ -36,6 +36,7 @@ _START = re.compile(
     re.VERBOSE,
 )
 _INSIDE_DOLLARS = re.compile(rf"{TEXT_GROUP}|\\\\|\\\$|\$|\n[ \t]*\n")
+_NESTS_DOLLARS = re.compile(TEXT_GROUP)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _FENCE_LINE = re.compile(r"[ \t]*[\w+#.-]*[ \t]*\n")
 _RESERVED = re.compile("[\x00-\x03]")
@@ -56,8 +57,28 @@ class Lifted(NamedTuple):
 _Found = tuple[int, Formula | Code] | None  # where a span ends, and what it is
 
 
-def lift(source: str) -> Lifted:
-    return _Scanner(source).run()
+def lift(source: str, may_bypass: bool = True) -> Lifted:
+    return (may_bypass and _paired_dollars(source)) or _Scanner(source).run()
+
+
+def _paired_dollars(text: str) -> Lifted | None:
+    """The usual case, without scanning: a line whose dollars all pair off, with nothing else that could open a span."""
+    if "`" in text or "~~~" in text or "://" in text or "$$" in text or "\\$" in text or not is_printable(text):
+        return None
+    parts = text.split("$")
+    if len(parts) % 2 == 0 or len(text) > LONGEST_SPAN or "\\" in "".join(parts[::2]):
+        return None
+    spans: list[Formula | Code] = []
+    repairs: list[str] = []
+    for at in range(1, len(parts), 2):
+        body = parts[at]
+        if _NESTS_DOLLARS.search(body) or not is_dollar_formula(body, parts[at - 1][-1:], parts[at + 1][:1]):
+            return None
+        formula, made = prepare(body, False, "$")
+        parts[at] = f"\x02{len(spans)}\x03"
+        spans.append(formula)
+        repairs += made
+    return Lifted("".join(parts), spans, repairs)
 
 
 class _Scanner:
