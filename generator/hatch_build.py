@@ -1,6 +1,6 @@
-"""Build hook: fetch KaTeX and the text font, as pinned in static/package-lock.json.
+"""Build hook: fetch KaTeX and the text font, as pinned in static/package-lock.json, and compile the templates.
 
-They ship in the wheel, so that users need no Node and the repository holds no third-party code.
+All ship in the wheel, so that users need no Node and the repository holds no third-party or generated code.
 """
 
 import compileall
@@ -18,20 +18,29 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 FONT_SUBSETS = ("latin", "latin-ext", "greek")
 
 
-class FetchAssets(BuildHookInterface):  # type: ignore[misc]
+class Prepare(BuildHookInterface):  # type: ignore[misc]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        fetch_assets(Path(self.root, "static"))
+        if self.target_name == "wheel":
+            sys.path.insert(0, str(Path(self.root, "generator")))
+            from reviewdigest.theme.precompiled import precompile
+
+            precompile()
+            build_data["artifacts"].append("/templates/.compiled/**")
         if version == "editable":  # installers compile a wheel's modules, but not a checkout's
             compileall.compile_dir(Path(self.root, "generator", "reviewdigest"), quiet=1)
-        static = Path(self.root) / "static"
-        stamp = static / "katex" / ".pinned"
-        pinned = hashlib.sha256((static / "package-lock.json").read_bytes() + Path(__file__).read_bytes()).hexdigest()
-        if stamp.exists() and stamp.read_text() == pinned and (static / "fonts").is_dir():
-            return
-        with tempfile.TemporaryDirectory() as scratch:
-            modules = install(static, Path(scratch))
-            copy_katex(modules / "katex", emptied(static / "katex"))
-            copy_font(modules / "@fontsource-variable/source-serif-4", emptied(static / "fonts"))
-        stamp.write_text(pinned)
+
+
+def fetch_assets(static: Path) -> None:
+    stamp = static / "katex" / ".pinned"
+    pinned = hashlib.sha256((static / "package-lock.json").read_bytes() + Path(__file__).read_bytes()).hexdigest()
+    if stamp.exists() and stamp.read_text() == pinned and (static / "fonts").is_dir():
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        modules = install(static, Path(scratch))
+        copy_katex(modules / "katex", emptied(static / "katex"))
+        copy_font(modules / "@fontsource-variable/source-serif-4", emptied(static / "fonts"))
+    stamp.write_text(pinned)
 
 
 def install(static: Path, scratch: Path) -> Path:

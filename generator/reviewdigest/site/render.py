@@ -17,7 +17,8 @@ from reviewdigest.site.view import ReviewView
 from reviewdigest.site.writer import Sheet, Writer
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset, Typesetter
-from reviewdigest.theme.templates import ROOT, Templates
+from reviewdigest.theme.environment import ROOT
+from reviewdigest.theme.templates import Templates
 
 
 class _Draft(NamedTuple):

@@ -17,7 +17,7 @@ from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset
 from reviewdigest.text.parser import Form
 from reviewdigest.text.prose import Prose, is_bare
-from reviewdigest.theme.templates import ROOT
+from reviewdigest.theme.environment import ROOT
 
 Written = Text | str | None  # a bare string is a copy, such as a keyword on an index, and is not reported
 

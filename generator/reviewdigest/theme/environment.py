@@ -1,5 +1,6 @@
 """Jinja's environment, tuned for rendering the same few templates tens of thousands of times."""
 
+import re
 from collections.abc import MutableMapping
 from functools import cached_property
 from pathlib import Path
@@ -11,8 +12,18 @@ from jinja2 import nodes
 from jinja2.compiler import Frame
 from markupsafe import Markup, escape
 
+from reviewdigest import encoding
 from reviewdigest.bundled import bundled
 from reviewdigest.theme.files import TEMPLATES
+
+# A card is rendered once and shown at several depths, so links start with this until their page is known.
+ROOT = "\x01"
+_INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+
+
+def built_in_source(file: Path) -> str:
+    """Without the indentation, and the looking up of `root`, that tens of thousands of pages would repeat."""
+    return _INDENTATION.sub("", encoding.read_text(file)).replace("{{ root }}", ROOT)
 
 
 def _escaped(value: object) -> str:
@@ -61,6 +72,19 @@ class Environment(jinja2.Environment):
 
     code_generator_class = _CodeGenerator
     escaped = staticmethod(_escaped)
+
+    def __init__(self, loader: jinja2.BaseLoader | None = None, compiled: jinja2.BytecodeCache | None = None) -> None:
+        super().__init__(
+            loader=loader,
+            bytecode_cache=compiled,
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            cache_size=-1,
+            optimized=False,
+        )
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         # Jinja's ChainMap lets globals change after loading, and is slow to copy into each render.

@@ -1,6 +1,5 @@
 """Jinja, set up so that an override can extend `default/NAME`, and so that its mistakes name a file and a line."""
 
-import re
 import traceback
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -12,28 +11,16 @@ from markupsafe import Markup
 from reviewdigest import encoding
 from reviewdigest.bundled import bundled
 from reviewdigest.problems import Failure, error
-from reviewdigest.theme.environment import Environment
+from reviewdigest.theme.environment import ROOT, Environment, built_in_source
 from reviewdigest.theme.files import TEMPLATES, overrides
-
-# A card is rendered once and shown at several depths, so links start with this until their page is known.
-ROOT = "\x01"
-_INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+from reviewdigest.theme.precompiled import Precompiled
 
 
 class Templates:
     def __init__(self, shared: Mapping[str, Any], filters: Mapping[str, Callable[..., Any]]) -> None:
         self._files: set[str] = set()
         self._overrides = overrides(TEMPLATES)
-        self._environment = Environment(
-            loader=jinja2.FunctionLoader(self._load),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-            cache_size=-1,
-            optimized=False,
-        )
+        self._environment = Environment(jinja2.FunctionLoader(self._load), Precompiled())
         self._environment.globals.update(shared, root=Markup(ROOT))
         self._environment.filters.update(filters)
 
@@ -55,8 +42,7 @@ class Templates:
             except UnicodeError:
                 raise Failure(error("unknown encoding", encoding.SAVE_AS_UTF8, file=str(file))) from None
         elif (file := bundled(TEMPLATES) / name.removeprefix("default/")).is_file():
-            # Indentation, and looking up the root, would be repeated in tens of thousands of pages.
-            source = _INDENTATION.sub("", encoding.read_text(file)).replace("{{ root }}", ROOT)
+            source = built_in_source(file)
         else:
             return None
         self._files.add(str(file))
