@@ -1,0 +1,125 @@
+"""Times whole commands on an invented corpus, and prints Markdown tables.
+
+uv run --group benchmark python tests/benchmarks/run.py [hugo] [scale] [compact]
+"""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import corpus
+import psutil
+
+BUILD = [sys.executable, "-m", "reviewdigest", "build", "--base-url", "https://lab.example/digest"]
+HERE = Path(__file__).resolve().parent
+RIVAL_REVIEWS = 1000
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of all its processes together
+
+
+def measured(command, folder, **environment):
+    with tempfile.TemporaryFile() as printed:
+        started, peak = time.monotonic(), 0
+        process = subprocess.Popen(command, cwd=folder, env=os.environ | environment, stdout=printed, stderr=printed)
+        while process.poll() is None:
+            with suppress(psutil.Error):  # a worker has just ended
+                parent = psutil.Process(process.pid)
+                peak = max(peak, sum(one.memory_info().rss for one in (parent, *parent.children(recursive=True))))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
+        cost = Cost(time.monotonic() - started, peak / 1e6)
+        if process.returncode:
+            printed.seek(0)
+            raise click.ClickException(f"{command} failed:\n{printed.read().decode(errors='replace')}")
+    return cost
+
+
+def row(*cells):
+    click.echo(f"| {' | '.join(cells)} |")
+
+
+def heading(*cells):
+    click.echo()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def formulas_in(site):
+    pages = [page.read_bytes() for page in (site / "papers").rglob("*.html")]
+    return sum(page.count(b'class="katex"') + page.count(b'<span class="math">') for page in pages)
+
+
+def against_hugo(work, runs):
+    """The two take turns, so that a slow spell of the machine falls on both."""
+    rival = shutil.copytree(HERE / "hugo", work / "hugo")
+    corpus.write_files(RIVAL_REVIEWS, rival / "records")
+    heading(f"{RIVAL_REVIEWS:,} reviews, cold, no search", "reviewdigest", "Hugo", "Ratio")
+    for math in ("build", "browser"):
+        pairs = []
+        for _ in range(runs):
+            folder = Path(tempfile.mkdtemp(dir=work))
+            ours = measured([*BUILD, rival / "records", "--clean", "--no-search", "--math", math], folder)
+            hugo = ["hugo", "--source", rival, "--destination", folder / "hugo", "--cacheDir", folder / "cache"]
+            pairs.append((ours.seconds, measured(hugo, folder, HUGO_PARAMS_MATH=math).seconds))
+            counts = formulas_in(folder / "site"), formulas_in(folder / "hugo")
+            if min(counts) < 0.8 * max(counts):
+                raise click.ClickException(f"the two did different work: {counts[0]} and {counts[1]} formulas")
+        medians = [f"{statistics.median(seconds):.1f} s" for seconds in zip(*pairs, strict=True)]
+        row(f"`--math {math}`", *medians, f"{statistics.median(ours / theirs for ours, theirs in pairs):.2f}")
+
+
+def report(what, folder, reviews, *flags):
+    cost = measured([*BUILD, *flags], folder)
+    size = sum(file.stat().st_size for file in (folder / "site").rglob("*") if file.is_file())
+    row(what, f"{cost.seconds:.1f} s", f"{cost.megabytes:,.0f} MB", f"{size / reviews / 1000:.1f} KB")
+
+
+def at_scale(work, reviews):
+    heading("All defaults", "Time", "Peak memory", "Site, a review")
+    small, large, joined = work / "small", work / "large", work / "joined"
+    corpus.write_files(reviews // 10, small / "content")
+    corpus.write_files(reviews, large / "content")
+    corpus.join_files(large / "content", joined / "content/all.jsonl")
+    report(f"{reviews // 10:,} reviews, cold", small, reviews // 10, "--clean")
+    report(f"{reviews:,} reviews, cold", large, reviews, "--clean")
+    report("Again, nothing changed", large, reviews)
+    edited = min((large / "content").iterdir())
+    edited.write_bytes(edited.read_bytes().replace(b" the ", b" one "))
+    report("Again, one review edited", large, reviews)
+    report(f"{reviews:,} in one JSON Lines file, cold", joined, reviews, "--clean")
+
+
+def compact(work, reviews):
+    heading("The compact recipe", "Time", "Peak memory", "Site, a review")
+    corpus.write_files(reviews, work / "content")
+    shutil.copy(HERE.parents[1] / "docs/compact.toml", work / "reviewdigest.toml")
+    report(f"{reviews:,} reviews, cold", work, reviews, "--clean")
+
+
+PARTS = "hugo", "scale", "compact"
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+@click.option("--reviews", type=click.IntRange(10), default=10_000, show_default=True, help="For scale and compact.")
+@click.option("--runs", type=click.IntRange(1), default=5, show_default=True, help="For hugo, which takes the median.")
+def main(parts, reviews, runs):
+    benchmarks = {"hugo": (against_hugo, runs), "scale": (at_scale, reviews), "compact": (compact, reviews)}
+    for benchmark, amount in map(benchmarks.get, parts or PARTS):
+        with tempfile.TemporaryDirectory(prefix="reviewdigest-benchmark-") as work:
+            benchmark(Path(work), amount)
+
+
+if __name__ == "__main__":
+    main()
