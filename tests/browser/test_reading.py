@@ -75,6 +75,39 @@ def test_a_wide_formula_scrolls_in_its_own_box(every_kind, open_page):
     assert all(content > 360 > box for content, box in boxes[:2]) and len(boxes) == 3
 
 
+def test_a_displayed_sum_wraps_on_paper(digest, open_page):
+    digest.add(record(falsifier=f"$${'+'.join('abcdefghijklmnopqrstuvwxyz')}$$")).build("--no-search")
+    page = open_page((digest.site / f"papers/{paper_id(1)}.html").as_uri(), width=360)
+    overflow = "(box) => box.scrollWidth - box.clientWidth"
+    assert page.eval_on_selector(".math-box", overflow) > 100
+    page.emulate_media(media="print")
+    assert page.eval_on_selector(".math-box", overflow) == 0
+
+
+def test_no_line_starts_with_the_comma_after_a_formula(digest, open_page):
+    formulas = ", ".join(f"${'i' * (n % 13)}{'x' * (n % 7)}y$" for n in range(300))
+    digest.add(record(falsifier=formulas)).build("--no-search")
+    page = open_page((digest.site / f"papers/{paper_id(1)}.html").as_uri(), width=360)
+    page.evaluate("document.fonts.ready")
+    indents = page.eval_on_selector_all(
+        "#falsifier p > :not(:last-child)",
+        """(all) => all.map((formula) => {
+          const comma = new Range();
+          comma.setStart(formula.nextSibling, 0), comma.setEnd(formula.nextSibling, 1);
+          return comma.getBoundingClientRect().left - formula.parentNode.getBoundingClientRect().left;
+        })""",
+    )
+    assert len(indents) == 299 and min(indents) > 1
+
+
+def test_the_text_font_does_not_wait_for_the_stylesheets(sample, host, open_page):
+    page = open_page("about:blank")
+    page.route("**/*.css", lambda route: route.fulfill(content_type="text/css", body=""))
+    with page.expect_response("**/fonts/latin-normal.woff2") as font:
+        page.goto(host(sample))
+    assert font.value.ok
+
+
 def test_the_served_site_leads_from_home_to_keyword_with_katex_fonts(digest, open_page):
     with previewing(digest.add(*SAMPLES.values())) as (address, _):
         page = open_page(address)
