@@ -148,6 +148,13 @@ def test_a_dead_worker_is_an_error(large):
     assert (process.returncode, "a worker process died" in output, large.site.exists()) == (1, True, False)
 
 
+def test_a_failed_index_is_an_error_and_leaves_the_site(digest, monkeypatch):
+    before = digest.add(record(1)).build().files()
+    monkeypatch.setattr("pagefind_bin.get_executable", lambda: sys.executable)  # which refuses Pagefind's flags
+    assert "Pagefind could not build the search index" in digest.add(record(2)).refused()
+    assert digest.files() == before
+
+
 def test_two_builds_at_once_do_not_mix(large):
     processes = [
         large.start("build", "--no-search", "--base-url", f"https://{name}.example") for name in ("one", "two")

@@ -1,14 +1,15 @@
 """Do the jobs whose results are not already in the site. Reuse has this one rule, and no dependency graph."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
 from reviewdigest.build.inputs import code_version
-from reviewdigest.build.pool import REVIEWS_WORTH_A_POOL, Pool, batched, in_threads
+from reviewdigest.build.pool import REVIEWS_WORTH_A_POOL, Pool, batched
 from reviewdigest.build.request import Progress
 from reviewdigest.build.tasks import render_batch
 from reviewdigest.digests import digest, digest_of
@@ -16,10 +17,11 @@ from reviewdigest.model import Output
 from reviewdigest.output.cache import Cache
 from reviewdigest.output.stage import Stage
 from reviewdigest.site.jobs import Excerpts, PageJob, Result, ReviewJob, Site
-from reviewdigest.site.search_index import ShardJob, index_shard
+from reviewdigest.site.search_index import Collect, ShardJob, indexing
 
 Job = TypeVar("Job", ReviewJob, PageJob, ShardJob)
 Filled = TypeVar("Filled", PageJob, ShardJob)
+Finish = Callable[[], list[Result]]  # waits for the jobs that were begun
 
 _REVIEWS_PER_BATCH = 20
 _EXCERPTS_PER_BATCH = 500
@@ -38,37 +40,41 @@ class Maker:
         def run(stale: list[ReviewJob]) -> Iterator[Result]:
             return self._render(batched(stale, _REVIEWS_PER_BATCH), pool, len(stale) >= REVIEWS_WORTH_A_POOL)
 
-        return self._make(jobs, self._site_key, run, "Papers")
+        return self._begin(jobs, self._site_key, run, "Papers")()
 
     def pages(self, jobs: Sequence[PageJob], pool: Pool) -> list[Result]:
         def run(stale: list[PageJob]) -> Iterator[Result]:
             return self._render(_by_weight(map(self._filled, stale)), pool, len(stale) >= _PAGES_WORTH_A_POOL)
 
-        return self._make(jobs, self._site_key, run, "Lists")
+        return self._begin(jobs, self._site_key, run, "Lists")()
 
-    def shards(self, jobs: Sequence[ShardJob], cores: int, scratch: Path) -> list[Result]:
+    @contextmanager
+    def shards(self, jobs: Sequence[ShardJob], cores: int, scratch: Path) -> Iterator[Finish]:
+        """A lone stale shard, as after one edit, starts at once. Several wait, because they take much memory."""
+
         def run(stale: list[ShardJob]) -> Iterator[Result]:
-            count = min(cores, _MOST_SHARDS_AT_ONCE)
-            with ThreadPoolExecutor(count) as threads:
-                shards = map(self._filled, stale)
-                yield from in_threads(
-                    threads, lambda shard: index_shard(shard, self._stage, scratch), shards, count + 1
-                )
+            waiting = (stack.enter_context(indexing(self._filled(shard), self._stage, scratch)) for shard in stale)
+            return _in_turn(deque(waiting if len(stale) == 1 else ()), waiting, min(cores, _MOST_SHARDS_AT_ONCE))
 
-        return self._make(jobs, code_version(), run, "Search")
+        with ExitStack() as stack:
+            yield self._begin(jobs, code_version(), run, "Search")
 
-    def _make(
+    def _begin(
         self, jobs: Sequence[Job], basis: bytes, run: Callable[[list[Job]], Iterator[Result]], label: str
-    ) -> list[Result]:
+    ) -> Finish:
         keys = [job.key(basis) for job in jobs]
         results: list[Result] = [self._cache.get(key) for key in keys]
         stale = [n for n, result in enumerate(results) if not (result and all(map(self._in_site, result.outputs)))]
-        made = self._progress.track(run([jobs[n] for n in stale]), len(stale), label)
-        for result, n in zip(made, stale, strict=True):
-            results[n] = result._replace(excerpts=self._stored(result.excerpts)) if result.excerpts else result
-            self._cache.put(keys[n], results[n])
-        self._cache.keep(chain.from_iterable(result.excerpts or () for result in results))
-        return results
+        made = run([jobs[n] for n in stale])
+
+        def finish() -> list[Result]:
+            for result, n in zip(self._progress.track(made, len(stale), label), stale, strict=True):
+                results[n] = result._replace(excerpts=self._stored(result.excerpts)) if result.excerpts else result
+                self._cache.put(keys[n], results[n])
+            self._cache.keep(chain.from_iterable(result.excerpts or () for result in results))
+            return results
+
+        return finish
 
     def _render(self, batches: Iterable[Sequence[ReviewJob | PageJob]], pool: Pool, worth_it: bool) -> Iterator[Result]:
         tasks = ((self._site, self._stage, batch) for batch in batches)
@@ -84,6 +90,15 @@ class Maker:
 
     def _filled(self, job: Filled) -> Filled:
         return job._replace(excerpts=tuple(map(self._excerpt, job.excerpts)))
+
+
+def _in_turn(running: deque[Collect], waiting: Iterator[Collect], most: int) -> Iterator[Result]:
+    """Drawing one from `waiting` starts it."""
+    while True:
+        running.extend(islice(waiting, most - len(running)))
+        if not running:
+            return
+        yield running.popleft()()
 
 
 def _by_weight(jobs: Iterable[PageJob]) -> Iterator[list[PageJob]]:

@@ -59,15 +59,15 @@ def make_site(run: Run, cache: Cache, stage: Stage, folder: SiteFolder | None) -
         return Report(False, problems), []
 
     cards = _cards(plan.reviews, results)
-    lists = maker.pages([*plan.notices, *plan_lists(cards, pages, settings)], pool)
+    shards = plan_shards(cards) if settings.search and folder else []
+    with maker.shards(shards, pool.size, scratch) as finish_index:
+        lists = maker.pages([*plan.notices, *plan_lists(cards, pages, settings)], pool)
+        pool.dismiss()  # which leaves the workers' memory to Pagefind
+        results += finish_index()
     problems += dict.fromkeys(problem for result in lists for problem in result.problems)
 
-    pool.dismiss()  # which leaves the workers' memory to Pagefind
     outputs = [stage.write(path, data) for path, data in assets(inputs.static, settings)]
-    if settings.search and folder:
-        shards = plan_shards(cards)
-        results += maker.shards(shards, pool.size, scratch)
-        outputs.append(stage.write(MANIFEST, manifest(shards)))
+    outputs += [stage.write(MANIFEST, manifest(shards))] if settings.search and folder else []
     outputs += [output for result in (*results, *lists) for output in result.outputs]
 
     problems += size_warnings(outputs, settings)

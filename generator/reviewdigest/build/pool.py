@@ -38,7 +38,7 @@ def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield batch
 
 
-def in_threads(threads: ThreadPoolExecutor, function: Callable[[T], R], tasks: Iterable[T], ahead: int) -> Iterator[R]:
+def _in_threads(threads: ThreadPoolExecutor, function: Callable[[T], R], tasks: Iterable[T], ahead: int) -> Iterator[R]:
     """Results in order. Tasks are drawn only a little ahead, so that memory stays bounded."""
     running: deque[Future[R]] = deque()
     for task in tasks:
@@ -87,7 +87,7 @@ class Pool:
         """In this process, unless the work is `worth_it` or the workers are running anyway."""
         if self.size == 1 or not (worth_it or self._workers):
             return map(function, tasks)
-        return in_threads(self._threads, lambda task: self._call(function, task), tasks, 3 * self.size)
+        return _in_threads(self._threads, lambda task: self._call(function, task), tasks, 3 * self.size)
 
     def _call(self, function: Callable[[T], R], task: T) -> R:
         try:

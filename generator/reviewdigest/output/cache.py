@@ -27,7 +27,8 @@ class Cache:
         database.executescript(
             "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA cache_size = -16000;"
             "PRAGMA secure_delete = OFF;"
-            "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB)"
+            "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, checksum INTEGER, value BLOB);"
+            "BEGIN"  # else each of a rebuild's many reads would lock the file afresh
         )
         self._stored: set[bytes] = {key for (key,) in database.execute("SELECT key FROM entries")}
 

@@ -8,7 +8,8 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -29,6 +30,8 @@ _INDEX_SUFFIXES = (".pf_meta", ".pf_index", ".pf_fragment", "pagefind-entry.json
 # A word costs one chunk from every shard, so chunks are a quarter of Pagefind's usual size.
 _CHUNK_SIZE = "5000"
 _FACETS = ("verdict", "confidence", "risk", "keyword")
+
+Collect = Callable[[], Result]  # waits for a shard's index, and stages it
 
 
 class ShardJob(NamedTuple):
@@ -58,14 +61,31 @@ def manifest(shards: Sequence[ShardJob]) -> bytes:
     return orjson.dumps([shard.name for shard in shards])
 
 
-def index_shard(shard: ShardJob, stage: Stage, scratch: Path) -> Result:
-    """`shard.excerpts` holds the entries themselves here."""
-    entries = [orjson.loads(entry) for entry in shard.excerpts]
+@contextmanager
+def indexing(shard: ShardJob, stage: Stage, scratch: Path) -> Iterator[Collect]:
+    """Starts Pagefind, which does not outlast the block. `shard.excerpts` holds the entries themselves here."""
     work = Path(tempfile.mkdtemp(dir=scratch))
     (work / "pages").mkdir()
+    entries = [orjson.loads(entry) for entry in shard.excerpts]
     for entry in entries:
-        (work / "pages" / f"{urls.file_stem(entry['id'])}.html").write_bytes(entry["page"].encode())
-    _run_pagefind(work)
+        (work / "pages" / f"{urls.file_stem(entry['id'])}.html").write_bytes(entry.pop("page").encode())
+    shard = shard._replace(excerpts=())
+
+    def collect() -> Result:
+        _wait_for(pagefind)
+        result = _staged(shard, entries, work, stage)
+        entries.clear()  # the block lasts until every shard is done
+        shutil.rmtree(work)
+        return result
+
+    with _start_pagefind(work) as pagefind:
+        try:
+            yield collect
+        finally:
+            pagefind.kill()
+
+
+def _staged(shard: ShardJob, entries: list[dict[str, Any]], work: Path, stage: Stage) -> Result:
     folder = f"{urls.SEARCH_INDEX}{shard.name}/"
     outputs: list[Output] = []
     fragments: dict[str, str] = {}
@@ -78,25 +98,28 @@ def index_shard(shard: ShardJob, stage: Stage, scratch: Path) -> Result:
                 if name.endswith(".pf_fragment"):
                     fragments[_stem_in(data)] = name.removeprefix("en_").removesuffix(".pf_fragment")
     outputs.append(stage.write(folder + "catalogue.bin", _catalogue(entries, fragments)))
-    shutil.rmtree(work)
     return Result(tuple(outputs))
 
 
-def _run_pagefind(work: Path) -> None:
+def _start_pagefind(work: Path) -> subprocess.Popen[bytes]:
     from pagefind_bin import get_executable
 
     arguments = ["--site", "pages", "--output-path", "index", "--include-characters", "+#", "--silent"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
-    done = subprocess.run(
+    return subprocess.Popen(
         [get_executable(), *arguments],
         cwd=work,
         env=environment | {"PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE": _CHUNK_SIZE},
         stdin=subprocess.DEVNULL,
-        capture_output=True,
-        check=False,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
     )
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip()[-400:] or f"exit status {done.returncode}"
+
+
+def _wait_for(pagefind: subprocess.Popen[bytes]) -> None:
+    _, complaint = pagefind.communicate()
+    if pagefind.returncode:
+        said = complaint.decode(errors="replace").strip()[-400:] or f"exit status {pagefind.returncode}"
         hint = "Check that there is disk space and memory, or build with --no-search."
         raise Failure(error(f"Pagefind could not build the search index: {said}", hint))
 
