@@ -19,7 +19,7 @@ def section(page, heading):
 
 
 def first_column(text):
-    return {name for cell in re.findall(r"(?m)^\| (.*?) \|", text) for name in re.findall(r"`([^` ]+)", cell)}
+    return {name for cell in re.findall(r"(?m)^\| (.*?) \|", text) for name in re.findall(r"`([^` ]+)[^`]*`", cell)}
 
 
 def example(page, heading):
