@@ -76,6 +76,7 @@ _WRAPS = {
     **dict.fromkeys(("label", "color", "textcolor", "phantom", "vphantom", "end"), ""),
     **dict.fromkeys(("hspace", "vspace", "hphantom"), " "),
 }
+_NOT_BETWEEN = "∞∂∇∅∀∃¬√∑∏∫∮⋃⋂⨁⨂⊤⊥|"  # symbols that do not stand between two terms
 _SILENT = re.compile(
     r"math[a-z]+|text[a-z]{0,6}|operatorname|[mhf]box|boxed|bold(?:symbol|math)?|bm|pmb|emph|ensuremath|[bB]igg?[lrm]?"
     r"|(?:display|script|scriptscript)style|(?:no)?limits|rm|bf|it|sf|tt|sc|cal|frak|em|nonumber|notag|substack|hline"
@@ -92,6 +93,10 @@ class _Fraction(str):
 
 class _OpenEnded(str):
     """Needs a space before a factor: 2^k n is not 2^kn."""
+
+
+class _Sign(str):
+    """A relation or operation. TeX needs a space after its name, so it gets one before: a × b, not a× b."""
 
 
 @lru_cache(maxsize=1 << 14)
@@ -185,7 +190,7 @@ class _Reader:
         if name in _WRAPS:
             return _WRAPS[name].format(self.argument())
         if (glyph := _WORDS.get(name, symbols().get(name))) is not None:
-            return glyph + written[len(name) :]
+            return _Sign(glyph) if _is_sign(glyph) and name == written else glyph + written[len(name) :]
         if _SILENT.fullmatch(name):
             return ""
         # An operator such as \log, or the author's own macro: its name is the best reading.
@@ -193,6 +198,10 @@ class _Reader:
 
     def _command_ahead(self) -> bool:
         return bool(self.ahead) and self.ahead[-1].startswith("\\") and self.ahead[-1] != "\\left"
+
+
+def _is_sign(glyph: str) -> bool:
+    return len(glyph) == 1 and unicodedata.category(glyph) == "Sm" and glyph not in _NOT_BETWEEN
 
 
 def _script(sign: str, text: str) -> str:
@@ -218,6 +227,8 @@ def _joined(parts: list[str]) -> str:
             parts[number] = f"({part})"
         elif isinstance(part, _OpenEnded) and (after.isalpha() or after.isdecimal()) and not part.endswith(")"):
             parts[number] = part + " "
+        elif isinstance(part, _Sign) and before not in "([{" and "".join(parts[number + 1 : number + 2]).isspace():
+            parts[number] = " " + part
     return "".join(parts)
 
 
