@@ -25,8 +25,7 @@ def is_blank(value: object) -> bool:
 
 
 def prose(value: object) -> str:
-    if isinstance(value, str):
-        return value
+    """For a text that came as something other than a string."""
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return "\n\n".join(value)
     return label(value, "text")

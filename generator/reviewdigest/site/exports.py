@@ -1,5 +1,6 @@
 """A review in other tools' formats: BibTeX, a Markdown checklist, schema.org, CSV and JSON Lines."""
 
+import codecs
 import csv
 import io
 import re
@@ -39,17 +40,17 @@ def card_fields(view: ReviewView) -> dict[str, Any]:
     return {column: None if value == "" else value for column, value in zip(COLUMNS, values, strict=True)}
 
 
-def json_row(fields: dict[str, Any]) -> str:
-    row = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE).decode()
-    return row.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+def json_row(fields: dict[str, Any]) -> bytes:
+    row = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
+    return row.replace("\u2028".encode(), b"\\u2028").replace("\u2029".encode(), b"\\u2029")
 
 
-def csv_header() -> str:
+def csv_header() -> bytes:
     """Without the byte-order mark, Excel reads UTF-8 as the system's own encoding."""
-    return "\ufeff" + _csv_line(COLUMNS)
+    return codecs.BOM_UTF8 + _csv_line(COLUMNS)
 
 
-def csv_row(fields: dict[str, Any]) -> str:
+def csv_row(fields: dict[str, Any]) -> bytes:
     # Excel would read 2401.00010 as a number and drop its zero.
     cells = fields | {"arxiv_id": f"arXiv:{fields['arxiv_id']}", "keywords": "; ".join(fields["keywords"])}
     return _csv_line([_inert("" if cell is None else str(cell)) for cell in cells.values()])
@@ -60,10 +61,10 @@ def _inert(cell: str) -> str:
     return ";".join([f"'{part}" if _STARTS_FORMULA.match(part) else part for part in cell.split(";")])
 
 
-def _csv_line(cells: Any) -> str:
+def _csv_line(cells: Any) -> bytes:
     line = io.StringIO()
     csv.writer(line).writerow(cells)
-    return line.getvalue()
+    return line.getvalue().encode()
 
 
 def bibtex(view: ReviewView) -> str:

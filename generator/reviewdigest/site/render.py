@@ -92,15 +92,15 @@ class Renderer:
             rendered("falsifier.html", view.review.falsifier or view.review.proposed_test),
             rendered("split.html", view.split),
             rendered("feed_entry.xml", self._settings.base_url),
-            exports.csv_row(fields).encode(),
-            exports.json_row(fields).encode(),
+            exports.csv_row(fields),
+            exports.json_row(fields),
             search_entry(view) if self._settings.search else b"",
         )
 
     def _page(self, job: PageJob) -> _Draft:
         """`job.excerpts` holds the excerpts themselves here."""
         if job.path in (urls.CSV, urls.JSON_LINES):
-            content = b"".join((exports.csv_header().encode() if job.path == urls.CSV else b"", *job.excerpts))
+            content = b"".join((exports.csv_header() if job.path == urls.CSV else b"", *job.excerpts))
         else:
             excerpts = [Markup(excerpt.decode()) for excerpt in job.excerpts]
             content = self._templates.render(job.template, {**job.context, "path": job.path, "excerpts": excerpts})

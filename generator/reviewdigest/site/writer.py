@@ -19,7 +19,7 @@ from reviewdigest.text.parser import Form
 from reviewdigest.text.prose import Prose, is_bare
 from reviewdigest.theme.environment import ROOT
 
-Written = Text | str | None  # a bare string is a copy, such as a keyword on an index, and is not reported
+Written = Text | str | None  # a string is a copy, such as a keyword on an index, and is not reported
 
 
 # Markup's own constructor looks for an __html__ method first, which these strings never have.
