@@ -50,3 +50,11 @@ def test_skipping_a_review_warns_that_the_one_shown_may_be_outdated(digest):
     digest.write("content/editorial.toml", f'[papers."{paper_id(2)}"]\nhidden = true').build("--keep-going")
     assert "a skipped one may be newer" in digest.output
     assert "no review has this id" not in digest.output
+
+
+def test_a_superseded_split_is_flagged_without_a_link_to_a_list_that_lacks_it(digest):
+    split = record(1, paper_version=1, id=ID, referee_report={"recommendation": "accept"})
+    digest.add_lines([split, record(1, paper_version=2)]).build("--no-search")
+    flag = digest.page(f"papers/{paper_id(1)}-v1-695b90fe.html").css_first(".split")
+    assert (words(flag), flag.attributes.get("href")) == ("Split decision", None)
+    assert digest.listed("splits/index.html") == []
