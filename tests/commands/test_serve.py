@@ -3,7 +3,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 from reviewdigest.commands import watch
-from support import paper_id, previewing, record
+from support import paper_id, previewing, record, wait_for
 
 
 def test_it_answers_as_github_pages_would_and_serves_nothing_else(digest):
@@ -32,6 +32,20 @@ def test_it_answers_as_github_pages_would_and_serves_nothing_else(digest):
         assert get("/digest/", Host="elsewhere.example")[0] == 403
     assert not digest.site.exists()
     assert digest.build().holding("reload.js") == []
+
+
+def test_it_opens_the_browser_at_the_address_that_it_prints(digest, monkeypatch):
+    opened = []
+
+    def stop_once_open(*_):
+        wait_for(lambda: opened)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("reviewdigest.commands.server.PreviewServer.serve_forever", lambda _: None)
+    monkeypatch.setattr(watch, "next_change", stop_once_open)
+    result = digest.add(record()).run("serve", "--port", "0")
+    assert result.exit_code == 0 and f"Previewing at {opened[0]} " in result.output
 
 
 def test_a_busy_port_is_explained(digest):
