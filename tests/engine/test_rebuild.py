@@ -43,8 +43,8 @@ def edit_at_random(digest, chance):
         digest.write(chance.choice(["static/custom.css", "content/pages/a.md"]), word)
     else:
         pattern = "site/**/*" if kind == "site" else ".reviewdigest-cache/*/cache.sqlite"
-        file = chance.choice(sorted(path for path in digest.folder.glob(pattern) if path.is_file()))
-        damage(file, chance)
+        if files := sorted(path for path in digest.folder.glob(pattern) if path.is_file()):  # unless just deleted
+            damage(chance.choice(files), chance)
 
 
 def damage(file, chance):
