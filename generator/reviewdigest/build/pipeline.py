@@ -1,6 +1,7 @@
 """Read, review, plan, render: everything up to the moment that the site's folder changes."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from reviewdigest import urls
 from reviewdigest.build.inputs import Inputs, Run
@@ -36,7 +37,7 @@ def make_site(run: Run, cache: Cache, stage: Stage, folder: SiteFolder | None) -
     # Going on past a fault in these could publish what the editor has hidden, so even --keep-going stops.
     fatal = list(inputs.settings_problems)
     editorial = load_editorial(content.editorial, fatal)
-    papers, paper_problems = read_papers(content.papers)
+    papers, paper_problems = read_papers({file: Path(file).read_bytes() for file in content.papers})
     pages, page_problems = read_pages(content.pages)
     maker = Maker(_site(request, inputs, pages), cache, stage, folder.holds if folder else lambda _: False, progress)
 

@@ -12,9 +12,8 @@ from xml.etree import ElementTree
 
 from reviewdigest import __version__
 from reviewdigest.identifiers import parse_arxiv_id
-from reviewdigest.model import Paper
 from reviewdigest.problems import Failure, error
-from reviewdigest.records.papers import parse_row
+from reviewdigest.records.papers import Row, parse_row
 
 ADDRESS_VARIABLE = "REVIEWDIGEST_ARXIV_API"
 BATCH = 100
@@ -35,7 +34,7 @@ class Arxiv:
         self._say = say
         self._next_request = 0.0
 
-    def papers(self, ids: Sequence[str]) -> Iterator[dict[str, Paper]]:
+    def papers(self, ids: Sequence[str]) -> Iterator[dict[str, Row]]:
         """What each request brings. An id that arXiv does not know is simply absent."""
         try:
             found = self._ask(ids)
@@ -48,7 +47,7 @@ class Arxiv:
         else:
             yield {arxiv_id: found[arxiv_id] for arxiv_id in ids if arxiv_id in found}
 
-    def _ask(self, ids: Sequence[str]) -> dict[str, Paper]:
+    def _ask(self, ids: Sequence[str]) -> dict[str, Row]:
         # Without max_results, arXiv answers with the first ten.
         query = urlencode({"id_list": ",".join(ids), "max_results": len(ids)}, safe=",/")
         request = urllib.request.Request(
@@ -85,7 +84,7 @@ def _raise_if_about_an_id(body: bytes) -> None:
         _entries(body)
 
 
-def _entries(body: bytes) -> dict[str, Paper]:
+def _entries(body: bytes) -> dict[str, Row]:
     feed = ElementTree.fromstring(body)
     if feed.tag != f"{_ATOM}feed":
         raise ElementTree.ParseError("the reply is not an Atom feed")
@@ -98,6 +97,6 @@ def _entries(body: bytes) -> dict[str, Paper]:
             authors = [name.text or "" for name in entry.iterfind(f"{_ATOM}author/{_ATOM}name")]
             categories = [category.get("term", "") for category in entry.iterfind(f"{_ATOM}category")]
             row = {"id": address, "title": title, "authors": authors, "categories": categories, "abstract": abstract}
-            arxiv_id, paper = parse_row(row)
+            arxiv_id, paper = parse_row(row, "", [])
             papers[arxiv_id] = paper
     return papers

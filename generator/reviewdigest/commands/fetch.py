@@ -1,5 +1,6 @@
 """`fetch`: fill `content/papers.jsonl`, from arXiv's API or its bulk snapshot."""
 
+import json
 import os
 import re
 import tempfile
@@ -8,17 +9,17 @@ from itertools import chain
 from pathlib import Path
 
 import click
+import orjson
 
 from reviewdigest import encoding
 from reviewdigest.build.pool import batched
 from reviewdigest.commands import arxiv, terminal
 from reviewdigest.commands.known import read_stored
 from reviewdigest.identifiers import parse_arxiv_id
-from reviewdigest.model import Paper
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error, errors
 from reviewdigest.records.decode import decode
 from reviewdigest.records.discover import CONTENT, PAPERS
-from reviewdigest.records.papers import format_row, lines, parse_row, read_papers
+from reviewdigest.records.papers import Row, parse_row, read_papers
 from reviewdigest.site.wording import counted
 
 STORE = Path(CONTENT, PAPERS)
@@ -34,7 +35,7 @@ def fetch_papers(snapshot: str | None) -> None:
             "found no records", "Run `reviewdigest add FILE...` in the digest's folder first.", file=CONTENT
         )
         raise Failure(*errors(stored.problems) or [nothing])
-    known, faults = read_papers([str(STORE)] if STORE.exists() else [])
+    known, faults = read_papers({str(STORE): STORE.read_bytes()} if STORE.exists() else {})
     if faults:
         raise Failure(*faults)
     wanted = sorted({record.head.arxiv_id for record in stored.records} - known.keys())
@@ -69,7 +70,7 @@ def fetch_papers(snapshot: str | None) -> None:
     click.echo(f"Saved {counted(len(wanted) - len(missing), 'paper')} in {STORE}.")
 
 
-def _saved(papers: Mapping[str, Paper]) -> Collection[str]:
+def _saved(papers: Mapping[str, Row]) -> Collection[str]:
     """Rows are appended as they arrive, and taken back if the disk fills in the middle of one."""
     if not papers:
         return ()
@@ -90,7 +91,7 @@ def _saved(papers: Mapping[str, Paper]) -> Collection[str]:
     return papers.keys()
 
 
-def _from_snapshot(file: str, wanted: Collection[str], problems: list[Problem]) -> Iterator[dict[str, Paper]]:
+def _from_snapshot(file: str, wanted: Collection[str], problems: list[Problem]) -> Iterator[dict[str, Row]]:
     """Of millions of lines, only those with a wanted id are parsed."""
     missing, has_ids = set(wanted), False
     try:
@@ -101,7 +102,7 @@ def _from_snapshot(file: str, wanted: Collection[str], problems: list[Problem]) 
             if not parsed or parsed[0] not in missing:
                 continue
             try:
-                arxiv_id, paper = parse_row(decode(line.encode()))
+                arxiv_id, paper = parse_row(decode(line.encode()), file, problems)
             except Unreadable as fault:
                 problems.append(Problem(Severity.WARNING, fault.message, _SNAPSHOT_HINT, file, number))
                 continue
@@ -114,3 +115,15 @@ def _from_snapshot(file: str, wanted: Collection[str], problems: list[Problem]) 
         raise Failure(error("this is not UTF-8 text", _SNAPSHOT_HINT, file=file)) from None
     if not has_ids:
         raise Failure(error("no line has an id", _SNAPSHOT_HINT, file=file))
+
+
+def lines(file: str) -> Iterator[tuple[int, str]]:
+    with open(file, "rb") as raw:
+        name = json.detect_encoding(raw.read(4))
+    with open(file, encoding=name) as text:
+        yield from enumerate(text, 1)
+
+
+def format_row(arxiv_id: str, paper: Row) -> bytes:
+    row = {"id": arxiv_id} | {key: getattr(paper, key) for key in ("title", "authors", "categories", "abstract")}
+    return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)

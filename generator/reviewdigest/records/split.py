@@ -10,7 +10,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from reviewdigest import encoding
 from reviewdigest.digests import digest
@@ -51,6 +51,20 @@ def split_file(file: str, scratch: Path) -> SplitFile:
         return SplitFile(file, [], [system_error(fault, file)], b"")
     pieces = [item for item in found if isinstance(item, Piece)]
     return SplitFile(source, pieces, [item for item in found if isinstance(item, Problem)], window.digest())
+
+
+class Excerpt(NamedTuple):
+    data: bytes
+    line: int
+
+
+def split(stream: BinaryIO, name: str) -> Iterator[Excerpt | Problem]:
+    for piece in list(_split(Window(stream), name)):
+        if isinstance(piece, Problem):
+            yield piece
+        else:
+            stream.seek(piece.offset)
+            yield Excerpt(stream.read(piece.length), piece.line)
 
 
 def read_piece(source: str, piece: Piece) -> bytes:

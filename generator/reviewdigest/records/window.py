@@ -70,7 +70,8 @@ class Window:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         self._hash = hashlib.sha256()
-        self._unread = os.fstat(file.fileno()).st_size
+        self._unread = file.seek(0, os.SEEK_END)
+        file.seek(0)
         self._dropped = 0
         self.data = b""
         self.at = 0

@@ -5,8 +5,9 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from reviewdigest.digests import digest, digest_of
-from reviewdigest.model import Decision, Output, Paper, Text
+from reviewdigest.model import Decision, Output, Text
 from reviewdigest.problems import Problem
+from reviewdigest.records.papers import Row
 from reviewdigest.records.split import Piece
 from reviewdigest.settings.site import Settings
 
@@ -44,7 +45,7 @@ class ReviewJob(NamedTuple):
     tag: str
     keywords: tuple[Keyword, ...]
     history: tuple[OtherReview, ...]  # every review of the paper, newest first; empty if there is only this one
-    paper: Paper | None
+    paper: Row | None
     decision: Decision | None
 
     def key(self, site: bytes) -> bytes:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reviewdigest import urls
-from reviewdigest.model import KNOWN_VERDICTS, Decision, Head, Paper
+from reviewdigest.model import KNOWN_VERDICTS, Decision, Head
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
 from reviewdigest.records.history import Record, tags
+from reviewdigest.records.papers import Row
 from reviewdigest.settings.editorial import Editorial
 from reviewdigest.settings.site import FILE, Settings
 from reviewdigest.site.jobs import Keyword, OtherReview, PageJob, ReviewJob
@@ -23,7 +24,7 @@ class PaperPlan(NamedTuple):
 def plan_papers(
     reviewed: Mapping[str, Sequence[Record]],
     sources: Mapping[str, str],
-    papers: Mapping[str, Paper],
+    papers: Mapping[str, Row],
     editorial: Editorial,
     settings: Settings,
 ) -> PaperPlan:
