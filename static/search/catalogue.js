@@ -20,7 +20,7 @@ const described = (entry) =>
 
 /** The shards' names, the papers newest first, and each facet's options by value. */
 export async function loadCatalogue(folder) {
-  const shards = await (await fetched(new URL("shards.json", folder))).json();
+  const shards = Object.keys(await (await fetched(new URL("shards.json", folder))).json());
   const options = Object.fromEntries(FACETS.map((facet) => [facet, new Map()]));
   const papers = (await Promise.all(shards.map((shard) => readShard(folder, shard)))).flatMap((columns, shard) => {
     const values = {};

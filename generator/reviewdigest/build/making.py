@@ -1,12 +1,11 @@
 """Do the jobs whose results are not already in the site. Reuse has this one rule, and no dependency graph."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import TypeVar
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, TypeVar
 
 from reviewdigest.build.inputs import code_version
 from reviewdigest.build.pool import REVIEWS_WORTH_A_POOL, Pool, batched
@@ -17,7 +16,17 @@ from reviewdigest.model import Output
 from reviewdigest.output.cache import Cache
 from reviewdigest.output.stage import Stage
 from reviewdigest.site.jobs import Excerpts, PageJob, Result, ReviewJob, Site
-from reviewdigest.site.search_index import Collect, ShardJob, indexing
+from reviewdigest.site.search_index import index_shard
+
+
+class ShardJob(NamedTuple):
+    name: str
+    with_runtime: bool
+    excerpts: tuple[bytes, ...]
+
+    def key(self, code: bytes) -> bytes:
+        return digest(b"".join((code, ascii(self[:2]).encode(), *self.excerpts)))
+
 
 Job = TypeVar("Job", ReviewJob, PageJob, ShardJob)
 Filled = TypeVar("Filled", PageJob, ShardJob)
@@ -27,7 +36,6 @@ _REVIEWS_PER_BATCH = 20
 _EXCERPTS_PER_BATCH = 500
 _RECENT_EXCERPTS = 12_000
 _PAGES_WORTH_A_POOL = 3000
-_MOST_SHARDS_AT_ONCE = 3  # Pagefind takes up to 280 MB for each
 
 
 class Maker:
@@ -48,16 +56,20 @@ class Maker:
 
         return self._begin(jobs, self._site_key, run, "Lists")()
 
-    @contextmanager
-    def shards(self, jobs: Sequence[ShardJob], cores: int, scratch: Path) -> Iterator[Finish]:
-        """A lone stale shard, as after one edit, starts at once. Several wait, because they take much memory."""
+    def shards(self, jobs: Sequence[ShardJob], scratch: Path) -> list[Result]:
+        def index(shard: ShardJob) -> Result:
+            outputs: list[Output] = []
 
-        def run(stale: list[ShardJob]) -> Iterator[Result]:
-            waiting = (stack.enter_context(indexing(self._filled(shard), self._stage, scratch)) for shard in stale)
-            return _in_turn(deque(waiting if len(stale) == 1 else ()), waiting, min(cores, _MOST_SHARDS_AT_ONCE))
+            def write(path: str, data: bytes) -> None:
+                outputs.append(self._stage.write(path, data))
 
-        with ExitStack() as stack:
-            yield self._begin(jobs, code_version(), run, "Search")
+            with TemporaryDirectory(dir=scratch) as work:
+                index_shard(
+                    shard.name, self._filled(shard).excerpts, shard.with_runtime, Path(work), write, lambda: None
+                )
+            return Result(tuple(outputs))
+
+        return self._begin(jobs, code_version(), lambda stale: map(index, stale), "Search")()
 
     def _begin(
         self, jobs: Sequence[Job], basis: bytes, run: Callable[[list[Job]], Iterator[Result]], label: str
@@ -90,15 +102,6 @@ class Maker:
 
     def _filled(self, job: Filled) -> Filled:
         return job._replace(excerpts=tuple(map(self._excerpt, job.excerpts)))
-
-
-def _in_turn(running: deque[Collect], waiting: Iterator[Collect], most: int) -> Iterator[Result]:
-    """Drawing one from `waiting` starts it."""
-    while True:
-        running.extend(islice(waiting, most - len(running)))
-        if not running:
-            return
-        yield running.popleft()()
 
 
 def _by_weight(jobs: Iterable[PageJob]) -> Iterator[list[PageJob]]:

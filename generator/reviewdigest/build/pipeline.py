@@ -5,7 +5,7 @@ from pathlib import Path
 
 from reviewdigest import urls
 from reviewdigest.build.inputs import Inputs, Run
-from reviewdigest.build.making import Maker
+from reviewdigest.build.making import Maker, ShardJob
 from reviewdigest.build.reading import survey
 from reviewdigest.build.request import Report, Request
 from reviewdigest.build.size import size_warnings
@@ -22,7 +22,7 @@ from reviewdigest.site.assets import CUSTOM_STYLES, assets
 from reviewdigest.site.jobs import Card, Result, ReviewJob, Site
 from reviewdigest.site.plan_lists import plan_lists
 from reviewdigest.site.plan_papers import plan_papers
-from reviewdigest.site.search_index import MANIFEST, manifest, plan_shards
+from reviewdigest.site.search_index import MANIFEST, deal, manifest
 
 _NO_BASE_URL = Problem(
     Severity.NOTICE,
@@ -60,15 +60,17 @@ def make_site(run: Run, cache: Cache, stage: Stage, folder: SiteFolder | None) -
         return Report(False, problems), []
 
     cards = _cards(plan.reviews, results)
-    shards = plan_shards(cards) if settings.search and folder else []
-    with maker.shards(shards, pool.size, scratch) as finish_index:
-        lists = maker.pages([*plan.notices, *plan_lists(cards, pages, settings)], pool)
-        pool.dismiss()  # which leaves the workers' memory to Pagefind
-        results += finish_index()
+    entries = {card.arxiv_id: card.excerpts.search_entry for card in cards if settings.search and folder}
+    dealt = enumerate(deal(entries).items())
+    shards = [ShardJob(name, number == 0, tuple(entries[id_] for id_ in ids)) for number, (name, ids) in dealt]
+    lists = maker.pages([*plan.notices, *plan_lists(cards, pages, settings)], pool)
+    pool.dismiss()  # which leaves the workers' memory to Pagefind
+    results += maker.shards(shards, scratch)
+    versions = {shard.name: shard.key(b"") for shard in shards}
     problems += dict.fromkeys(problem for result in lists for problem in result.problems)
 
     outputs = [stage.write(path, data) for path, data in assets(inputs.static, settings)]
-    outputs += [stage.write(MANIFEST, manifest(shards))] if settings.search and folder else []
+    outputs += [stage.write(MANIFEST, manifest(versions))] if settings.search and folder else []
     outputs += [output for result in (*results, *lists) for output in result.outputs]
 
     problems += size_warnings(outputs, settings)

@@ -12,7 +12,7 @@ from reviewdigest.records.review import located, reread_review
 from reviewdigest.records.split import read_piece
 from reviewdigest.site import exports, wording
 from reviewdigest.site.jobs import Excerpts, PageJob, Result, ReviewJob, Site
-from reviewdigest.site.search_entry import search_entry
+from reviewdigest.site.search_entry import Option, Searchable, search_entry
 from reviewdigest.site.view import ReviewView
 from reviewdigest.site.writer import Sheet, Writer
 from reviewdigest.text.formula import Formula
@@ -94,7 +94,7 @@ class Renderer:
             rendered("feed_entry.xml", self._settings.base_url),
             exports.csv_row(fields),
             exports.json_row(fields),
-            search_entry(view) if self._settings.search else b"",
+            search_entry(_searchable(view)) if self._settings.search else b"",
         )
 
     def _page(self, job: PageJob) -> _Draft:
@@ -124,3 +124,33 @@ def _with_formulas(data: bytes, markup: dict[bytes, bytes]) -> bytes:
     # A stand-in that a template's own filter has altered is shown as its source.
     parts[1::2] = [markup.get(key) or Formula.from_stand_in(key).failed_html().encode() for key in parts[1::2]]
     return b"".join(parts)
+
+
+def _searchable(view: ReviewView) -> Searchable:
+    review, writer = view.review, view.writer
+    comments = [f"{writer.plain(item.place)} {writer.plain_prose(item.body)}" for item in review.major_comments]
+    said = review.one_line_summary, review.lead, review.falsifier, review.proposed_test
+    badges = [Option(view.verdict.slug, view.verdict.label, view.verdict.symbol)]
+    keywords = zip(view.keywords, view.plain_keywords, strict=True)
+    return Searchable(
+        id=review.arxiv_id,
+        versioned_id=view.versioned_id,
+        label=f"arXiv:{review.arxiv_id}",
+        stem=urls.file_stem(review.arxiv_id),
+        headline=view.plain_claim,
+        is_claim=True,
+        finding=view.plain_finding,
+        title=view.plain_title,
+        authors=[writer.plain(view.authors(n, n + 1)) for n in range(view.author_count)],
+        body=[*comments, *map(writer.plain_prose, said)],
+        formulas=[],
+        created=review.created,
+        badges=badges,
+        marks=[],
+        facets={
+            "verdict": badges,
+            "confidence": [Option(level.lower(), level) for level in [review.confidence] if level],
+            "risk": [Option(level.lower(), level) for level in [review.correctness_risk] if level],
+            "keyword": [Option(keyword.slug, label) for keyword, label in keywords],
+        },
+    )

@@ -1,41 +1,64 @@
-"""What the search index holds of one paper: a small page of plain text, and the facts that filters need."""
+"""What the search index holds of one paper: a small page of plain text, and the facts that cards and filters need."""
 
+from dataclasses import dataclass
+from datetime import datetime
 from html import escape
+from typing import NamedTuple
 
 import orjson
 
-from reviewdigest.site import wording
-from reviewdigest.site.view import ReviewView
-
+FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
 # static/search/cards.js cuts a result's text at this sign, and expects the parts in this order.
 _BETWEEN_PARTS = "¦"
 
 
-def search_entry(view: ReviewView) -> bytes:
-    review, writer = view.review, view.writer
-    comments = [f"{writer.plain(item.place)} {writer.plain_prose(item.body)}" for item in review.major_comments]
-    body = [writer.plain_prose(review.one_line_summary), *comments, writer.plain_prose(review.falsifier)]
+class Option(NamedTuple):
+    """A badge, or one choice of a filter."""
+
+    value: str  # as in the search page's address; empty for a score that stands in a badge's place
+    label: str
+    symbol: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Searchable:
+    """One paper with all its current reviews. Every text is plain, with no markup."""
+
+    id: str
+    versioned_id: str
+    label: str  # the id as a card prints it, if it prints one
+    stem: str  # of the paper's page
+    headline: str
+    is_claim: bool  # false when the headline is only the paper's title
+    finding: str
+    title: str
+    authors: list[str]
+    body: list[str]
+    formulas: list[str]  # the TeX of every formula in the texts above, as typed
+    created: datetime | None
+    badges: list[Option]
+    marks: list[str]  # such as "Split decision"
+    facets: dict[str, list[Option]]  # by the names in FACETS; one that is left out has no values
+
+
+def search_entry(paper: Searchable) -> bytes:
+    keywords = ", ".join(keyword.label for keyword in paper.facets.get("keyword", ()))
     # Scores from different shards do not compare well, so the page first ranks matches among these leading words.
-    leading = [(10, review.arxiv_id), (10, view.plain_claim), (10, ", ".join(view.plain_keywords))]
+    leading = [(10, paper.id), (10, paper.headline), (10, keywords)]
     weighted = [
         *leading,
-        (2, view.plain_finding),
-        (5, view.plain_title),
-        (3, view.plain_authors),
-        (1, " ".join(body)),
-        (1, view.versioned_id),
+        (2, paper.finding),
+        (5, paper.title),
+        (3, ", ".join(paper.authors)),
+        (1, " ".join(paper.body)),
+        (1, paper.versioned_id),
     ]
     lead = sum(len(_indexable(text).split()) + 1 for _, text in leading)
     parts = (f'<span data-pagefind-weight="{weight}">{_indexable(text)}</span>' for weight, text in weighted)
     page = f'<html lang="en"><body><p>{f" {_BETWEEN_PARTS} ".join(parts)}</p></body></html>'
-    facets = {
-        "verdict": [(view.verdict.slug, view.verdict.label, view.verdict.symbol)],
-        "confidence": [(review.confidence.lower(), review.confidence)] if review.confidence else [],
-        "risk": [(review.correctness_risk.lower(), review.correctness_risk)] if review.correctness_risk else [],
-        "keyword": [(keyword.slug, label) for keyword, label in zip(view.keywords, view.plain_keywords, strict=True)],
-    }
-    created = wording.timestamp(review.created) if review.created else None
-    return orjson.dumps({"id": review.arxiv_id, "page": page, "lead": lead, "created": created, "facets": facets})
+    facets = {facet: [list(option) for option in paper.facets.get(facet, ())] for facet in FACETS}
+    created = int(paper.created.timestamp()) if paper.created else None
+    return orjson.dumps({"id": paper.id, "page": page, "lead": lead, "created": created, "facets": facets})
 
 
 def _indexable(text: str) -> str:
