@@ -68,7 +68,7 @@ globalThis.reviewdigestTypeset = (() => {
   const MOVES = /\\(?:m?kern|[hm]skip|[hm]space|rule|raisebox|smash|(?:math)?[lrc]lap|[hH]uge)(?![A-Za-z])|(?:\\!\s*){8}|\\\\\[/;
   const MOST_TOKENS = 1e5;
   const MOST_HTML = 2e6;
-  const WIDEST_UNBOXED = 18;
+  const WIDEST_UNBOXED = 9; // ems: a headline's width on the narrowest phone
 
   // A macro that repeats its argument grows with each expansion, so it gets few of them.
   function expansions(tex) {
@@ -78,10 +78,67 @@ globalThis.reviewdigestTypeset = (() => {
     return Math.floor(Math.min(1000, uses > 1 ? Math.log(room) / Math.log(uses) + 10 / uses : room));
   }
 
-  // A line can break between KaTeX's bases, but not inside one.
-  function hasWidePart(html) {
-    const bases = html.slice(html.indexOf('class="katex-html"')).split('class="katex-base"');
-    return bases.some((base) => (base.match(/>[^<\u200b]+/g) ?? []).reduce((sum, run) => sum + run.length - 1, 0) > WIDEST_UNBOXED);
+  const SIZES = [0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.44, 1.728, 2.074, 2.488];
+  const SPACINGS = ["marginLeft", "marginRight", "paddingLeft"];
+  // What KaTeX's stylesheet adds, in ems.
+  const PADDINGS = { nulldelimiter: 0.12, boxpad: 0.6, "x-arrow-pad": 1, "cd-arrow-pad": 0.85, "cancel-pad": 0.4 };
+  const ems = (length) => (length?.endsWith("em") ? parseFloat(length) : 0);
+
+  // KaTeX knows a lone glyph's width, but not that of a run which it has joined, nor of a glyph that its fonts lack.
+  function textWidth({ text, width }) {
+    if (text.length === 1 && width) return width;
+    let sum = 0;
+    for (const glyph of text) sum += /[mw]|[^\0-\xff]/.test(glyph) ? 1 : /[A-Z]/.test(glyph) ? 0.85 : 0.56;
+    return text === "\u200b" ? 0 : sum;
+  }
+
+  function scaleOf(classes) {
+    const from = classes.find((name) => name.startsWith("reset-size"));
+    const to = from && classes.find((name) => /^size\d/.test(name));
+    return to ? SIZES[to.slice(4) - 1] / SIZES[from.slice(10) - 1] : 1;
+  }
+
+  // How far a node moves the pen, and how far it draws to the left of where it starts, in its parent's ems.
+  function measure(node) {
+    const { classes = [], style = {}, children = [] } = node;
+    const stacked = classes.includes("vlist") || classes.includes("vlist-t");
+    let width = node.text ? textWidth(node) + node.italic : 0;
+    let overhang = 0;
+    for (const child of children) {
+      const part = measure(child);
+      overhang = Math.max(overhang, part.overhang - (stacked ? 0 : width));
+      width = stacked ? Math.max(width, part.width) : width + part.width;
+    }
+    if (classes.includes("llap") || classes.includes("clap")) {
+      overhang += classes.includes("llap") ? width : width / 2;
+      width = 0;
+    }
+    width = Math.max(width, ems(style.width), ems(style.minWidth)) + ems(style.borderRightWidth);
+    for (const spacing of SPACINGS) width += ems(style[spacing]);
+    for (const name of classes) width += PADDINGS[name] ?? 0;
+    const scale = scaleOf(classes);
+    return { width: width * scale, overhang: Math.max(overhang, -width) * scale };
+  }
+
+  // A box scrolls what is too wide for a phone, and keeps what is moved by hand off its neighbours.
+  function boxed(html, tree, tex, display) {
+    // A line can break between KaTeX's bases, but not inside one.
+    const line = (display ? tree.children[0] : tree).children.at(-1);
+    const widest = line.children.reduce((most, base) => Math.max(most, measure(base).width), 0);
+    const moved = MOVES.test(tex) || DEFINES.test(tex);
+    if (!display && !moved && widest <= WIDEST_UNBOXED) return html;
+    const overhang = moved ? measure(line).overhang : 0;
+    const sizes = [];
+    if (widest > WIDEST_UNBOXED) sizes.push(`--ems:${Math.ceil(widest)}`);
+    if (overhang > 0.1) sizes.push(`--overhang:${overhang.toFixed(1)}`);
+    const style = sizes.length ? ` style="${sizes.join(";")}"` : "";
+    return `<span class="math-box${display ? " math-display" : ""}" tabindex="0"${style}>${html}</span>`;
+  }
+
+  // A smashed part has no height, so its box would cut it off. It keeps its height instead.
+  function unsmash(context) {
+    if (context.future().text === "[") context.consumeArg(["]"]);
+    return "";
   }
 
   function refuse({ command }) {
@@ -89,18 +146,17 @@ globalThis.reviewdigestTypeset = (() => {
   }
 
   return (tex, display, macros) => {
-    const html = katex.renderToString(tex, {
+    // renderToString is this tree's markup. The tree also has the sizes.
+    const tree = katex.__renderToDomTree(tex, {
       displayMode: display,
-      macros: { ...standard, ...macros }, // a copy, because \gdef writes to it
+      macros: { ...standard, "\\smash": unsmash, ...macros }, // a copy, because \gdef writes to it
       strict: "ignore",
       trust: refuse,
       maxSize: 10,
       maxExpand: expansions(tex),
     });
+    const html = tree.toMarkup();
     if (html.length > MOST_HTML) throw new Error("It is too large");
-    // A box scrolls what is too wide for a phone, and clips what would cover its neighbours.
-    if (display) return `<span class="math-box math-display" tabindex="0">${html}</span>`;
-    const boxed = MOVES.test(tex) || DEFINES.test(tex) || (tex.length > WIDEST_UNBOXED && hasWidePart(html));
-    return boxed ? `<span class="math-box" tabindex="0">${html}</span>` : html;
+    return boxed(html, tree, tex, display);
   };
 })();

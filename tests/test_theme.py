@@ -113,3 +113,14 @@ def test_a_users_template_keeps_jinjas_lenient_lookups(digest):
         "templates/paper.html", '{% extends "default/paper.html" %}{% block footer %}' + block + "{% endblock %}"
     )
     assert words(digest.add(record()).build().paper().css_first(".colophon")) == "1 2 True"
+
+
+def test_numbered_styles_and_scripts_are_joined_in_order(digest):
+    digest.add(record()).write("static/styles/99-last.css", "z{}").write("static/styles/00-first.css", "a{}")
+    files = digest.write("static/styles/plain.css", "p{}").write("static/scripts/99-last.js", "z()").build().files()
+    styles = files["static/site.css"]
+    assert styles.startswith(b"a{}") and b"--paper" in styles and styles.endswith(b"z{}")
+    assert files["static/site.js"].endswith(b"z()")
+    assert [name for name in files if name.startswith(("static/styles", "static/scripts"))] == [
+        "static/styles/plain.css"
+    ]

@@ -1,5 +1,6 @@
 """The files that are not pages."""
 
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -12,11 +13,17 @@ from reviewdigest.theme.colours import colour_styles
 
 CUSTOM_STYLES = "custom.css"
 _FOR_BROWSER_MATH = ("katex/katex.min.js", "typeset.js", "math.js")
+# Styles and scripts are written by subject, and published whole so that a page asks for few files.
+_PARTS = {"site.css": re.compile(r"styles/\d\d-[^/]+\.css"), "site.js": re.compile(r"scripts/\d\d-[^/]+\.js")}
 
 
 def assets(static: Mapping[str, str], settings: Settings) -> Iterator[tuple[str, bytes]]:
     verdict_colours = {slug: verdict.colour for slug, verdict in settings.verdicts.items()}
     made = {"colours.css": colour_styles(settings.accent, verdict_colours).encode()}
+    static = dict(static)
+    for whole, pattern in _PARTS.items():
+        parts = sorted(filter(pattern.fullmatch, static))
+        made[whole] = b"\n".join(Path(static.pop(name)).read_bytes() for name in parts)
     if settings.math == "browser":
         made["macros.js"] = b"globalThis.reviewdigestMacros = %s;\n" % orjson.dumps(settings.macros)
     yield from ((urls.STATIC + name, data) for name, data in made.items() if name not in static)
