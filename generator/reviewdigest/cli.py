@@ -154,16 +154,17 @@ def add(files: tuple[str, ...]) -> None:
     add_reviews(files)
 
 
-@main.command(epilog=_examples("fetch", "fetch --from arxiv-metadata-oai-snapshot.json"))
+@main.command(epilog=_examples("fetch", "fetch --refresh", "fetch --from arxiv-metadata-oai-snapshot.json"))
 @click.option("--from", "snapshot", metavar="FILE", type=click.Path(), help="Read arXiv's bulk snapshot, not its API.")
-def fetch(snapshot: str | None) -> None:
+@click.option("--refresh", is_flag=True, help="Also update every paper's latest version, journal reference and DOI.")
+def fetch(snapshot: str | None, refresh: bool) -> None:
     """Get the papers' titles and authors from arXiv.
 
-    They go in content/papers.jsonl. Only papers that are missing there are asked for.
+    They go in content/papers.jsonl. A title that is already there is kept.
     """
     from reviewdigest.commands.fetch import fetch_papers
 
-    fetch_papers(snapshot)
+    fetch_papers(snapshot, refresh)
 
 
 @main.command(epilog=_examples("publish", "publish --remote public --base-url https://reviews.example.org"))

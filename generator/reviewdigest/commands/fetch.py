@@ -1,129 +1,83 @@
 """`fetch`: fill `content/papers.jsonl`, from arXiv's API or its bulk snapshot."""
 
-import json
-import os
-import re
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import click
-import orjson
 
-from reviewdigest import encoding
-from reviewdigest.build.pool import batched
-from reviewdigest.commands import arxiv, terminal
+from reviewdigest.commands import terminal
+from reviewdigest.commands.arxiv import Arxiv
 from reviewdigest.commands.known import read_stored
-from reviewdigest.identifiers import parse_arxiv_id
-from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error, errors
-from reviewdigest.records.decode import decode
+from reviewdigest.commands.paper_store import PaperStore
+from reviewdigest.commands.snapshot import snapshot_papers
+from reviewdigest.output.workspace import cache_folder, locked
+from reviewdigest.problems import Failure, Problem, Severity, error, errors
 from reviewdigest.records.discover import CONTENT, PAPERS
-from reviewdigest.records.papers import Row, parse_row, read_papers
+from reviewdigest.records.papers import Row
 from reviewdigest.site.wording import counted
 
 STORE = Path(CONTENT, PAPERS)
-_ID = re.compile(r'"id"\s*:\s*"([^"]*)"')
-_SNAPSHOT_HINT = 'The snapshot is unpacked JSON Lines: one object a line, with "id", "title" and "authors".'
+_AS_REVIEWED = ("title", "authors", "categories", "abstract")
+_AS_OF_TODAY = ("latest_version", "journal_ref", "doi")
 
 
-def fetch_papers(snapshot: str | None) -> None:
+def fetch_papers(snapshot: str | None, refresh: bool) -> None:
+    problems: list[Problem] = []
+    reviewed = _reviewed_versions(problems)
+    progress = terminal.TerminalProgress()
+    with locked(cache_folder() / "fetch", progress.waiting):
+        store = PaperStore(STORE)
+        named = {name for name, row in store.rows.items() if row.title}
+        # A stored title is kept, so a paper that has one needs no particular version.
+        wanted = {
+            name: None if name in named else reviewed[name] for name in sorted(reviewed) if refresh or name not in named
+        }
+        if not wanted:
+            terminal.show_problems(problems)
+            click.echo(f"{STORE} already names every paper. To look for later versions, add --refresh.")
+            return
+        if snapshot:
+            arrivals = snapshot_papers(snapshot, wanted, problems)
+        else:
+            click.echo(f"Asking arXiv for {counted(len(wanted), 'paper')}...")
+            arrivals = Arxiv(lambda message: click.echo(message, err=True), problems).papers(wanted)
+        try:
+            saved = sum(progress.track(_save(arrivals, store, may_be_old=bool(snapshot)), len(wanted), "Papers"))
+        finally:
+            terminal.show_problems(problems)
+    click.echo(f"Saved {counted(saved, 'paper')} in {STORE}.")
+
+
+def _reviewed_versions(problems: list[Problem]) -> dict[str, int | None]:
     with tempfile.TemporaryDirectory(prefix="reviewdigest-") as temporary:
         stored = read_stored(Path(temporary))
     if not stored.records:
-        nothing = error(
-            "found no records", "Run `reviewdigest add FILE...` in the digest's folder first.", file=CONTENT
-        )
-        raise Failure(*errors(stored.problems) or [nothing])
-    known, faults = read_papers({str(STORE): STORE.read_bytes()} if STORE.exists() else {})
-    if faults:
-        raise Failure(*faults)
-    wanted = sorted({record.head.arxiv_id for record in stored.records} - known.keys())
-    if not wanted:
-        click.echo(f"{STORE} already names every paper.")
-        return
-    problems: list[Problem] = []
-    if snapshot:
-        arrivals = _from_snapshot(snapshot, wanted, problems)
-    else:
-        click.echo(f"Asking arXiv for {counted(len(wanted), 'paper')}...")
-        client = arxiv.Arxiv(lambda message: click.echo(message, err=True))
-        arrivals = chain.from_iterable(map(client.papers, batched(wanted, arxiv.BATCH)))
-    missing = set(wanted)
-    for arxiv_id in terminal.TerminalProgress().track(
-        chain.from_iterable(map(_saved, arrivals)), len(wanted), "Papers"
-    ):
-        missing.remove(arxiv_id)
-    hint = "Its page shows the id alone. Check the id, and fetch again later."
-    problems += [
-        Problem(Severity.WARNING, f"{snapshot or 'arXiv'} has no paper {name}", hint) for name in sorted(missing)
-    ]
+        hint = "Run `reviewdigest add FILE...` in the digest's folder first."
+        raise Failure(*errors(stored.problems) or [error("found no records", hint, file=CONTENT)])
     if unread := len(errors(stored.problems)):
-        problems.append(
-            Problem(
-                Severity.WARNING,
-                f"{counted(unread, 'error')} kept records from being read",
-                "Run `reviewdigest check`.",
-            )
-        )
-    terminal.show_problems(problems)
-    click.echo(f"Saved {counted(len(wanted) - len(missing), 'paper')} in {STORE}.")
+        message = f"{counted(unread, 'error')} kept records from being read"
+        problems.append(Problem(Severity.WARNING, message, "Run `reviewdigest check`."))
+    heads = sorted((record.head for record in stored.records), key=lambda head: head.paper_version or 0)
+    return {head.arxiv_id: head.paper_version for head in heads}
 
 
-def _saved(papers: Mapping[str, Row]) -> Collection[str]:
-    """Rows are appended as they arrive, and taken back if the disk fills in the middle of one."""
-    if not papers:
-        return ()
-    with open(STORE, "a+b", buffering=0) as store:
-        size = store.seek(0, os.SEEK_END)
-        store.seek(0)
-        if encoding.detect(store.read(4)) != encoding.UTF8:
-            raise Failure(error("rows can be added only to a UTF-8 file", "Save it as UTF-8.", file=str(STORE)))
-        store.seek(max(0, size - 1))
-        rows = b"" if store.read(1) in (b"", b"\n") else b"\n"
-        rows += b"".join(format_row(arxiv_id, paper) for arxiv_id, paper in papers.items())
-        try:
-            while rows:
-                rows = rows[store.write(rows) :]
-        except BaseException:
-            store.truncate(size)
-            raise
-    return papers.keys()
+def _save(arrivals: Iterable[Mapping[str, Row]], store: PaperStore, may_be_old: bool) -> Iterator[bool]:
+    """Each batch is saved as it arrives. Yields, for each paper, whether anything was new."""
+    for rows in filter(None, arrivals):
+        store.notice_edits()
+        news = {name: _news(row, store.rows.get(name), may_be_old) for name, row in rows.items()}
+        store.save({name: fields for name, fields in news.items() if fields})
+        yield from map(bool, news.values())
 
 
-def _from_snapshot(file: str, wanted: Collection[str], problems: list[Problem]) -> Iterator[dict[str, Row]]:
-    """Of millions of lines, only those with a wanted id are parsed."""
-    missing, has_ids = set(wanted), False
-    try:
-        for number, line in lines(file):
-            written = _ID.search(line)
-            has_ids = has_ids or bool(written)
-            parsed = written and parse_arxiv_id(written[1].replace("\\/", "/"))
-            if not parsed or parsed[0] not in missing:
-                continue
-            try:
-                arxiv_id, paper = parse_row(decode(line.encode()), file, problems)
-            except Unreadable as fault:
-                problems.append(Problem(Severity.WARNING, fault.message, _SNAPSHOT_HINT, file, number))
-                continue
-            if arxiv_id in missing:
-                missing.remove(arxiv_id)
-                yield {arxiv_id: paper}
-            if not missing:
-                return
-    except UnicodeError:
-        raise Failure(error("this is not UTF-8 text", _SNAPSHOT_HINT, file=file)) from None
-    if not has_ids:
-        raise Failure(error("no line has an id", _SNAPSHOT_HINT, file=file))
-
-
-def lines(file: str) -> Iterator[tuple[int, str]]:
-    with open(file, "rb") as raw:
-        name = json.detect_encoding(raw.read(4))
-    with open(file, encoding=name) as text:
-        yield from enumerate(text, 1)
-
-
-def format_row(arxiv_id: str, paper: Row) -> bytes:
-    row = {"id": arxiv_id} | {key: getattr(paper, key) for key in ("title", "authors", "categories", "abstract")}
-    return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+def _news(row: Row, stored: Row | None, may_be_old: bool) -> dict[str, object]:
+    """The keys to set. What the editor may have corrected is kept, and nothing is blanked."""
+    if stored is None:
+        return {
+            key: getattr(row, key) for key in _AS_REVIEWED + _AS_OF_TODAY if key in _AS_REVIEWED or getattr(row, key)
+        }
+    keys = [] if stored.title else [key for key in _AS_REVIEWED if not getattr(stored, key)]
+    if not (may_be_old and row.latest_version and row.latest_version < (stored.latest_version or 0)):
+        keys += [key for key in _AS_OF_TODAY if getattr(row, key) != getattr(stored, key)]
+    return {key: getattr(row, key) for key in keys if getattr(row, key)}

@@ -13,7 +13,7 @@ import click
 from reviewdigest.bundled import bundled
 from reviewdigest.commands import terminal
 from reviewdigest.folders import visible_files
-from reviewdigest.problems import Problem, Severity
+from reviewdigest.problems import Failure, Problem, Severity, system_error
 from reviewdigest.records.discover import CONTENT
 from reviewdigest.settings.site import FILE
 
@@ -84,6 +84,8 @@ def _source_warnings(source: str, workflow: str) -> list[Problem]:
         message = "the workflow cannot install reviewdigest yet: this copy was not installed from a git URL"
     elif "file:" in source or os.path.isabs(source):
         message = f"the workflow installs from {source}, which GitHub cannot reach"
+    elif re.match(r"(?:git\+)?ssh:", source, re.IGNORECASE):
+        message = f"the workflow installs from {source}, but it has no SSH key, so it needs an https address"
     else:
         return []
     return [Problem(Severity.WARNING, message, hint, workflow)]
@@ -92,8 +94,14 @@ def _source_warnings(source: str, workflow: str) -> list[Problem]:
 def _write_new(file: Path, data: bytes) -> bool:
     file.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with open(file, "xb") as target:
-            target.write(data)
+        file.touch(exist_ok=False)
     except FileExistsError:
         return False
+    try:
+        file.write_bytes(data)
+    except BaseException as fault:
+        file.unlink()  # or the next run would keep what is cut off
+        if isinstance(fault, OSError):
+            raise Failure(system_error(fault, str(file))) from None
+        raise
     return True

@@ -1,0 +1,108 @@
+"""Changing rows of `papers.jsonl`. The rest of the file stays as the editor saved it: shape, encoding and text."""
+
+import codecs
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from reviewdigest.problems import Failure, Problem, error, errors, system_error
+from reviewdigest.records.papers import Row, as_utf8, entries
+
+_END_OF_ARRAY = re.compile(rb"[\s,]*\]")
+_EMPTY_ARRAY = re.compile(rb"\[(?=\s*\])")
+
+
+class PaperStore:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._load(self._read())
+
+    def save(self, changes: Mapping[str, Mapping[str, object]]) -> None:
+        """Set these keys of these papers' rows, adding the rows that are missing."""
+        for arxiv_id, fields in changes.items():
+            if arxiv_id in self._places:
+                place = self._places[arxiv_id]
+                self._parts[place] = self._changed(self._parts[place], fields)
+            else:
+                self._add(arxiv_id, _as_json({"id": arxiv_id, **fields}))
+        if changes:
+            self._write(self._encoded(b"".join(self._parts) + self._tail))
+
+    def notice_edits(self) -> None:
+        """A fetch can take an hour, and what the editor saves meanwhile must not be lost."""
+        if (data := self._read()) != self._data:
+            self._load(data)
+
+    def _read(self) -> bytes:
+        return self._file.read_bytes() if self._file.exists() else b""
+
+    def _load(self, data: bytes) -> None:
+        problems: list[Problem] = []
+        found = list(entries(str(self._file), data, problems))
+        if faults := errors(problems):
+            raise Failure(*faults)
+        self.rows: dict[str, Row] = {entry.arxiv_id: entry.row for entry in found}  # as they were loaded
+        self._data = data
+        self._parts: list[bytes] = []  # the rows, and what stands before each
+        self._places: dict[str, int] = {}  # the part that holds each paper's last row, which is the one that counts
+        text, at = as_utf8(data), 0
+        for entry in found:
+            start = text.index(entry.data, at)
+            self._parts += text[at:start], entry.data
+            self._places[entry.arxiv_id] = len(self._parts) - 1
+            at = start + len(entry.data)
+        self._newline = b"\r\n" if b"\r\n" in text else b"\n"
+        if not found:
+            bracket = _EMPTY_ARRAY.search(text)
+            at = bracket.end() if bracket else len(text)
+            self._parts.append(text[:at])
+        self._tail = text[at:] or self._newline
+
+    def _add(self, arxiv_id: str, row: bytes) -> None:
+        if self._places:
+            self._parts.append(b"," + self._newline if _END_OF_ARRAY.match(self._tail) else self._newline)
+        elif self._parts[0].strip():
+            self._parts.append(self._newline)
+        self._parts.append(row)
+        self._places[arxiv_id] = len(self._parts) - 1
+
+    def _changed(self, row: bytes, fields: Mapping[str, object]) -> bytes:
+        try:
+            changed = json.loads(row) | fields
+            if b"\n" not in row:
+                return _as_json(changed)
+            margin = re.split(rb"[^ \t]", row.rpartition(b"\n")[2])[0]
+            return _as_json(changed, indent=2).replace(b"\n", self._newline + margin)
+        except RecursionError:
+            raise Failure(error("a row is nested too deeply", "Simplify it.", file=str(self._file))) from None
+
+    def _encoded(self, text: bytes) -> bytes:
+        encoding = json.detect_encoding(self._data)
+        if encoding.startswith("utf-8"):
+            return codecs.BOM_UTF8 + text if encoding == "utf-8-sig" else text
+        return text.decode().encode(encoding)
+
+    def _write(self, data: bytes) -> None:
+        """A full disk or a kill leaves the earlier file whole."""
+        target = self._file.resolve()
+        part = target.with_name(f".{target.name}.part")
+        try:
+            target.parent.mkdir(exist_ok=True)
+            part.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, part)
+            os.replace(part, target)
+        except OSError as fault:
+            raise Failure(system_error(fault, str(self._file))) from None
+        finally:
+            part.unlink(missing_ok=True)
+        self._data = data
+
+
+def _as_json(row: object, indent: int | None = None) -> bytes:
+    """Half an emoji in a key of the editor's goes back to the escape that it was read from."""
+    separators = None if indent else (",", ":")
+    return json.dumps(row, ensure_ascii=False, indent=indent, separators=separators).encode(errors="backslashreplace")
