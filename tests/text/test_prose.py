@@ -9,9 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewdigest.text.parser import Form
+from reviewdigest.text.form import ONE_LINE, Form
 from reviewdigest.text.prose import Prose, is_bare
-from reviewdigest.text.spans import lift
 
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
 ALLOWED = {
@@ -33,6 +32,8 @@ ordinary = st.lists(st.sampled_from(["a", "www.a.org", "http", "://", "](", "--"
 def shown(source):
     html = Prose(source, Form.BLOCKS).html().replace("\n", "")
     html = re.sub("\x021.(.*?)\x03", r"⟪\1⟫", re.sub("\x020.(.*?)\x03", r"⟦\1⟧", html))
+    html = re.sub(r'<sup><span class="mark">\^</span>(.*?)</sup>', r"⌈\1⌉", html)
+    html = re.sub(r'<sub><span class="mark">_</span>(.*?)</sub>', r"⌊\1⌋", html)
     return html[3:-4] if html.startswith("<p>") and html.endswith("</p>") else html
 
 
@@ -51,32 +52,25 @@ def test_any_string_gives_well_formed_html_with_allowed_tags(source, form):
         assert element.attrib.keys() <= {"href", "class", "start", "value", "tabindex", "style"}
         assert element.get("href", "https://").startswith(("http://", "https://"))
         assert element.tag != "a" or form is not Form.LABEL
-    assert not re.search("[\x00-\x1f]", prose.plain() + prose.markdown())
+    assert not re.search("[\x00-\x1f]", prose.plain() + prose.markdown().replace("\n", "").replace("\t", ""))
 
 
 @settings(max_examples=1500)
-@given(mild | texts, st.sampled_from([Form.BLOCKS, Form.LINE]))
+@given(mild | texts, st.sampled_from([Form.BLOCKS, Form.LINE, Form.ARXIV_BLOCKS, Form.ARXIV_LINE]))
 def test_bypassing_the_parser_changes_nothing(source, form):
     quick, full = Prose(source, form), Prose(source, form, may_bypass=False)
     assert (quick.html(), quick.plain(), *quick.formulas) == (full.html(), full.plain(), *full.formulas)
+    assert (quick.markdown(), quick.plain_html()) == (full.markdown(), full.plain_html())
 
 
 @settings(max_examples=1500)
-@given(ordinary | mild | texts, st.sampled_from([Form.BLOCKS, Form.LINE, Form.LABEL]))
+@given(ordinary | mild | texts, st.sampled_from(Form).filter(lambda form: form is not Form.DOCUMENT))
 def test_a_bare_text_is_its_own_html_and_plain_form(source, form):
     if is_bare(source):
         full = Prose(source, form, may_bypass=False)
-        assert full.html() == (f"<p>{source}</p>" if form is Form.BLOCKS else source)
+        assert full.html() == (source if form in ONE_LINE else f"<p>{source}</p>")
         assert full.plain() == full.markdown() == source
         assert not full.formulas and not full.repairs
-
-
-@settings(max_examples=1500)
-@given(
-    st.lists(st.sampled_from(["$", "$", "$x$", "a", "5", " ", " or ", "\\text{", "\\beta", *"{}%\\:~("])).map("".join)
-)
-def test_pairing_dollars_finds_what_scanning_finds(source):
-    assert lift(source) == lift(source, may_bypass=False)
 
 
 @settings(max_examples=1000)

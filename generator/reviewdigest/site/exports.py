@@ -13,6 +13,7 @@ from reviewdigest import urls
 from reviewdigest.site import wording
 from reviewdigest.site.view import ReviewView
 from reviewdigest.text.parser import Form
+from reviewdigest.text.to_markdown import checklist_item
 
 COLUMNS = (
     *("arxiv_id", "paper_version", "verdict", "confidence", "headline", "finding"),
@@ -89,7 +90,7 @@ def checklist(view: ReviewView) -> str:
     lines = []
     for comment in view.review.major_comments:
         place = f"**{view.writer.markdown(comment.place, Form.LABEL)}**: " if comment.place else ""
-        lines.append(f"- [ ] {place}{view.writer.markdown(comment.body)}".rstrip())
+        lines.append(checklist_item(place, view.writer.markdown(comment.body)))
     return "\n".join(lines)
 
 

@@ -12,7 +12,6 @@ from reviewdigest import urls
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.records.pages import page_slug
-from reviewdigest.text.escapes import DOUBTFUL
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset
 from reviewdigest.text.parser import Form
@@ -39,7 +38,7 @@ class Sheet:
         prose = self._parsed.get((source, form))
         if prose is None:
             prose = self._parsed[source, form] = Prose(source, form)
-        if (prose.formulas or prose.repairs) and isinstance(written, Text):
+        if (prose.formulas or prose.remarks) and isinstance(written, Text):
             self._notable.setdefault(written, prose)
         return prose
 
@@ -48,12 +47,8 @@ class Sheet:
 
     def problems(self, typeset: Mapping[Formula, Typeset]) -> Iterator[Problem]:
         for text, prose in self._notable.items():
-            if DOUBTFUL in prose.repairs:
-                hint = "If it is the command, double its backslash. If not, put a space in place of the break."
-                yield Problem(Severity.WARNING, DOUBTFUL, hint, text.file, field=text.field)
-            if made := [name for name in dict.fromkeys(prose.repairs) if name != DOUBTFUL]:
-                hint = "Look at the page, or mend the TeX."
-                yield Problem(Severity.NOTE, f"repaired TeX: {', '.join(made)}", hint, text.file, field=text.field)
+            for remark in prose.remarks:
+                yield Problem(remark.severity, remark.message, remark.hint, text.file, field=text.field)
             for formula in dict.fromkeys(prose.formulas) if typeset else ():
                 if (result := typeset.get(formula)) and result.fault:
                     message = f"the formula {shortened(formula.source())} is shown as source: {result.fault}"

@@ -2,10 +2,11 @@
 
 import re
 
+from reviewdigest.text.remarks import DOUBTFUL_BREAK
 from reviewdigest.text.vocabulary import commands
 
 EATEN = "a command eaten by a JSON escape"
-DOUBTFUL = r"a line break inside a formula may be \nu, \ne or \ni, eaten by a JSON escape"
+DOUBTFUL = DOUBTFUL_BREAK.message
 
 _LETTERS = {"\a": "a", "\b": "b", "\t": "t", "\n": "n", "\v": "v", "\f": "f", "\r": "r"}
 _CANDIDATE = re.compile("([\a-\r])([A-Za-z]+)")

@@ -7,10 +7,11 @@ CommonMark's parser, is ever called in silent mode.
 import re
 
 from markdown_it.rules_inline.state_inline import StateInline
+from markdown_it.token import Token
 
 from reviewdigest.text.braces import partners
 from reviewdigest.text.formula import Formula
-from reviewdigest.text.spans import MARK
+from reviewdigest.text.spans import MARK, Code
 
 # Where any inline rule might apply, found by its first sign, which is fast. An underscore inside a word never
 # starts one. A link is found by its colon, and an image by its bracket.
@@ -25,9 +26,11 @@ _LEAD_IN = re.compile(r"(?:<?https?:|!\[)\Z")
 
 _MOST_LEVELS = 12
 _ADDRESS = r"""https?://[\w\[](?:[^\s<>()"`\\{}\x02\u3000-\u303f\uff00-\uffef“”’]|\([^\s<>()"\x02]{0,200}\)){0,2000}+"""
+# A path from the site's root, an anchor, or a file or folder nearby; never `//host`, a scheme, or the x of `[i](x)`.
+_LOCAL = re.compile(r"(?!//)(?:(?:[/#]|\.\.?/)[^:\\\x02]*|[\w%/.-]+(?:\.[A-Za-z]\w{1,4}|/)(?:[#?][^:\\\x02]*)?)")
 _BARE_LINK = re.compile(rf"<({_ADDRESS})>|({_ADDRESS})")
 _WRITTEN_LINK = re.compile(
-    r"(!?)\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){1,400}+)\]\(((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}+)\)"
+    r"(!?)\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){0,400}+)\]\(((?:[^\s()]|\([^\s()]{0,200}\)){1,2000}+)\)"
 )
 
 
@@ -70,9 +73,29 @@ def written_link(state: StateInline, silent: bool) -> bool:
     found = _WRITTEN_LINK.match(state.src, state.pos, state.posMax)
     if not found:
         return False
+    if state.env["by_the_editor"] and _is_local(state, found):
+        return _image(state, found) if found[1] else link(state, found[3], *found.span(2), found.end())
     if found[1]:
-        return "\x02" not in found[0] and keep(state, found[0], found.end())
-    return bool(found[2].strip()) and link(state, found[3], *found.span(2), found.end())
+        return "\x02" not in found[0] and keep_literal(state, found[0], found.end())
+    return bool(found[2].strip()) and may_link(state, found[3]) and link(state, found[3], *found.span(2), found.end())
+
+
+def _is_local(state: StateInline, found: re.Match[str]) -> bool:
+    is_indexing = not found[1] and state.src[found.start() - 1 : found.start()].isalnum()
+    return bool(_LOCAL.fullmatch(found[3])) and not is_indexing and bool(found[1] or not state.linkLevel)
+
+
+def _image(state: StateInline, found: re.Match[str]) -> bool:
+    spans = state.env["spans"]
+    words = MARK.sub(lambda mark: _source(spans[int(mark[1])]), found[2])
+    image = state.push("image", "img", 0)
+    image.attrs["src"], image.content, image.children = found[3], words, [Token("text", "", 0, content=words)]
+    state.pos = found.end()
+    return True
+
+
+def _source(span: Formula | Code) -> str:
+    return span.source() if isinstance(span, Formula) else span.text
 
 
 def bare_link(state: StateInline, silent: bool) -> bool:
@@ -83,9 +106,9 @@ def bare_link(state: StateInline, silent: bool) -> bool:
     end = found.end() if found[1] else state.pos + len(address)
     in_a_tag = state.src.endswith(('="', "='", "="), 0, state.pos)
     if in_a_tag or not may_link(state, address):
-        return keep(state, state.src[state.pos : end], end)
+        return keep_literal(state, state.src[state.pos : end], end)
     state.push("link_open", "a", 1).attrs["href"] = address
-    state.append_pending(address)
+    state.push("text_special", "", 0).content = address
     state.push("link_close", "a", -1)
     state.pos = end
     return True
@@ -109,6 +132,13 @@ def keep(state: StateInline, text: str, end: int) -> bool:
     return True
 
 
+def keep_literal(state: StateInline, text: str, end: int) -> bool:
+    """As `keep`, for a text in which no script is looked for."""
+    state.push("text_special", "", 0).content = text
+    state.pos = end
+    return True
+
+
 def group_end(state: StateInline, brace: int) -> int | None:
     """Where the group that opens at `brace` closes, if it does so nearby and is not nested absurdly."""
     known = state.env.setdefault("braces", {})
@@ -123,8 +153,6 @@ def may_link(state: StateInline, address: str) -> bool:
 
 
 def link(state: StateInline, address: str, start: int, stop: int, end: int) -> bool:
-    if not may_link(state, address):
-        return False
     state.push("link_open", "a", 1).attrs["href"] = address
     state.linkLevel += 1
     parse_part(state, start, stop, end)

@@ -1,7 +1,7 @@
 """Text to markdown-it tokens, by a list of named rules."""
 
 import re
-from enum import IntEnum, auto
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -9,7 +9,10 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from reviewdigest.text import block_rules, emphasis, inline_rules, tex_rules
+from reviewdigest.text.form import BY_THE_EDITOR, LABELS, ONE_LINE
+from reviewdigest.text.form import Form as Form
 from reviewdigest.text.formula import Formula
+from reviewdigest.text.outline import name_headings
 from reviewdigest.text.spans import Code
 
 _INLINE_RULES = (
@@ -33,22 +36,21 @@ _BLOCK_RULES = (
     block_rules.guarded_heading,
 )
 _BLOCK_START = re.compile(r"[ \t]*(?:[-+*#]|\d+[.)])|\x02\d+\x03\s*$")
+_SPACES = re.compile(r"[^\S\xa0]+")
 
 
-class Form(IntEnum):
-    BLOCKS = auto()  # paragraphs, lists and tables
-    LINE = auto()  # a headline or a title
-    LABEL = auto()  # a line that stands inside a link, and so makes none
-    DOCUMENT = auto()  # the editor's own Markdown
-
-
-def parse(text: str, spans: list[Formula | Code], form: Form) -> list[Token]:
+def parse(text: str, spans: Sequence[Formula | Code], form: Form) -> list[Token]:
     """`text` and `spans` are as `lift` gives them."""
-    env: dict[str, Any] = {"spans": spans, "links": form is not Form.LABEL}
-    if form is Form.DOCUMENT:
-        return document_parser().parse(text, env)
-    if form is not Form.BLOCKS:
-        return [_inline(" ".join(text.split()), env)]
+    env: dict[str, Any] = {"spans": spans, "links": form not in LABELS, "by_the_editor": form in BY_THE_EDITOR}
+    if form in ONE_LINE:
+        return [_inline(_SPACES.sub(" ", text).strip(), env)]
+    tokens = document_parser().parse(text, env) if form is Form.DOCUMENT else _blocks(text, env)
+    if form in BY_THE_EDITOR:
+        name_headings(tokens)
+    return tokens
+
+
+def _blocks(text: str, env: dict[str, Any]) -> list[Token]:
     if "\n" in text or _BLOCK_START.match(text):
         return review_parser().parse(text, env | block_rules.survey_bullets(text))
     text = text.strip(" \t")

@@ -145,6 +145,14 @@ class _Reader:
             self.ahead.pop()
         return self.item().strip() if self.ahead else ""
 
+    def subscript(self) -> str:
+        """TeX lowers only the t of `D_train`, but a space there would break the word that was meant."""
+        ahead = "".join(reversed(self.ahead[-24:]))
+        if not (word := re.match(r"[a-z]{3,}(?![_^])", ahead)):
+            return self.argument()
+        del self.ahead[-word.end() :]
+        return word[0]
+
     def item(self) -> str:
         token: str = self.ahead.pop()
         if self.level >= _MOST_LEVELS:
@@ -154,7 +162,7 @@ class _Reader:
             if token == "{":
                 return self.until("}")
             if token in _SCRIPTS:
-                return _script(token, self.argument())
+                return plain_script(token, self.subscript() if token == "_" else self.argument())
             if token in self.macros and self.room > 0:
                 return self.expand(self.macros[token])
             if token[0] == "\\" and len(token) > 1:
@@ -168,14 +176,14 @@ class _Reader:
         if name in ("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"):
             return _fraction(self.argument(), self.argument())
         if name in ("overset", "stackrel", "underset"):
-            script = _script("_" if name == "underset" else "^", self.argument())
+            script = plain_script("_" if name == "underset" else "^", self.argument())
             return _OpenEnded(self.argument() + script)
         if name in ("xrightarrow", "xleftarrow"):
-            return _OpenEnded(symbols()[name[1:]] + _script("^", self.argument()))
+            return _OpenEnded(symbols()[name[1:]] + plain_script("^", self.argument()))
         if name in ("binom", "dbinom", "tbinom"):
             return f"C({self.argument()}, {self.argument()})"
         if name == "sqrt":
-            degree = _script("^", self.until("]")[1:]) if self.ahead[-1:] == ["["] else ""
+            degree = plain_script("^", self.until("]")[1:]) if self.ahead[-1:] == ["["] else ""
             return _OpenEnded(f"{degree}√{_bracketed(self.argument(), divisor=True)}")
         if name in ("mathbb", "mathbbm", "mathds", "Bbb"):
             return "".join(map(_double_struck, self.argument()))
@@ -204,7 +212,7 @@ def _is_sign(glyph: str) -> bool:
     return len(glyph) == 1 and unicodedata.category(glyph) == "Sm" and glyph not in _NOT_BETWEEN
 
 
-def _script(sign: str, text: str) -> str:
+def plain_script(sign: str, text: str) -> str:
     small = _SCRIPTS[sign]
     if all(character in small for character in text):
         return "".join(small[character] for character in text)

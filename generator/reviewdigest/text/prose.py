@@ -3,76 +3,132 @@
 import re
 import string
 from collections.abc import Callable, Sequence
+from html import escape
 
-from reviewdigest.model import is_printable, one_line
+from markdown_it.token import Token
+
+from reviewdigest.model import one_line
+from reviewdigest.text import outline
+from reviewdigest.text.form import BY_THE_EDITOR, FROM_ARXIV, ONE_LINE, Form
 from reviewdigest.text.formula import Formula
-from reviewdigest.text.parser import Form, parse
+from reviewdigest.text.ligatures import may_have_ligatures, with_ligatures
+from reviewdigest.text.litter import may_cite, may_have_litter, without_litter
+from reviewdigest.text.parser import parse
 from reviewdigest.text.plain_math import Macros
-from reviewdigest.text.spans import MARK, lift
-from reviewdigest.text.to_html import to_html
-from reviewdigest.text.to_plain import escape_markdown, formula_as_markdown, formula_as_plain, to_markdown, to_plain
+from reviewdigest.text.remarks import UNCLOSED_COMMENT, Remark, on_repairs
+from reviewdigest.text.spans import MARK, Code, lift, without_comments
+from reviewdigest.text.to_html import FOR_PAGES, Style, to_html
+from reviewdigest.text.to_markdown import escape_line_starts, escape_markdown, formula_as_markdown, to_markdown
+from reviewdigest.text.to_plain import formula_as_plain, to_plain
 
-_BLOCKS, _DOCUMENT = Form.BLOCKS, Form.DOCUMENT  # looking a member up is slow enough to show in a profile
-_LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![A-Za-z0-9]_)|\{)")
-_BLOCK_SIGN = re.compile(r"[-+#\s]|\d+[.)]|\Z")
+_LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
+_BLOCK_SIGN = re.compile(r"[-+#>\s]|\d+[.)]|\Z")
 _ORDINARY = (string.ascii_letters + string.digits + " .,;:!?'\"()[]{}-+=/%@#|").encode()
 
 
 def is_bare(source: str) -> bool:
-    """Whether a text is one line that is its own HTML, plain form and Markdown, as three in four are."""
+    """Whether a text is one line that is its own HTML, plain form and Markdown in any form, as three in four are."""
     return (
         source.isascii()
-        and source[:1] not in "-+# 0123456789"
+        and source[:1] not in "-+#[|: 0123456789"
         and source[-1] != " "
         and not source.encode().translate(None, _ORDINARY)
         and not ("/" in source and "://" in source)
         and not ("]" in source and "](" in source)
         and "  " not in source
+        and "--" not in source
+        and not may_cite(source)
     )
 
 
 class Prose:
-    """Most fields are paragraphs with no markup but formulas, and bypass the parser.
+    """Most fields are paragraphs with no markup but formulas and short scripts, and bypass the parser.
 
     A property test holds the two ways equal.
     """
 
-    __slots__ = ("_form", "_simple", "_tokens", "formulas", "repairs")
+    __slots__ = ("_form", "_found", "_is_simple", "_spans", "_text", "_tokens", "formulas", "repairs")
 
     def __init__(self, source: str, form: Form, *, may_bypass: bool = True) -> None:
         self._form = form
+        self._found: Sequence[Remark] = ()
+        self._spans: Sequence[Formula | Code] = ()
+        self._tokens: Sequence[Token] | None = None
         self.formulas: Sequence[Formula] = ()
         self.repairs: Sequence[str] = ()
-        may_bypass = may_bypass and form is not _DOCUMENT
-        if may_bypass and "$" not in source and "`" not in source and _is_simple(source, form):
-            self._simple: str | None = source
-            return
-        text, spans, self.repairs = lift(source, may_bypass)
-        self.formulas = [span for span in spans if isinstance(span, Formula)]
-        unmarked = text.replace("\x02", "(").replace("\x03", ")")
-        self._simple = text if may_bypass and len(spans) == len(self.formulas) and _is_simple(unmarked, form) else None
-        if self._simple is None:
-            self._tokens = parse(text, spans, form)
+        if form in BY_THE_EDITOR:
+            source, is_unclosed = without_comments(source)
+            self._found = [UNCLOSED_COMMENT] if is_unclosed else []
+            may_bypass = False
+        elif form not in FROM_ARXIV and may_have_litter(source):
+            source, self._found = without_litter(source)
+        self._text = source
+        self._is_simple = may_bypass and "$" not in source and "`" not in source and _is_simple(source, form)
+        if not self._is_simple:
+            self._text, self._spans, self.repairs = lift(source)
+            self.formulas = [span for span in self._spans if isinstance(span, Formula)]
+        if form in FROM_ARXIV and may_have_ligatures(self._text):
+            self._text = with_ligatures(self._text)
+            self._is_simple = False
+        if may_bypass and not self._is_simple and len(self._spans) == len(self.formulas):
+            self._is_simple = _is_simple(self._text.replace("\x02", "(").replace("\x03", ")"), form)
 
-    def html(self, top_heading: int = 3) -> str:
-        if self._simple is None:
-            return to_html(self._tokens, top_heading).rstrip("\n")
-        text = self._simple.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-        if "\n" in text:
-            text = text.replace("\n\n", "</p>\n<p>" if self._form is _BLOCKS else " ")
-        if self.formulas:
-            text = self._with_formulas(text, Formula.stand_in)
-        return f"<p>{text}</p>" if self._form is _BLOCKS else text
+    @property
+    def tokens(self) -> Sequence[Token]:
+        if self._tokens is None:
+            self._tokens = parse(self._text, self._spans, self._form)
+        return self._tokens
+
+    @property
+    def remarks(self) -> list[Remark]:
+        return [*self._found, *on_repairs(self.repairs)] if self.repairs else list(self._found)
+
+    @property
+    def links(self) -> list[str]:
+        """The value of each `href` and `src`."""
+        return [] if self._is_simple else outline.links(self.tokens)
+
+    @property
+    def anchors(self) -> list[str]:
+        return [] if self._is_simple else outline.anchors(self.tokens)
+
+    def html(self, top_heading: int = 3, most: int | None = None) -> str:
+        """With `most`, only up to the end of the paragraph or item in which that many characters are reached."""
+        return self._html(top_heading, most, FOR_PAGES)
+
+    def plain_html(self, macros: Macros = (), top_heading: int = 3, most: int | None = None) -> str:
+        """For e-mail and feeds, which have neither KaTeX's fonts nor the site's stylesheet."""
+        style = Style(lambda formula: escape(formula_as_plain(formula, macros), False), keeps_marks=False)
+        return self._html(top_heading, most, style)
+
+    def is_longer_than(self, most: int) -> bool:
+        """Whether `html(most=most)` leaves anything out."""
+        return not self._is_one_block() and len(outline.excerpt(self.tokens, most)) < len(self.tokens)
 
     def plain(self, macros: Macros = ()) -> str:
-        if self._simple is None:
-            return to_plain(self._tokens, macros)
-        return one_line(self._with_formulas(self._simple, lambda formula: formula_as_plain(formula, macros)))
+        if not self._is_simple:
+            return to_plain(self.tokens, macros)
+        return one_line(self._with_formulas(self._text, lambda formula: formula_as_plain(formula, macros)))
 
-    def markdown(self) -> str:
-        if self._simple is None:
-            return to_markdown(self._tokens)
-        return one_line(self._with_formulas(escape_markdown(self._simple), formula_as_markdown))
+    def markdown(self, plain_math: bool = False, macros: Macros = ()) -> str:
+        if not self._is_simple or (self.formulas and (plain_math or any(each.display for each in self.formulas))):
+            return to_markdown(self.tokens, plain_math, macros)
+        text = self._text.replace("\n\n", " ") if self._form in ONE_LINE else self._text
+        return escape_line_starts(self._with_formulas(escape_markdown(text), formula_as_markdown))
+
+    def _html(self, top_heading: int, most: int | None, style: Style) -> str:
+        if most is not None and not self._is_one_block():
+            return to_html(outline.excerpt(self.tokens, most), top_heading, style)
+        if not self._is_simple:
+            return to_html(self.tokens, top_heading, style)
+        text = style.text(self._text)
+        if "\n" in text:
+            text = text.replace("\n\n", " " if self._form in ONE_LINE else "</p>\n<p>")
+        text = self._with_formulas(text, style.formula)
+        return text if self._form in ONE_LINE else f"<p>{text}</p>"
+
+    def _is_one_block(self) -> bool:
+        return self._is_simple and "\n" not in self._text
 
     def _with_formulas(self, text: str, written: Callable[[Formula], str]) -> str:
         if not self.formulas:
@@ -84,13 +140,13 @@ class Prose:
 
 def _is_simple(text: str, form: Form) -> bool:
     """Each test starts with a search for one character, which is far faster than any pattern."""
-    if "\\" in text or "*" in text or ("~" in text and "~~~" in text):
+    if "\\" in text or "*" in text or ("~" in text and "~~" in text):
         return False
     if ("^" in text and "^{" in text) or ("_" in text and _LOOSE_UNDERSCORE.search(text)):
         return False
-    if ("]" in text and "](" in text) or (":" in text and "://" in text) or (form is not _BLOCKS and "  " in text):
+    if ("]" in text and "](" in text) or (":" in text and "://" in text) or (form in ONE_LINE and "  " in text):
         return False
     for paragraph in text.split("\n\n") if "\n" in text else (text,):
-        if _BLOCK_SIGN.match(paragraph) or paragraph[-1] == " " or not is_printable(paragraph):
+        if _BLOCK_SIGN.match(paragraph) or paragraph[-1] == " " or not paragraph.isprintable():
             return False
     return True

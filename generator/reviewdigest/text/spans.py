@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from reviewdigest.model import is_printable
 from reviewdigest.text import escapes
 from reviewdigest.text.braces import partners
 from reviewdigest.text.dollars import is_bracket_formula, is_dollar_formula
@@ -35,8 +34,9 @@ _START = re.compile(
     | .""",
     re.VERBOSE,
 )
+_CODE_OR_COMMENT = re.compile(r"(?P<ticks>`+|~~~+)|(?P<comment>(?:(?<![^\n])[ \t]+)?<!--)|\\[\\`]")
+_REST_OF_LINE = re.compile(r"[ \t]*\n")
 _INSIDE_DOLLARS = re.compile(rf"{TEXT_GROUP}|\\\\|\\\$|\$|\n[ \t]*\n")
-_NESTS_DOLLARS = re.compile(TEXT_GROUP)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _FENCE_LINE = re.compile(r"[ \t]*[\w+#.-]*[ \t]*\n")
 _RESERVED = re.compile("[\x00-\x03]")
@@ -57,33 +57,18 @@ class Lifted(NamedTuple):
 _Found = tuple[int, Formula | Code] | None  # where a span ends, and what it is
 
 
-def lift(source: str, may_bypass: bool = True) -> Lifted:
-    return (may_bypass and _paired_dollars(source)) or _Scanner(source).run()
+def lift(source: str) -> Lifted:
+    return _Scanner(source).run()
 
 
-def _paired_dollars(text: str) -> Lifted | None:
-    """The usual case, without scanning: a line whose dollars all pair off, with nothing else that could open a span."""
-    if "`" in text or "~~~" in text or "://" in text or "$$" in text or "\\$" in text or not is_printable(text):
-        return None
-    parts = text.split("$")
-    if len(parts) % 2 == 0 or len(text) > LONGEST_SPAN or "\\" in "".join(parts[::2]):
-        return None
-    spans: list[Formula | Code] = []
-    repairs: list[str] = []
-    for at in range(1, len(parts), 2):
-        body = parts[at]
-        if _NESTS_DOLLARS.search(body) or not is_dollar_formula(body, parts[at - 1][-1:], parts[at + 1][:1]):
-            return None
-        formula, made = prepare(body, False, "$")
-        parts[at] = f"\x02{len(spans)}\x03"
-        spans.append(formula)
-        repairs += made
-    return Lifted("".join(parts), spans, repairs)
+def without_comments(source: str) -> tuple[str, bool]:
+    """The text less each `<!-- comment -->` outside code, and whether the last was never closed."""
+    return _Scanner(source).without_comments() if "<!--" in source else (source, False)
 
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self._is_printable = is_printable(text)
+        self._is_printable = text.isprintable()
         if not self._is_printable:
             text = _RESERVED.sub(" ", _TERMINAL_COLOUR.sub("", text).replace("\r\n", "\n"))
         self.text = text
@@ -105,6 +90,25 @@ class _Scanner:
                 spans.append(found[1])
                 done = at = found[0]
         return Lifted("".join(parts) + self._prose(self.text[done:]), spans, self.repairs)
+
+    def without_comments(self) -> tuple[str, bool]:
+        text = self.text
+        parts: list[str] = []
+        done = at = 0
+        while start := _CODE_OR_COMMENT.search(text, at):
+            at = start.end()
+            if start["ticks"] and (found := self.code(start)):
+                at = found[0]
+            elif start["comment"]:
+                before, close = text[done : start.start()], text.find("-->", at - 2)
+                if close < 0:
+                    return "".join(parts) + before, True
+                done = at = close + len("-->")
+                starts_line = text[start.start() - 1 : start.start()] in "\n"
+                if starts_line and (rest := _REST_OF_LINE.match(text, at)):
+                    done = at = rest.end()  # an empty line in its place would end a list or a table
+                parts.append(before)
+        return "".join(parts) + text[done:], False
 
     def _prose(self, text: str) -> str:
         if self._is_printable:

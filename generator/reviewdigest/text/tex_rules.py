@@ -5,7 +5,7 @@ import unicodedata
 
 from markdown_it.rules_inline.state_inline import StateInline
 
-from reviewdigest.text.inline_rules import group_end, keep, link, may_link, parse_part
+from reviewdigest.text.inline_rules import group_end, keep, keep_literal, link, may_link, parse_part
 
 ACCENTS = {
     "`": "\u0300",
@@ -23,7 +23,7 @@ ACCENTS = {
     "c": "\u0327",
     "k": "\u0328",
 }
-_LETTERS = {
+LETTERS = {
     "ss": "ß",
     "o": "ø",
     "O": "Ø",
@@ -113,15 +113,15 @@ def tex_symbol(state: StateInline, silent: bool) -> bool:
         return keep(state, _SYMBOLS[name], end)
     if name == "S" and re.match(r"[ ~]?\d", text[end : end + 2]):
         return keep(state, "§", end)
-    if name not in _LETTERS or text.startswith("\\", end):
+    if name not in LETTERS or text.startswith("\\", end):
         return False
     if found[0].endswith(("}", "\\")) or name == "AA":
-        return keep(state, _LETTERS[name], end)
+        return keep(state, LETTERS[name], end)
     # Bare, it is a letter only inside a name, as in Bj\o rn.
     in_name = re.search(r"(?<![\\\w])[A-Z][a-z]+$", text[max(0, at - 30) : at])
     goes_on = name != "ss" and text[end : end + 1] == " " and text[end + 1 : end + 2].islower()
     return bool(in_name or (name.isupper() and goes_on and not text[at - 1 : at].isalnum())) and keep(
-        state, _LETTERS[name], end + goes_on
+        state, LETTERS[name], end + goes_on
     )
 
 
@@ -146,10 +146,15 @@ def tex_link(state: StateInline, silent: bool) -> bool:
     address = re.sub(r"\\([_%#&~])", r"\1", found[2])
     if found[1] == "href":
         close = group_end(state, found.end())
-        return close is not None and close > found.end() + 1 and link(state, address, found.end() + 1, close, close + 1)
-    if may_link(state, address):
-        return link(state, address, *found.span(2), found.end())
-    return "\x02" not in address and keep(state, address, found.end())
+        if close is None or close == found.end() + 1 or not may_link(state, address):
+            return False
+        return link(state, address, found.end() + 1, close, close + 1)
+    if not may_link(state, address):
+        return "\x02" not in address and keep_literal(state, address, found.end())
+    state.push("link_open", "a", 1).attrs["href"] = address
+    keep_literal(state, address, found.end())
+    state.push("link_close", "a", -1)
+    return True
 
 
 def tex_escape(state: StateInline, silent: bool) -> bool:
@@ -159,7 +164,7 @@ def tex_escape(state: StateInline, silent: bool) -> bool:
         return False
     sign, before, after = text[at + 1], text[at - 1 : at], text[at + 2 : at + 3]
     if sign in "%&$#_":
-        return keep(state, sign, at + 2)
+        return keep_literal(state, sign, at + 2)
     if sign == " " and before in (".", "\x03"):
         return keep(state, " ", at + 2)
     if sign == "," and (before.isalnum() or before in (".", "\x03")) and (after.isalnum() or after in ("\\", "\x02")):

@@ -1,16 +1,15 @@
-"""Tokens to HTML, with a stand-in for each formula."""
+"""Tokens to HTML."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from reviewdigest.model import one_line
-from reviewdigest.text.braces import partners
+from reviewdigest.text.formula import Formula
+from reviewdigest.text.scripts import braced_script, with_short_scripts
 
-_SCRIPT = re.compile(r"\\.|[\^_]\{|\}", re.DOTALL)
-_MOST_SCRIPT_LEVELS = 4
 # Whatever can scroll sideways must be reachable by keyboard.
 _FIXED = {
     "softbreak": "\n",
@@ -20,18 +19,30 @@ _FIXED = {
 }
 
 
-def to_html(tokens: Sequence[Token], top_heading: int) -> str:
+class Style(NamedTuple):
+    formula: Callable[[Formula], str]
+    keeps_marks: bool  # of scripts, which only the site's stylesheet hides
+
+    def text(self, text: str) -> str:
+        html = escape(text, False)
+        return with_short_scripts(html, self.keeps_marks) if "^" in html or "_" in html else html
+
+
+FOR_PAGES = Style(Formula.stand_in, keeps_marks=True)
+
+
+def to_html(tokens: Sequence[Token], top_heading: int, style: Style) -> str:
     """Headings are renumbered from `top_heading` down, with no level skipped."""
-    return "".join(_blocks(tokens, top_heading))
+    return "".join(_blocks(tokens, top_heading, style)).rstrip("\n")
 
 
-def _blocks(tokens: Sequence[Token], top_heading: int) -> Iterator[str]:
+def _blocks(tokens: Sequence[Token], top_heading: int, style: Style) -> Iterator[str]:
     outline: list[str] = []
     counters: list[int] = []
     for token in tokens:
         if token.tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
             outline = [*(tag for tag in outline if tag < token.tag), token.tag]
-            yield f"<{'/' * (token.nesting < 0)}h{min(6, top_heading + len(outline) - 1)}>"
+            yield _tag(token.copy(tag=f"h{min(6, top_heading + len(outline) - 1)}"))
         elif token.type == "ordered_list_open":
             counters.append(int(token.attrs.get("start", 1)))
             yield _tag(token)
@@ -43,23 +54,36 @@ def _blocks(tokens: Sequence[Token], top_heading: int) -> Iterator[str]:
             number = int(token.info)
             yield "<li>" if number == counters[-1] else f'<li value="{number}">'
             counters[-1] = number + 1
+        elif token.type == "inline":
+            yield from _inline(token.children or (), style)
         else:
-            yield _html(token)
+            yield _html(token, style)
         if token.nesting < 0 and token.block:
             yield "\n"
 
 
-def _html(token: Token) -> str:
+def _inline(tokens: Sequence[Token], style: Style) -> Iterator[str]:
+    run: list[str] = []  # neighbouring texts, which are joined because a script depends on what is around it
+    code_depth = 0
+    for token in tokens:
+        if token.type == "text" and not code_depth:
+            run.append(token.content)
+            continue
+        if token.tag == "code":
+            code_depth += token.nesting
+        yield style.text("".join(run)) + _html(token, style)
+        run.clear()
+    yield style.text("".join(run))
+
+
+def _html(token: Token, style: Style) -> str:
     match token.type:
         case "text" | "text_special":
             return escape(token.content, False)
-        case "inline":
-            return "".join(map(_html, token.children or ()))
         case "formula":
-            stand_in: str = token.meta["formula"].stand_in()
-            return stand_in
+            return style.formula(token.meta["formula"])
         case "script":
-            return _script(token.content)
+            return braced_script(token.content, style.keeps_marks)
         case "code_inline":
             return f"<code>{escape(token.content, False)}</code>"
         case "code_block" | "fence":
@@ -76,22 +100,3 @@ def _tag(token: Token) -> str:
         return f"</{token.tag}>"
     attributes = "".join(f' {name}="{escape(one_line(str(value)))}"' for name, value in token.attrs.items())
     return f"<{token.tag}{attributes}>"
-
-
-def _script(source: str) -> str:
-    """The marks are hidden by the stylesheet but stay in the text, for copying and for screen readers."""
-    closes = partners(source)
-    opened: dict[int, str] = {}
-    parts, done = [], 0
-    for found in _SCRIPT.finditer(source):
-        at = found.start()
-        if found[0] in ("^{", "_{") and at + 1 in closes and len(opened) < _MOST_SCRIPT_LEVELS:
-            tag = opened[closes[at + 1]] = "sup" if found[0] == "^{" else "sub"
-            markup = f'<{tag}><span class="mark">{found[0]}</span>'
-        elif at in opened:
-            markup = f'<span class="mark">}}</span></{opened.pop(at)}>'
-        else:
-            continue
-        parts += [escape(source[done:at], False), markup]
-        done = found.end()
-    return "".join(parts)

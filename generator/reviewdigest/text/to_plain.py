@@ -1,33 +1,23 @@
-"""Tokens to one line of Unicode text, or of Markdown that other tools read as the writer meant it."""
+"""Tokens to one line of Unicode text."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from markdown_it.token import Token
 
 from reviewdigest.text.formula import Formula
-from reviewdigest.text.plain_math import Macros, plain_math
+from reviewdigest.text.plain_math import Macros, plain_math, plain_script
 
-_MARKDOWN_WOULD_EAT = re.compile(
-    r"""[*`$\\_<\]&](?:
-      (?<=[*`$]) | (?<=\\)(?=[^\w\s]) | (?<=_)(?:(?<![^\W_]_)|(?![^\W_]))
-    | (?<=<)(?=[A-Za-z/!?]) | (?<=\])(?=\() | (?<=&)(?=\#?\w{1,32};)
-    )""",
-    re.VERBOSE,
-)
-_MARKDOWN_STYLES = {"em": "*", "strong": "**"}
+_SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
 
 
 def to_plain(tokens: Sequence[Token], macros: Macros) -> str:
-    return _flattened(tokens, lambda inline: _plain(inline, macros))
-
-
-def to_markdown(tokens: Sequence[Token]) -> str:
-    return _flattened(tokens, _markdown)
-
-
-def escape_markdown(text: str) -> str:
-    return _MARKDOWN_WOULD_EAT.sub(r"\\\g<0>", text)
+    parts = []
+    for token in tokens:
+        if token.type == "list_item_open":
+            parts.append(token.info + token.markup if token.info else "•")
+        elif token.type in ("inline", "code_block", "fence"):
+            parts.append(inline_as_plain(token.children or [token], macros))
+    return " ".join(" ".join(parts).split())
 
 
 def formula_as_plain(formula: Formula, macros: Macros) -> str:
@@ -35,50 +25,32 @@ def formula_as_plain(formula: Formula, macros: Macros) -> str:
     return f" {text} " if formula.display else text
 
 
-def formula_as_markdown(formula: Formula) -> str:
-    return f"$${formula.tex}$$" if formula.display else f"${formula.tex}$"
-
-
-def _flattened(tokens: Sequence[Token], inline: Callable[[Sequence[Token]], str]) -> str:
-    parts = []
-    for token in tokens:
-        if token.type == "list_item_open":
-            parts.append(token.info + token.markup if token.info else "•")
-        elif token.type in ("inline", "code_block", "fence"):
-            parts.append(inline(token.children or [token]))
-    return " ".join(" ".join(parts).split())
-
-
-def _plain(tokens: Sequence[Token], macros: Macros) -> str:
-    parts = []
+def inline_as_plain(tokens: Sequence[Token], macros: Macros) -> str:
+    parts: list[str] = []
+    starts: list[int] = []
     for number, token in enumerate(tokens):
         if token.type == "formula":
             parts.append(formula_as_plain(token.meta["formula"], macros))
         elif token.type == "script":
-            script, following = plain_math(token.content), tokens[number + 1 : number + 2]
-            runs_on = following and following[0].content[:1].isalnum() and script[-1:].isalnum() and script[0] in "^_"
-            parts.append(script + " " * bool(runs_on))
+            parts.append(_set_off(plain_math(token.content), tokens[number + 1 : number + 2]))
+        elif token.tag in _SCRIPT_SIGNS and token.nesting > 0:
+            starts.append(len(parts))
+        elif token.tag in _SCRIPT_SIGNS:
+            start = starts.pop()
+            script = "".join(parts[start:])
+            is_ordinal = token.tag == "sup" and script in ("st", "nd", "rd", "th", "®", "™")
+            script = script if is_ordinal else plain_script(_SCRIPT_SIGNS[token.tag], script)
+            parts[start:] = [_set_off(script, tokens[number + 1 : number + 2])]
+        elif token.tag == "s":
+            parts.append("~~")  # without its marks, what was withdrawn would read as said
+        elif token.tag == "br":
+            parts.append(" ")
         else:
-            parts.append(" " if token.tag == "br" else token.content)
+            parts.append(token.content)
     return "".join(parts)
 
 
-def _markdown(tokens: Sequence[Token]) -> str:
-    parts, address = [], ""
-    for token in tokens:
-        if token.type == "formula":
-            parts.append(formula_as_markdown(token.meta["formula"]))
-        elif token.type in ("code_inline", "code_block"):
-            parts.append(f"`` {token.content} ``" if "`" in token.content else f"`{token.content}`")
-        elif token.type == "link_open":
-            address = str(token.attrs["href"])
-            parts.append("[")
-        elif token.type == "link_close":
-            parts.append(f"]({address})")
-        elif token.type == "script":
-            parts.append(token.content.replace("*", "\\*"))
-        else:
-            parts.append(
-                " " if token.tag == "br" else _MARKDOWN_STYLES.get(token.tag) or escape_markdown(token.content)
-            )
-    return "".join(parts)
+def _set_off(script: str, following: Sequence[Token]) -> str:
+    """2^k n is not 2^kn."""
+    runs_on = following and following[0].content[:1].isalnum() and script[-1:].isalnum() and script[0] in "^_"
+    return script + " " if runs_on else script

@@ -1,0 +1,89 @@
+"""What a model or its chat program leaves in a text: reasoning, citation marks, and JSON's own escapes."""
+
+import re
+
+from reviewdigest.text import remarks
+from reviewdigest.text.remarks import Remark
+from reviewdigest.text.vocabulary import commands
+
+_CODE = r"```(?s:.*?)```|`[^`\n]*`"
+_THINK = r"(?:think(?:ing)?|thought|reasoning|scratchpad)"
+_TAG = re.compile(rf"{_CODE}|<(/?)({_THINK})>", re.IGNORECASE)
+_FIRST_BLOCK = re.compile(rf"\s*<({_THINK})>(.*?)</\1>\s*", re.DOTALL | re.IGNORECASE)
+# What stands between the tags when a reviewer only names them.
+_ONLY_NAMED = re.compile(r" ?(?:and|or|to|[,/…]|\.\.\.) ?")
+_CITATION = re.compile(
+    rf"""({_CODE})|[ ]?(?:
+      【[\d:]{{1,12}}†[^【】\n]{{0,200}}】
+    | \ue200(?:file)?cite\ue202[^\ue200\ue201]{{1,400}}\ue201
+    | (?:file)?cite(?:turn\d+[a-z]+\d+)+
+    | (?:&\#8203;|\u200b)?:?contentReference\[oaicite:\d+\]\{{index=\d+\}}
+    | \[oaicite:\d+\]
+    | \[cite:[ ]?\d[\d, -]{{0,80}}\]
+    ) | \[cite_(?:start|end)\]""",
+    re.VERBOSE,
+)
+# A break that touches the text on both sides, unlike a mention: split on "\n\n".
+_ESCAPED_BREAK = re.compile(
+    rf"""{_CODE}|(
+      (?<=[^\s"'“‘(\[{{\\])(?<!\\n)[ ]{{0,2}}(?:\\n){{2}}(?=[\w*#$>|(\[-])(?<!\w[ ]\\n\\n)
+    | (?<=[.!?*])\\n(?=[A-Z][a-z ]) | (?<=:)\\n(?=[A-Z][a-z]*[ ])
+    | (?<=[^\s"'“‘\\])\\n(?=[-*+][ ]\w|\d\d?[.)][ ])
+    )""".replace("#", r"\#"),
+    re.VERBOSE,
+)
+_JSON_ESCAPE = re.compile(r'(?<!`)`[^`]+`(?!`)|\\\\|\\"|\\r(?=\\n)|\\u[0-9a-fA-F]{4}|\\(n[A-Za-z]*)')
+
+
+def may_have_litter(text: str) -> bool:
+    return ("<" in text and bool(_TAG.search(text))) or ("\\" in text and "\\n" in text) or may_cite(text)
+
+
+def may_cite(text: str) -> bool:
+    return "†" in text or "\ue200" in text or "citeturn" in text or ("[" in text and "cite" in text)
+
+
+def without_litter(text: str) -> tuple[str, list[Remark]]:
+    made = []
+    if "\n" not in text.strip() and any(found[1] for found in _ESCAPED_BREAK.finditer(text)):
+        text = _JSON_ESCAPE.sub(_decoded, text)
+        made.append(remarks.ENCODED_TWICE)
+    if (block := _FIRST_BLOCK.match(text)) and not _ONLY_NAMED.fullmatch(block[2]):
+        text = text[block.end() :]
+        made.append(remarks.REASONING_LEFT_OUT)
+    if _holds_reasoning(text):
+        made.append(remarks.REASONING_SHOWN)
+    if may_cite(text) and (uncited := _CITATION.sub(lambda found: found[1] or "", text)) != text:
+        text = uncited
+        made.append(remarks.CITATION_MARKS)
+    return text, made
+
+
+def _decoded(found: re.Match[str]) -> str:
+    """Doubled backslashes are left for the formulas' own repair."""
+    if name := found[1]:
+        return found[0] if name in commands() else "\n" + name[1:]
+    if found[0].startswith("\\u"):
+        character = chr(int(found[0][2:], 16))
+        return character if character.isprintable() else found[0]
+    return {'\\"': '"', "\\r": ""}.get(found[0], found[0])
+
+
+def _holds_reasoning(text: str) -> bool:
+    """A pair of tags around words, or one tag that stands where no sentence would name it."""
+    opened = None
+    for tag in _TAG.finditer(text):
+        if not tag[2]:
+            continue
+        before, after = text[max(0, tag.start() - 2) : tag.start()], text[tag.end() : tag.end() + 2]
+        if tag[1] and opened is not None:
+            if text[opened : tag.start()].strip() and not _ONLY_NAMED.fullmatch(text, opened, tag.start()):
+                return True
+            opened = None
+        elif tag[1] and before.rstrip(" ")[-1:] in ".!?\n":
+            return True
+        elif not tag[1]:
+            if (before[-1:] in "\n" and after.lstrip(" ")[:1].isupper()) or after.startswith("\n"):
+                return True
+            opened = tag.end()
+    return False
