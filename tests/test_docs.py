@@ -9,7 +9,7 @@ from reviewdigest.settings.editorial import DECISION_KEYS
 from reviewdigest.settings.sections import SECTIONS
 from reviewdigest.settings.site import READERS, VERDICT_READERS
 from reviewdigest.site.exports import COLUMNS
-from support import ROOT, SAMPLES, words
+from support import ROOT, SAMPLES, record, words
 
 PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 
@@ -47,9 +47,10 @@ def test_each_block_and_export_column_is_documented():
 
 
 def test_the_examples_work(digest):
-    settings = "".join(example("settings.md", heading) for heading in ("Macros", "Verdicts", "Sections"))
+    settings = "".join(example("settings.md", heading) for heading in ("Macros", "Verdicts", "Topics", "Sections"))
     digest.write("reviewdigest.toml", settings).write("templates/base.html", example("theming.md", "Templates"))
     digest.write("content/editorial.toml", example("settings.md", "editorial.toml"))
+    digest.add(record(keywords=["PINNs"]))
     digest.write("content/least.json", example("records.md", "Records")).build("--strict", "--no-search")
     shown = words(digest.page("papers/2504.14762.html").body)
     assert "The authors answered in v3." in shown and "How we choose papers" in shown

@@ -1,6 +1,13 @@
-"""arXiv identifiers, in every spelling that people paste."""
+"""Papers' identifiers, in every spelling that people paste."""
 
+import hashlib
 import re
+from typing import Literal
+from urllib.parse import quote, unquote
+
+from msgspec import Struct
+
+from reviewdigest.slugs import identity
 
 _SPELLING = re.compile(
     r"""
@@ -16,6 +23,19 @@ _SPELLING = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_DOI = re.compile(
+    r"(?:(?P<site>(?:https?://)?(?:dx\.|www\.)?doi\.org/)|doi:?\s*)?"
+    r"(?P<name>10\.\d{4,9}(?:\.\d+)*(?:/|(?(site)%2F|/))[^\s\x00-\x1f\x7f-\x9f]{1,300})",
+    re.IGNORECASE,
+)
+_FORUM = re.compile(
+    r"(?:openreview:\s*|(?:https?://)?(?:www\.)?openreview\.net/(?:forum|pdf)\?(?:\S*?&)??id=)"
+    r"(?P<forum>[\w-]{1,64})(?:[&#]\S*)?",
+    re.IGNORECASE | re.ASCII,
+)
+# With no prefix, a forum is told from a word by a digit or a capital inside it.
+_BARE_FORUM = re.compile(r"(?=.*[A-Za-z])(?=.+[A-Z\d_]|\d)(?P<forum>[\w-]{8,14})", re.ASCII)
+_PORTABLE = re.compile(r"(?=.{1,80}$)[a-z0-9]+(?:-[a-z0-9]+)*")
 
 
 def parse_arxiv_id(text: str) -> tuple[str, int | None] | None:
@@ -25,3 +45,62 @@ def parse_arxiv_id(text: str) -> tuple[str, int | None] | None:
         return None
     arxiv_id = found["new"] or f"{found['archive'].lower()}/{found['number']}"
     return arxiv_id, int(found["version"]) if found["version"] else None
+
+
+class PaperId(Struct, frozen=True, array_like=True, cache_hash=True):
+    scheme: Literal["arxiv", "doi", "openreview", "local"]
+    value: str
+
+    def __str__(self) -> str:
+        return self.value if self.scheme == "arxiv" else f"{self.scheme}:{self.value}"
+
+    @property
+    def stem(self) -> str:
+        """A portable file name. Ids that differ only in letter case get different ones."""
+        if self.scheme == "arxiv":
+            return self.value.replace("/", "-")
+        if self.scheme == "local" and _PORTABLE.fullmatch(self.value):
+            return f"local-{self.value}"
+        return f"{self.scheme}-{_readable(self.value)}--{_short_hash(self.value)}"
+
+    def label(self, version: int | None = None) -> str:
+        """As a citation gives it. A local id means nothing to a reader, and has none."""
+        if self.scheme == "arxiv":
+            return f"arXiv:{self.value}v{version}" if version else f"arXiv:{self.value}"
+        return {"doi": f"doi:{self.value}", "openreview": f"OpenReview:{self.value}", "local": ""}[self.scheme]
+
+    def link(self, version: int | None = None) -> str:
+        if self.scheme == "arxiv":
+            return f"https://arxiv.org/abs/{self.value}" + (f"v{version}" if version else "")
+        if self.scheme == "doi":
+            return f"https://doi.org/{quote(self.value)}"
+        return f"https://openreview.net/forum?id={self.value}" if self.scheme == "openreview" else ""
+
+
+def parse_paper_id(text: str) -> tuple[PaperId, int | None] | None:
+    """The id and the version that it names, or None if this is no id."""
+    text = text.strip()
+    if arxiv := parse_arxiv_id(text):
+        return PaperId("arxiv", arxiv[0]), arxiv[1]
+    if doi := _DOI.fullmatch(text):
+        name = unquote(doi["name"]) if doi["site"] else doi["name"]
+        return PaperId("doi", name.lower()), None  # a DOI is the same in any letter case
+    if forum := _FORUM.fullmatch(text) or _BARE_FORUM.fullmatch(text):
+        return PaperId("openreview", forum["forum"]), None
+    if local := re.fullmatch(r"local:([^\s\x00-\x1f\x7f-\x9f,]{1,200})", text):
+        return PaperId("local", local[1]), None
+    return None
+
+
+def local_id(title: str) -> str:
+    """For a paper that has only a title. Letter case, spacing, dashes and a final stop make no difference."""
+    name = identity(title.strip().rstrip("."))
+    return f"local:{_readable(name)}-{_short_hash(name)}"
+
+
+def _readable(text: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", text.lower()))[:48].rstrip("-") or "x"
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:10]

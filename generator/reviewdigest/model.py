@@ -138,20 +138,6 @@ class Paper(NamedTuple):
     file: str
 
 
-class Decision(NamedTuple):
-    """What the editor decided about one paper."""
-
-    note: Text | None = None
-    withdrawn: Text | None = None
-    hidden: bool = False
-
-
-class EditorPage(NamedTuple):
-    slug: str
-    title: Text
-    body: Text
-
-
 class Output(NamedTuple):
     """One file of the site."""
 

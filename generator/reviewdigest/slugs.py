@@ -41,6 +41,11 @@ def verdict_slug(verdict: str) -> str:
     return slug(verdict.replace("_", " "))
 
 
+def topic_slug(name: str) -> str:
+    """A dot is a space here, so that the category cs.LG is at cs-lg."""
+    return slug(name.replace(".", " ").replace("_", " "))
+
+
 def _compatible(character: str) -> str:
     # In mathematics H² is not H2 and ℝ is not R, although NFKC would merge them.
     if unicodedata.decomposition(character).startswith(("<super>", "<sub>", "<font>")):

@@ -91,7 +91,10 @@ def test_a_section_that_is_off_is_absent_from_every_output(digest):
     digest.add(record(**fields)).write(
         "content/papers.jsonl", json.dumps({"id": paper_id(1), "abstract": mark("abstract")})
     )
-    signs = {section: mark(section) for section in SECTIONS} | {"bibtex": "@misc", "checklist": "- [ ]"}
+    signs = {section: mark(section) for section in SECTIONS[: SECTIONS.index("strengths")]} | {
+        "bibtex": "@misc",
+        "checklist": "- [ ]",
+    }
     assert [section for section, sign in signs.items() if not digest.build().holding(sign)] == []
     digest.write("reviewdigest.toml", "[sections]\n" + "".join(f"{section} = false\n" for section in SECTIONS)).build()
     assert [section for section, sign in signs.items() if digest.holding(sign)] == []

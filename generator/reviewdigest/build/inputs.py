@@ -14,7 +14,7 @@ from reviewdigest.digests import digest_of, file_digest
 from reviewdigest.folders import visible_files
 from reviewdigest.problems import Problem, system_error
 from reviewdigest.records.discover import Content
-from reviewdigest.settings.site import Settings, load_settings
+from reviewdigest.settings.site import FILE, Settings, load_settings
 from reviewdigest.theme.files import STATIC, TEMPLATES, theme_files
 
 _LIBRARIES = ("jinja2", "markupsafe", "markdown_it", "orjson", "py_mini_racer", "pagefind_bin")
@@ -41,10 +41,16 @@ class Run(NamedTuple):
     progress: Progress
 
 
+def settings_file() -> bytes | None:
+    return Path(FILE).read_bytes() if os.path.lexists(FILE) else None
+
+
 def gather(request: Request, content: Content) -> Inputs:
     """Contents are hashed, never judged by their dates: an edit can keep both size and modified time."""
     settings_problems: list[Problem] = []
-    settings = load_settings(settings_problems, base_url=request.base_url, math=request.math, search=request.search)
+    settings = load_settings(
+        settings_file(), settings_problems, base_url=request.base_url, math=request.math, search=request.search
+    )
     records, record_problems = {}, []
     for file in content.records:
         try:

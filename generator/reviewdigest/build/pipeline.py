@@ -9,13 +9,13 @@ from reviewdigest.build.making import Maker, ShardJob
 from reviewdigest.build.reading import survey
 from reviewdigest.build.request import Report, Request
 from reviewdigest.build.size import size_warnings
-from reviewdigest.model import EditorPage, Output
+from reviewdigest.model import Output
 from reviewdigest.output.cache import Cache
 from reviewdigest.output.folder import SiteFolder
 from reviewdigest.output.stage import Stage
 from reviewdigest.problems import Problem, Severity, error, errors
 from reviewdigest.records.history import Record, by_paper
-from reviewdigest.records.pages import read_pages
+from reviewdigest.records.pages import EditorPage, read_pages
 from reviewdigest.records.papers import read_papers
 from reviewdigest.settings.editorial import load_editorial
 from reviewdigest.site.assets import CUSTOM_STYLES, assets
@@ -23,6 +23,7 @@ from reviewdigest.site.jobs import Card, Result, ReviewJob, Site
 from reviewdigest.site.plan_lists import plan_lists
 from reviewdigest.site.plan_papers import plan_papers
 from reviewdigest.site.search_index import MANIFEST, deal, manifest
+from reviewdigest.slugs import slug
 
 _NO_BASE_URL = Problem(
     Severity.NOTICE,
@@ -36,9 +37,9 @@ def make_site(run: Run, cache: Cache, stage: Stage, folder: SiteFolder | None) -
     settings, content = inputs.settings, inputs.content
     # Going on past a fault in these could publish what the editor has hidden, so even --keep-going stops.
     fatal = list(inputs.settings_problems)
-    editorial = load_editorial(content.editorial, fatal)
+    editorial = load_editorial({file: Path(file).read_bytes() for file in content.editorial}, fatal)
     papers, paper_problems = read_papers({file: Path(file).read_bytes() for file in content.papers})
-    pages, page_problems = read_pages(content.pages)
+    pages, page_problems = read_pages({file: Path(file).read_bytes() for file in content.pages})
     maker = Maker(_site(request, inputs, pages), cache, stage, folder.holds if folder else lambda _: False, progress)
 
     found = survey(inputs.records, scratch, cache, pool, progress)
@@ -51,7 +52,11 @@ def make_site(run: Run, cache: Cache, stage: Stage, folder: SiteFolder | None) -
     problems = [
         *fatal,
         *skipped,
-        *editorial.unmatched({record.head.arxiv_id for record in found.records} | found.faulty),
+        *editorial.unmatched(
+            {record.head.arxiv_id for record in found.records} | found.faulty,
+            {slug(keyword) for record in found.records for keyword in record.head.keywords},
+            bool(errors(found.problems)),
+        ),
     ]
     if request.keep_going:
         problems += (_may_be_outdated(reviewed[arxiv_id][0]) for arxiv_id in sorted(found.faulty & reviewed.keys()))

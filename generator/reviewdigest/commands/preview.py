@@ -10,6 +10,7 @@ from contextlib import suppress
 import click
 
 from reviewdigest import urls
+from reviewdigest.build.inputs import settings_file
 from reviewdigest.build.request import Request
 from reviewdigest.build.run import build
 from reviewdigest.commands import terminal, watch
@@ -25,7 +26,7 @@ def preview(content: tuple[str, ...], port: int, base_url: str | None, open_brow
     watched = list(dict.fromkeys([*content, CONTENT, EDITORIAL, FILE, TEMPLATES, STATIC]))
     with _listening(port) as server, unused_folder("preview") as site, suppress(KeyboardInterrupt):
         server.site = site
-        server.state = State(urls.base_path(load_settings([], base_url=base_url).base_url))
+        server.state = State(urls.base_path(load_settings(settings_file(), [], base_url=base_url).base_url))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         request, files, shown = Request(site, content, base_url), watch.snapshot(watched), ""
         while True:

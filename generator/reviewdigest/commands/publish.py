@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from reviewdigest.build.inputs import settings_file
 from reviewdigest.build.request import Request
 from reviewdigest.build.run import build
 from reviewdigest.commands import terminal
@@ -88,7 +89,7 @@ def _kept_domain(parent: str, there: set[str]) -> str:
 
 def _inferred_base_url(remote: str, domain: str) -> str | None:
     """None leaves it to the settings."""
-    if settings.load_settings([]).base_url:
+    if settings.load_settings(settings_file(), []).base_url:
         return None
     with suppress(Unreadable):
         if domain:

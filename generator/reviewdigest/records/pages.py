@@ -1,27 +1,33 @@
 """The editor's own pages: Markdown files in `content/pages/`."""
 
 import re
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import NamedTuple
 
-from reviewdigest import encoding
-from reviewdigest.model import EditorPage, Text
-from reviewdigest.problems import Problem, error
+from reviewdigest.model import Text
+from reviewdigest.problems import Problem, Unreadable, error
+from reviewdigest.records.markdown import first_heading, markdown_text, without_comments
 from reviewdigest.slugs import slug
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n|[ \t-]+\w.*\n)+)---\n")
 _TITLE_KEY = re.compile(r"""^title: *["']?(.+?)["']? *$""", re.MULTILINE)
-_HEADING = re.compile(r"\s*(?:# +(.+)|(.+)\n=+ *)(?:\n|$)")
 
 
-def read_pages(files: Iterable[str]) -> tuple[list[EditorPage], list[Problem]]:
+class EditorPage(NamedTuple):
+    slug: str
+    title: Text
+    body: Text  # its lines are numbered as in the file
+
+
+def read_pages(files: Mapping[str, bytes]) -> tuple[list[EditorPage], list[Problem]]:
     pages: dict[str, EditorPage] = {}
     problems = []
-    for file in files:
+    for file, data in files.items():
         try:
-            page = _page(file, encoding.read_text(file))
-        except UnicodeError:
-            problems.append(error("unknown encoding", encoding.SAVE_AS_UTF8, file=file))
+            page = _page(file, markdown_text(data))
+        except Unreadable as fault:
+            problems.append(fault.problem(file))
             continue
         if pages.setdefault(page.slug, page) is not page:
             message = f"would have the same address as {pages[page.slug].body.file}"
@@ -34,15 +40,21 @@ def page_slug(file: str) -> str:
 
 
 def _name(file: str) -> str:
-    return Path(file).stem.encode(errors="replace").decode().replace("_", " ")
+    return PurePath(file).stem.encode(errors="replace").decode().replace("_", " ")
 
 
 def _page(file: str, body: str) -> EditorPage:
-    """The title is the opening heading, else the one in front matter, else the file's name."""
-    title = _name(file).replace("-", " ").capitalize()
+    """The title is an opening # heading, else the one in front matter, else the first heading, else the file's name."""
+    title = ""
     if front := _FRONT_MATTER.match(body):
-        body = body[front.end() :]
-        title = named[1] if (named := _TITLE_KEY.search(front[1])) else title
-    if heading := _HEADING.match(body):
-        title, body = heading[1] or heading[2], body[heading.end() :]
-    return EditorPage(page_slug(file), Text(title.strip(), "title", file), Text(body, "", file))
+        body = "\n" * front[0].count("\n") + body[front.end() :]
+        title = named[1].strip() if (named := _TITLE_KEY.search(front[1])) else ""
+    body = without_comments(body)
+    heading = first_heading(body)
+    if heading and (not title or (heading.opens and heading.level == 1)):
+        title = heading.text
+        # A lesser heading further down also divides the text, so it stays there.
+        if heading.opens or heading.level == 1:
+            body = heading.rest
+    title = title or _name(file).replace("-", " ").capitalize()
+    return EditorPage(page_slug(file), Text(title, "title", file), Text(body, "", file))

@@ -1,73 +1,214 @@
 """`editorial.toml`: the editor's notes and decisions, kept apart from the records so that no import undoes them."""
 
-from collections.abc import Container, Iterable
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import NamedTuple
 
-from reviewdigest.identifiers import parse_arxiv_id
-from reviewdigest.model import Decision, Text, one_line
-from reviewdigest.problems import Problem, Severity, Unreadable, describe
-from reviewdigest.settings.table import Table, switch, text
+from reviewdigest.identifiers import parse_paper_id
+from reviewdigest.model import Text, one_line
+from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean
+from reviewdigest.records.dates import parse_date
+from reviewdigest.settings.nearest import nearest
 from reviewdigest.slugs import slug
+from reviewdigest.tomlfile.table import Table, count, switch, text
 
-DECISION_KEYS = ("note", "withdrawn", "hidden")
-_ID_HINT = 'Write the id as on arXiv, in quotes: [papers."2504.14762"].'
+DECISION_KEYS = ("note", "note_date", "withdrawn", "hidden", "replies", "falsifier")
+REPLY_KEYS = ("from", "date", "comment", "text", "review")
+OUTCOME_KEYS = ("outcome", "date", "url", "text", "review")
+OUTCOMES = ("refuted", "survived", "inconclusive")
+_ID_HINT = 'Write it in quotes, as [papers."2504.14762"], [papers."doi:10.1101/…"] or [papers."openreview:…"].'
 
 
-@dataclass
+class EditorReply(NamedTuple):
+    author: str
+    date: datetime
+    comment: int | None  # the major comment that it answers, counted from 1
+    text: Text
+    review: str  # a review's tag; if it is empty, the date decides
+    origin: Problem  # where it is written, with no message
+
+
+class EditorOutcome(NamedTuple):
+    """What came of testing a falsifier."""
+
+    outcome: str
+    date: datetime
+    url: str
+    text: Text | None
+    review: str
+    origin: Problem
+
+
+class Decision(NamedTuple):
+    """What the editor decided about one paper."""
+
+    note: Text | None = None
+    note_date: datetime | None = None
+    withdrawn: Text | None = None
+    hidden: bool = False
+    replies: tuple[EditorReply, ...] = ()
+    outcomes: tuple[EditorOutcome, ...] = ()
+
+
+class Replacement(NamedTuple):
+    """One line under [keywords]."""
+
+    keyword: str
+    origin: Problem
+
+
+@dataclass(frozen=True)
 class Editorial:
-    decisions: dict[str, Decision] = field(default_factory=dict)
-    aliases: dict[str, str] = field(default_factory=dict)  # a keyword's slug, and the keyword that replaces it
-    _entries: list[tuple[str, Table, str]] = field(default_factory=list)
+    decisions: dict[str, Decision] = field(default_factory=dict)  # by the paper's id
+    aliases: dict[str, str] = field(default_factory=dict)  # a keyword's slug, and the keyword that it ends up as
+    origins: dict[str, Problem] = field(default_factory=dict)  # of the decisions
+    replacements: dict[str, Replacement] = field(default_factory=dict)  # by slug, as they were written
 
-    def unmatched(self, reviewed: Container[str]) -> list[Problem]:
-        hint = "Correct the id, or remove the entry."
-        return [
-            papers.problem(key, "no review has this id", hint, Severity.WARNING)
-            for arxiv_id, papers, key in self._entries
-            if arxiv_id not in reviewed
-        ]
+    def unmatched(self, known: Collection[str], keywords: Collection[str], unread: bool) -> list[Problem]:
+        """Warnings of what matches no paper's id, or no slug of a keyword as a review wrote it.
 
-    def read(self, table: Table) -> None:
+        `unread` says that some record could not be read, and so may hold the match.
+        """
+        first = "A record could not be read, and may be the one meant: mend that first. " if unread else ""
+        found = (*self._unmatched_papers(set(known)), *self._unmatched_keywords(set(keywords)))
+        return [problem._replace(hint=first + problem.hint) for problem in found]
+
+    def _unmatched_papers(self, known: set[str]) -> Iterator[Problem]:
+        missing = [paper for paper in self.decisions if paper not in known]
+        meant = nearest(missing, known)
+        for paper in missing:
+            if self.decisions[paper].hidden or self.decisions[paper].withdrawn:
+                hint = "Check the id: if it is mistyped, the review that it should take down is still published."
+            else:
+                hint = "Correct the id, or remove the entry."
+            yield self.origins[paper]._replace(message="no review has this id" + _offer(meant.get(paper)), hint=hint)
+
+    def _unmatched_keywords(self, keywords: set[str]) -> Iterator[Problem]:
+        used = set()
+        for name in keywords:
+            while name in self.replacements and name not in used:
+                used.add(name)
+                name = slug(self.replacements[name].keyword)
+        missing = [name for name in self.replacements if name not in used]
+        meant = nearest(missing, keywords)
+        for name in missing:
+            # A slug with a hash in it is not how anyone would write the keyword.
+            readable = meant[name].replace("-", " ") if name in meant and "--" not in meant[name] else None
+            message = "no review has this keyword" + _offer(readable)
+            yield self.replacements[name].origin._replace(message=message, hint="Spell it as a review does.")
+
+
+def load_editorial(files: Mapping[str, bytes], problems: list[Problem]) -> Editorial:
+    decisions, origins, replacements = {}, {}, {}
+    for file, data in files.items():
+        table = Table.load(data, file, problems)
         table.allow(["papers", "keywords"])
-        papers = table.table("papers")
+        papers, keywords = table.table("papers"), table.table("keywords")
         for key, entry in papers.tables():
-            if not (parsed := parse_arxiv_id(key)):
-                papers.report(key, "this is not an arXiv id", _ID_HINT)
-            elif parsed[0] in self.decisions:
+            if not (paper := _paper_id(key)):
+                papers.report(key, "this is not a paper's id", _ID_HINT)
+            elif paper in decisions:
                 papers.report(key, "this paper has two entries", "Join them: an entry covers every version of a paper.")
             else:
-                self.decisions[parsed[0]] = _decision(entry)
-                self._entries.append((parsed[0], papers, key))
-        self._read_aliases(table.table("keywords"))
-
-    def _read_aliases(self, table: Table) -> None:
-        written = table.read_all(dict.fromkeys(table.data, _keyword))
-        self.aliases |= {slug(key): keyword for key, keyword in written.items()}
-        for key, keyword in written.items():
-            seen = {slug(key)}
-            while slug(keyword) in self.aliases and slug(keyword) not in seen:
-                seen.add(slug(keyword))
-                keyword = self.aliases[slug(keyword)]
-            if slug(self.aliases.get(slug(keyword), keyword)) != slug(keyword):
-                table.report(key, "these keywords replace each other in a circle", "Point them all at one keyword.")
-            self.aliases[slug(key)] = keyword
+                decisions[paper], origins[paper] = _decision(entry), entry.origin()
+        for key, keyword in keywords.read_all(dict.fromkeys(keywords.data, _keyword)).items():
+            replacements[slug(key)] = Replacement(keyword, keywords.origin(key))
+    return Editorial(decisions, _aliases(replacements, problems), origins, replacements)
 
 
-def load_editorial(files: Iterable[str], problems: list[Problem]) -> Editorial:
-    editorial = Editorial()
-    for file in files:
-        editorial.read(Table.load(file, problems))
-    return editorial
+def _paper_id(written: str) -> str | None:
+    return str(parsed[0]) if (parsed := parse_paper_id(written)) else None
+
+
+def _offer(meant: str | None) -> str:
+    return f'; did you mean "{meant}"?' if meant else ""
+
+
+def _aliases(replacements: dict[str, Replacement], problems: list[Problem]) -> dict[str, str]:
+    """Follows each chain of replacements to its end, once."""
+    aliases: dict[str, str] = {}
+    for name in replacements:
+        chain: dict[str, str] = {}
+        while name in replacements and name not in aliases and name not in chain:
+            chain[name] = keyword = replacements[name].keyword
+            name = slug(keyword)
+        # A keyword may replace itself, to settle its spelling.
+        if name in chain and slug(chain[name]) != name:
+            message, hint = "these keywords replace each other in a circle", "Point them all at one keyword."
+            problems.append(replacements[name].origin._replace(severity=Severity.ERROR, message=message, hint=hint))
+        aliases |= dict.fromkeys(chain, aliases.get(name, keyword))
+    return aliases
 
 
 def _decision(entry: Table) -> Decision:
     entry.allow(DECISION_KEYS)
-    note, withdrawn = entry.read("note", text), entry.read("withdrawn", _reason)
+    withdrawn = entry.read("withdrawn", _reason)
+    if "note_date" in entry.data:
+        entry.require("note", '"The authors answered in v3."')
     return Decision(
-        note=Text(note, entry.field("note"), entry.file) if note and note.strip() else None,
+        note=_prose(entry, "note"),
+        note_date=entry.read("note_date", _date),
         withdrawn=Text(withdrawn, entry.field("withdrawn"), entry.file) if withdrawn else None,
         hidden=bool(entry.read("hidden", switch)),
+        replies=tuple(filter(None, map(_reply, entry.repeated("replies")))),
+        outcomes=tuple(filter(None, map(_outcome, entry.repeated("falsifier")))),
     )
+
+
+def _reply(table: Table) -> EditorReply | None:
+    table.allow(REPLY_KEYS)
+    table.require("from", '"The authors"')
+    table.require("date", "2026-09-01")
+    table.require("text", '"Lemma 4 covers this case."')
+    author, when, said = table.read("from", _filled), table.read("date", _date), table.read("text", _filled)
+    comment, review = table.read("comment", count), table.read("review", _tag) or ""
+    if not (author and when and said):
+        return None
+    words = Text(said, table.field("text"), table.file)
+    return EditorReply(one_line(author), when, comment, words, review, table.origin())
+
+
+def _outcome(table: Table) -> EditorOutcome | None:
+    table.allow(OUTCOME_KEYS)
+    table.require("outcome", '"refuted"')
+    table.require("date", "2026-10-01")
+    outcome, when = table.read("outcome", _outcome_name), table.read("date", _date)
+    url, words, review = table.read("url", _url) or "", _prose(table, "text"), table.read("review", _tag) or ""
+    return EditorOutcome(outcome, when, url, words, review, table.origin()) if outcome and when else None
+
+
+def _prose(table: Table, key: str) -> Text | None:
+    written = table.read(key, text)
+    return Text(written, table.field(key), table.file) if written and written.strip() else None
+
+
+def _filled(value: object) -> str:
+    if not one_line(written := text(value)):
+        raise Unreadable("this cannot be empty", "Write some text.")
+    return written
+
+
+def _date(value: object) -> datetime:
+    return parse_date(value.isoformat() if isinstance(value, date) else value)
+
+
+def _tag(value: object) -> str:
+    return one_line(text(value))
+
+
+def _outcome_name(value: object) -> str:
+    if (name := one_line(text(value)).lower()) not in OUTCOMES:
+        hint = 'Say what the test did to the paper\'s claim: "refuted", "survived" or "inconclusive".'
+        raise Unreadable(f"expected an outcome, found {describe(value)}{did_you_mean(name, OUTCOMES)}", hint)
+    return name
+
+
+def _url(value: object) -> str:
+    if (url := text(value).strip()) and not re.fullmatch(r"(?i)https?://(?![/?#])[^\s\x00-\x1f\x7f-\x9f]+", url):
+        raise Unreadable(f"expected a web address, found {describe(value)}", "Write it as https://lab.example/run.")
+    return url
 
 
 def _reason(value: object) -> str:

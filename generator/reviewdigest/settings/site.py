@@ -1,6 +1,5 @@
 """`reviewdigest.toml`."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -10,8 +9,8 @@ from urllib.parse import quote, urlsplit
 from reviewdigest.model import one_line
 from reviewdigest.problems import Problem, Unreadable, describe, did_you_mean
 from reviewdigest.settings.sections import SECTIONS
-from reviewdigest.settings.table import Table, count, switch, text
-from reviewdigest.slugs import verdict_slug
+from reviewdigest.slugs import slug, topic_slug, verdict_slug
+from reviewdigest.tomlfile.table import Table, count, switch, text, texts
 
 FILE = "reviewdigest.toml"
 MATH_MODES = ("build", "browser")
@@ -38,6 +37,16 @@ _VERDICTS = (
     Verdict("reject", "Reject", "The review finds that the paper does not support a central claim.", "#b3261e", "✕"),
     Verdict("unverdicted", "Unverdicted", "The review reached no verdict.", NEUTRAL, "?"),
 )
+# The fate of a paper and no judgement of it, so it is not among the verdicts that every site lists.
+_WITHDRAWN = Verdict("withdrawn", "Withdrawn by the authors", "The authors withdrew the paper.", NEUTRAL, "–")
+_PREVIEW_FORMATS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
+
+
+class Topic(NamedTuple):
+    slug: str
+    label: str
+    keywords: tuple[str, ...] = ()  # as slugs
+    categories: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -51,32 +60,47 @@ class Settings:
     page_size: int = 50
     math: str = "build"
     search: bool = True
+    issues: bool = True
+    image: str = ""  # a path on the site, such as static/preview.png, or an https address
+    logo: str = ""  # a path on the site
+    site_id: str = ""  # names the feeds; if it is empty, the title does
     min_keyword_reviews: int = 1
+    topics: dict[str, Topic] = field(default_factory=dict)
     macros: dict[str, str] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=lambda: {verdict.slug: verdict for verdict in _VERDICTS})
     omitted: tuple[str, ...] = ()
 
     def verdict(self, written: str) -> Verdict:
         """An unknown verdict is shown as written, in a neutral colour."""
-        slug = verdict_slug(written)
-        return self.verdicts.get(slug) or Verdict(slug, written)
+        name = verdict_slug(written)
+        if name in self.verdicts:
+            return self.verdicts[name]
+        return _WITHDRAWN if name == _WITHDRAWN.slug else Verdict(name, written)
+
+    def knows(self, written: str) -> bool:
+        """Whether a verdict is built in or described in the settings."""
+        name = verdict_slug(written)
+        return name in self.verdicts or name == _WITHDRAWN.slug
 
     def shows(self, section: str) -> bool:
         return section not in self.omitted
 
 
-def load_settings(problems: list[Problem], **flags: Any) -> Settings:
-    """The working folder's settings, under any flags that were given. A faulty key keeps its default."""
-    table = Table.load(FILE, problems) if os.path.lexists(FILE) else Table({}, FILE, "", problems)
-    table.allow([*READERS, "macros", "verdicts", "sections"])
+def load_settings(data: bytes | None, problems: list[Problem], file: str = FILE, **flags: Any) -> Settings:
+    """The file's settings, if there is one, under any flags that were given. A faulty key keeps its default."""
+    table = Table.load(data or b"", file, problems)
+    table.allow([*READERS, "macros", "verdicts", "sections", "topics"])
     sections = table.table("sections")
-    sections.allow(list(SECTIONS))
+    sections.allow(SECTIONS)
     chosen = table.read_all(READERS) | {name: value for name, value in flags.items() if value is not None}
     if chosen.get("domain") and not chosen.get("base_url"):
         chosen["base_url"] = f"https://{chosen['domain']}"
     settings = Settings(**chosen, omitted=tuple(name for name in SECTIONS if sections.read(name, switch) is False))
     return replace(
-        settings, macros=_macros(table.table("macros")), verdicts=_verdicts(table.table("verdicts"), settings)
+        settings,
+        macros=_macros(table.table("macros")),
+        verdicts=_verdicts(table.table("verdicts"), settings),
+        topics=_topics(table.table("topics")),
     )
 
 
@@ -135,6 +159,39 @@ def _expansion(value: object) -> str:
     return expansion
 
 
+def _static_picture(value: object, formats: tuple[str, ...]) -> str:
+    if not (written := text(value).strip()):
+        return ""
+    name = re.sub(r"^(?:\.?/)?static/", "", written.replace("\\", "/"))
+    if ":" in name or any(not part or part.startswith(".") for part in name.split("/")):
+        hint = 'Put the picture in static/, and name it as "static/picture.png".'
+        raise Unreadable(f"expected a file in static/, found {describe(value)}", hint)
+    if not name.lower().endswith(formats):
+        raise Unreadable(f"expected a picture, found {describe(value)}", f"Use one of: {', '.join(formats)}.")
+    return f"static/{name}"
+
+
+def _image(value: object) -> str:
+    written = text(value).strip()
+    if re.search(r"\.svgz?(?:[?#]|$)", written, re.IGNORECASE):
+        raise Unreadable("previews of links cannot show SVG", "Use a PNG or JPEG of about 1200 by 630 pixels.")
+    if re.fullmatch(r"https://[\w.-]+(?::\d+)?/[^\s<>\"\\\x00-\x1f]+", written):
+        return written
+    return _static_picture(value, _PREVIEW_FORMATS)
+
+
+def _logo(value: object) -> str:
+    return _static_picture(value, (*_PREVIEW_FORMATS, ".svg", ".avif"))
+
+
+def _keyword_slugs(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(slug(keyword) for keyword in map(one_line, texts(value)) if keyword))
+
+
+def _categories(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(category for category in map(one_line, texts(value)) if category))
+
+
 READERS: dict[str, Callable[[Any], Any]] = {
     "title": _name,
     "description": _line,
@@ -145,7 +202,16 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "page_size": count,
     "math": _math,
     "search": switch,
+    "issues": switch,
+    "image": _image,
+    "logo": _logo,
+    "site_id": _line,
     "min_keyword_reviews": count,
+}
+TOPIC_READERS: dict[str, Callable[[Any], Any]] = {
+    "label": _name,
+    "keywords": _keyword_slugs,
+    "categories": _categories,
 }
 VERDICT_READERS: dict[str, Callable[[Any], Any]] = {
     "label": _name,
@@ -172,3 +238,17 @@ def _verdicts(table: Table, defaults: Settings) -> dict[str, Verdict]:
         verdict = defaults.verdict(one_line(name))._replace(**entry.read_all(VERDICT_READERS))
         verdicts[verdict.slug] = verdict
     return verdicts
+
+
+def _topics(table: Table) -> dict[str, Topic]:
+    topics = {}
+    for name, entry in table.tables():
+        entry.allow(list(TOPIC_READERS))
+        topic = Topic(topic_slug(name), one_line(name))._replace(**entry.read_all(TOPIC_READERS))
+        if not topic.label:
+            table.report(name, "a topic needs a name", "Write it as [topics.dropout].")
+        elif topic.slug in topics:
+            table.report(name, "another topic has the same address", "Join them, or rename one.")
+        else:
+            topics[topic.slug] = topic
+    return topics

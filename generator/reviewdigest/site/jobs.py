@@ -5,10 +5,11 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from reviewdigest.digests import digest, digest_of
-from reviewdigest.model import Decision, Output, Text
+from reviewdigest.model import Output, Text
 from reviewdigest.problems import Problem
 from reviewdigest.records.papers import Row
 from reviewdigest.records.split import Piece
+from reviewdigest.settings.editorial import Decision
 from reviewdigest.settings.site import Settings
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from reviewdigest import urls
-from reviewdigest.model import EditorPage
+from reviewdigest.records.pages import EditorPage
 from reviewdigest.settings.site import Settings, Verdict
 from reviewdigest.site import statistics
 from reviewdigest.site.jobs import Card, PageJob

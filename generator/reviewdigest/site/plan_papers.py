@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reviewdigest import urls
-from reviewdigest.model import KNOWN_VERDICTS, Decision, Head
+from reviewdigest.model import KNOWN_VERDICTS, Head
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
 from reviewdigest.records.history import Record, tags
 from reviewdigest.records.papers import Row
-from reviewdigest.settings.editorial import Editorial
+from reviewdigest.settings.editorial import Decision, Editorial
 from reviewdigest.settings.site import FILE, Settings
 from reviewdigest.site.jobs import Keyword, OtherReview, PageJob, ReviewJob
 from reviewdigest.slugs import slug, verdict_slug

@@ -1,18 +1,50 @@
 """One review as its templates, its exports and the search index see it."""
 
 import uuid
+from collections.abc import Collection
+from dataclasses import fields, replace
 from functools import cached_property
 from urllib.parse import quote
 
 from reviewdigest import urls
 from reviewdigest.model import Review, Text
-from reviewdigest.settings.sections import published_part
 from reviewdigest.settings.site import Settings
 from reviewdigest.site import roles, wording
 from reviewdigest.site.jobs import Keyword, ReviewJob
 from reviewdigest.site.writer import Writer
 
 _AUTHORS_ON_A_CARD = 3
+# Each with the fields that it alone publishes. Those with none are made from other sources.
+_FIELDS: dict[str, tuple[str, ...]] = {
+    "subtitle": ("subtitle", "emoji"),
+    "abstract": (),
+    "at_a_glance": (
+        *("correctness_risk", "novelty", "discovery_kind", "formal_verification", "parameter_count"),
+        *("msc", "pacs"),
+    ),
+    "keywords": ("keywords",),
+    "falsifier": ("falsifier",),
+    "major_comments": ("major_comments",),
+    "minor_comments": ("minor_comments",),
+    "summary": ("one_line_summary", "lead", "summary", "core_discovery", "key_machinery", "implications"),
+    "weakest_assumption": ("weakest_assumption",),
+    "referee": ("recommendation", "referee_summary", "significance"),
+    "skeptic": ("skeptic_agreement", "skeptic_verdict", "skeptic_headline", "attack", "rationale", "proposed_test"),
+    "desk_editor": ("would_send_to_review", "would_cite", "reading_group", "letter"),
+    "inferences": ("inferences",),
+    "citations": ("citations",),
+    "rebuttal": ("rebuttal",),
+    "formal_checks": ("lean_confirmation", "rs_alignment"),
+    "bibtex": (),
+    "checklist": (),
+}
+_EMPTY = {field.name: field.default for field in fields(Review)}
+
+
+def published_part(review: Review, omitted: Collection[str]) -> Review:
+    """Emptied before any template sees it, so that no output can hold what was switched off."""
+    emptied = {name: _EMPTY[name] for section in omitted for name in _FIELDS.get(section, ())}
+    return replace(review, **emptied) if emptied else review  # type: ignore[arg-type]
 
 
 class ReviewView:

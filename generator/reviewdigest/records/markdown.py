@@ -1,0 +1,61 @@
+"""What the editor's pages and issues share: a Markdown file's text, less its comments, and its first heading."""
+
+import json
+import re
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+
+from reviewdigest.encoding import SAVE_AS_UTF8
+from reviewdigest.problems import Unreadable
+
+_CODE_OR_COMMENT = re.compile(
+    r"""
+      ^[ \t]*+ (?P<fence> `{3,}+ (?!.*`) | ~{3,}+ ) [\s\S]*? (?: ^[ \t]*+ (?P=fence) | \Z )
+    | (?<=\n\n) (?: (?:\ {4}|\t) (?:(?!<!--).|<!--(?=.*-->))*+ \n )+
+    | \\.
+    | (?P<ticks> `++ ) .*? (?<!`) (?P=ticks) (?!`)
+    | (?P<block> ^[ \t]*+ <!-- [\s\S]*? (?:-->|\Z) )
+    | (?P<inline> <!-- [\s\S]*? --> )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+class Heading(NamedTuple):
+    text: str
+    level: int
+    opens: bool  # nothing stands before it
+    rest: str  # the document, with the heading's lines left blank
+
+
+def markdown_text(data: bytes) -> str:
+    try:
+        return re.sub(r"\r+\n|\r", "\n", data.decode(json.detect_encoding(data)))
+    except UnicodeError:
+        raise Unreadable("unknown encoding", SAVE_AS_UTF8) from None
+
+
+def without_comments(document: str) -> str:
+    def shown(found: re.Match[str]) -> str:
+        if found["block"]:
+            return "\n" * found[0].count("\n")
+        return "" if found["inline"] else found[0]
+
+    return _CODE_OR_COMMENT.sub(shown, document)
+
+
+def first_heading(document: str) -> Heading | None:
+    """One in a quotation or a list is not the document's own."""
+    tokens = MarkdownIt("commonmark", {"html": False}).disable("inline").parse(document)
+    for place, token in enumerate(tokens):
+        if token.type != "heading_open" or token.level or not token.map:
+            continue
+        text = tokens[place + 1].content
+        # In a displayed formula, a line that holds only = or - underlines nothing.
+        in_formula = token.markup in ("=", "-") and (text.count("$$") % 2 or re.search(r"\\\[|\\begin", text))
+        if text and not in_formula:
+            lines, (start, end) = document.split("\n"), token.map
+            lines[start:end] = [""] * (end - start)
+            return Heading(" ".join(text.split()), int(token.tag[1]), place == 0, "\n".join(lines))
+    return None

@@ -1,0 +1,57 @@
+"""The topics of a paper: the editor's own, its arXiv categories and its venue."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+from reviewdigest.model import one_line
+from reviewdigest.settings.site import Settings, Topic
+from reviewdigest.slugs import topic_slug
+
+
+def topics_of(
+    categories: Sequence[str], venue: str, keyword_slugs: Sequence[str], settings: Settings
+) -> tuple[Topic, ...]:
+    """The editor's come first. One of theirs with the name of a built-in topic takes its place."""
+    if not settings.shows("topics"):
+        return ()
+    built_in = [topic for category in categories if (topic := _category(category))]
+    if venue := one_line(venue):
+        built_in.append(Topic(topic_slug(venue), venue))
+    slugs, keywords = {topic.slug for topic in built_in}, set(keyword_slugs)
+    names = {name for category in categories for name in _names(category)}
+    topics = {
+        topic.slug: topic
+        for topic in settings.topics.values()
+        if topic.slug in slugs
+        or not keywords.isdisjoint(topic.keywords)
+        or not names.isdisjoint(map(str.lower, topic.categories))
+    }
+    for topic in built_in:
+        topics.setdefault(topic.slug, topic)
+    return tuple(topics.values())
+
+
+def _names(category: str) -> tuple[str, str, str]:
+    """Every way in which a topic can name this category."""
+    archive = category.lower().partition(".")[0]
+    return category.lower(), archive, f"{archive}.*"
+
+
+def _category(code: str) -> Topic | None:
+    """None for what is no arXiv category, such as the MSC and ACM codes that arXiv lists among them."""
+    taxonomy = _taxonomy()
+    if known := taxonomy.get(code.lower()):
+        return known
+    # A category that is newer than the list.
+    if (found := re.fullmatch(r"([a-z-]+)\.[a-z-]{2,20}", code.lower())) and found[1] in taxonomy:
+        return Topic(topic_slug(code), f"{taxonomy[found[1]].label} ({code})", categories=(code,))
+    return None
+
+
+@cache
+def _taxonomy() -> dict[str, Topic]:
+    names = tomllib.loads(files("reviewdigest.site").joinpath("categories.toml").read_text("utf-8"))
+    return {code.lower(): Topic(topic_slug(code), name, categories=(code,)) for code, name in names.items()}

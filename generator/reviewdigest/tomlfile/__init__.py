@@ -1,0 +1,1 @@
+"""TOML as editors write it, read so that every mistake is named with its file, line and key."""
