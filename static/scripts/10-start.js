@@ -24,6 +24,11 @@
     for (const part of document.querySelectorAll(".search form, .results")) part.hidden = true;
   }
 
+  // An editor's own base.html may be older than fonts.css.
+  if (!document.querySelector('link[href$="fonts.css"]')) {
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL("fonts.css", folder) }));
+  }
+
   globalThis.reviewdigest = { root: new URL("..", folder), typeset };
   typeset();
   if (document.querySelector(".search")) startSearch();

@@ -62,6 +62,13 @@ def test_paper_holds_every_part_with_or_without_the_script(wide, open_page, meas
     assert page.eval_on_selector_all(".math-box, table", scrolling) == 0
 
 
+def test_printing_does_not_drop_the_fonts_that_have_arrived(wide, open_page):
+    page = typeset(open_page(wide))
+    page.evaluate("document.fonts.ready.then(() => (window.faces = [...document.fonts]).length)")
+    page.emulate_media(media="print")
+    assert page.evaluate("document.body.offsetWidth, faces.filter((face) => !document.fonts.has(face)).length") == 0
+
+
 def opened(digest, open_page, host, text, **options):
     digest.add(record(falsifier=text)).build("--no-search")
     return open_page(f"{host(digest)}papers/{paper_id(1)}.html", **options)
