@@ -24,7 +24,7 @@ _RARITY_POWER = 0.7
 _UNSHARED_WEIGHT = 0.6
 # These three bound the work for each paper, which keeps the whole linear.
 _LEADING_TERMS = 16
-_PAPERS_PER_TERM = 12
+_PAPERS_PER_TERM = 8
 _CANDIDATES = 8
 
 # Of the terms that another paper has too, heaviest first. A term is known by its number.
