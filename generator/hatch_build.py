@@ -59,6 +59,7 @@ def emptied(folder: Path) -> Path:
 
 def copy_katex(package: Path, target: Path) -> None:
     shutil.copy(package / "dist/katex.min.js", target)
+    shutil.copy(package / "dist/contrib/mhchem.min.js", target)
     shutil.copy(package / "LICENSE", target / "LICENSE.txt")
     shutil.copytree(package / "dist/fonts", target / "fonts", ignore=shutil.ignore_patterns("*.woff", "*.ttf"))
     # Only woff2 is shipped, so the stylesheet must not name the other formats.

@@ -53,6 +53,11 @@ globalThis.reviewdigestTypeset = (() => {
     "\\intertext": "\\text{#1}\\\\",
     "\\sideset": "{}#1\\!#3\\nolimits#2",
     "\\DeclareMathOperator": "\\def#1{\\operatorname{#2}}",
+    // A formula's own \newcommand{\norm} must not fail because the name is supplied here.
+    "\\newcommand": (context) => {
+      const name = context.consumeArg().tokens.map((token) => token.text).join("").trim();
+      return `\\providecommand{${name}}{}\\renewcommand{${name}}`;
+    },
     "\\textdegree": "\\degree",
     "\\textmu": "\\TextOrMath{$\\mu$}{\\mu}",
   };
@@ -62,6 +67,76 @@ globalThis.reviewdigestTypeset = (() => {
   const greek = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega";
   for (const name of greek.split(" ")) {
     standard[`\\up${name}`] = `\\${name}`;
+  }
+
+  // The physics package. Its commands take a star, an order in brackets, and a varying number of arguments.
+  const source = (tokens) => tokens.map(({ text }) => (/^\\[A-Za-z]+$/.test(text) ? `${text} ` : text)).reverse().join("");
+  const physics = (most, write) => (context) => {
+    if (context.future().text === "*") context.popToken();
+    let order = "";
+    if (context.future().text === "[") {
+      context.popToken();
+      order = `^{${source(context.consumeArg(["]"]).tokens)}}`;
+    }
+    const parts = [source(context.consumeArg().tokens)];
+    while (parts.length < most && context.future().text === "{" && !parts[0].includes("|")) {
+      parts.push(source(context.consumeArg().tokens));
+    }
+    return write(parts, order);
+  };
+  const fenced = (left, right, ...parts) => `{\\left${left} ${parts.join("\\middle|")}\\right${right}}`;
+  const angled = (...parts) => fenced("\\langle", "\\rangle", ...parts);
+  const derivative = (d) => physics(3, ([f, x, y], order) => {
+    if (y) return `\\frac{${d}^2 ${f}}{${d} ${x}\\,${d} ${y}}`;
+    return x ? `\\frac{${d}${order} ${f}}{${d} {${x}}${order}}` : `\\frac{${d}${order}}{${d} {${f}}${order}}`;
+  });
+  // Before a group \qty means braces, unless a unit follows, as in siunitx. Before a bracket it only sizes it.
+  const quantity = physics(2, ([value, unit]) => (unit ? `${value}\\,\\mathrm{${unit}}` : fenced("\\{", "\\}", value)));
+  // Before a bracket or a script, these are an author's own macros, whose meaning is unknown.
+  const bars = (bar) => (context) => {
+    if ("([_^|".includes(context.future().text)) throw new Error("\\abs and \\norm need an argument in braces");
+    return physics(1, ([x]) => fenced(bar, bar, x))(context);
+  };
+  const differential = physics(1, ([x], order) => `\\mathrm{d}${order}{${x}}`);
+  Object.assign(standard, {
+    "\\abs": bars("\\vert"),
+    "\\norm": bars("\\Vert"),
+    "\\order": physics(1, ([x]) => `\\mathcal{O}${fenced("(", ")", x)}`),
+    "\\qty": (context) => (context.future().text === "{" ? quantity(context) : ""),
+    "\\braket": physics(2, (parts) => angled(...parts)),
+    "\\ip": physics(2, (parts) => angled(...parts)),
+    "\\ketbra": physics(2, ([a, b = a]) => `${fenced("|", "\\rangle", a)}\\!${fenced("\\langle", "|", b)}`),
+    "\\expval": physics(2, ([a, state]) => (state ? angled(state, a, state) : angled(a))),
+    "\\mel": physics(3, (parts) => angled(...parts)),
+    "\\comm": "\\left[#1,#2\\right]",
+    "\\acomm": "\\left\\{#1,#2\\right\\}",
+    "\\dd": (context) => (context.future().text === "[" ? differential(context) : "\\mathrm{d}"),
+    "\\dv": derivative("\\mathrm{d}"),
+    "\\pdv": derivative("\\partial"),
+    "\\fdv": derivative("\\delta"),
+    "\\grad": "\\nabla",
+    "\\curl": "\\nabla\\times",
+    "\\laplacian": "\\nabla^2",
+    "\\cross": "\\times",
+    "\\innerproduct": "\\ip",
+    "\\dyad": "\\ketbra",
+    "\\outerproduct": "\\ketbra",
+    "\\ev": "\\expval",
+    "\\expectationvalue": "\\expval",
+    "\\matrixel": "\\mel",
+    "\\commutator": "\\comm",
+    "\\anticommutator": "\\acomm",
+  });
+  // Without a group, machine learning's papers mean the vectors a, b and u by these.
+  const vectors = { "\\vb": "\\mathbf", "\\va": "\\vec", "\\vu": "\\hat" };
+  for (const [name, mark] of Object.entries(vectors)) {
+    standard[name] = (context) => {
+      if (!"{*".includes(context.future().text)) throw new Error(`${name} needs an argument in braces`);
+      return physics(1, ([x]) => `${mark}{\\mathbf{${x}}}`)(context);
+    };
+  }
+  for (const name of ["\\Tr", "\\tr", "\\rank", "\\erf", "\\Res", "\\sech", "\\csch"]) {
+    standard[name] = `\\operatorname{${name.slice(1)}}`;
   }
 
   const DEFINES = /\\(?:[gex]?def|let|futurelet|(?:re)?newcommand|providecommand|DeclareMathOperator)(?![A-Za-z])/;

@@ -14,7 +14,7 @@
   /** With math = "browser", typesets the formulas that the page holds now. */
   async function typeset() {
     if (!document.querySelector(".math")) return;
-    const engine = globalThis.reviewdigestTypeset ? [] : ["katex/katex.min.js", "typeset.js", "macros.js"];
+    const engine = globalThis.reviewdigestTypeset ? [] : ["katex/katex.min.js", "katex/mhchem.min.js", "typeset.js", "macros.js"];
     await Promise.all([...engine, "math.js"].map(load));
   }
 

@@ -68,7 +68,9 @@ def test_bibtex_and_checklist(digest):
     digest.write("reviewdigest.toml", 'title = "R&D {x"').add(
         record(referee_report={"major_comments": comments})
     ).build()
-    assert digest.paper().css_first("#checklist pre").text() == "- [ ] **§2**: Is p\\*d\n\n  below $n$?\n- [ ] No seeds."
+    assert (
+        digest.paper().css_first("#checklist pre").text() == "- [ ] **§2**: Is p\\*d\n\n  below $n$?\n- [ ] No seeds."
+    )
     bibtex = digest.paper().css_first("#bibtex pre").text()
     assert r"author = {{R\&D \textbraceleft{}x}}" in bibtex and "Verdict: Reject" in bibtex
     assert bibtex.count("{") == bibtex.count("}")

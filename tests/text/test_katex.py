@@ -1,9 +1,12 @@
 import asyncio
+import re
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reviewdigest.text import katex
+from reviewdigest.text import katex, v8
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.parser import Form
 from reviewdigest.text.prose import Prose
@@ -30,6 +33,9 @@ def typeset(source, macros=None):
         r"\begin{multline}a\\b\end{multline}",
         r"$\begin{array}[c]{l}a\end{array}$",
         r"$\newcommand{\sq}[1]{#1\cdot#1}\sq{a}$",
+        r"$\newcommand{\norm}[1]{\|#1\|}\norm{a}$",
+        r"$\eta_\max + x^\dots + L_\hat{y} + L_\bar x + a_\operatorname{id} + b_\boldsymbol\theta$",
+        r"$\ce{2H2 + O2 -> 2H2O}, \pu{5 kJ/mol}$",
     ],
 )
 def test_standard_latex_is_typeset(source):
@@ -44,6 +50,31 @@ def test_a_failed_formula_shows_its_source(source):
     (result,) = typeset(source)
     assert result.fault
     assert result.html.decode() == f'<code class="math-error">{source}</code>'
+
+
+@pytest.mark.parametrize(
+    ("tex", "drawn", "plain"),
+    [
+        (r"\braket{a}{b}", "⟨a|b⟩", "⟨a|b⟩"),
+        (r"\braket{a|b}{}c", "⟨a∣b⟩c", "⟨a|b⟩c"),
+        (r"\ketbra{\psi}{\phi x}", "∣ψ⟩⟨ϕx∣", "|ψ⟩⟨ϕ x|"),
+        (r"\mel{a}{H}{b}\expval{H}{c}", "⟨a|H|b⟩⟨c|H|c⟩", "⟨a|H|b⟩⟨c|H|c⟩"),
+        (r"\abs{x}\norm*{y}\Tr A", "∣x∣∥y∥TrA", "|x|‖y‖ Tr A"),
+        (r"\dv[2]{f}{x}=\pdv{t}", "d2fdx2=∂∂t", "d²f/dx²=∂/∂t"),
+        (r"\comm{A}{B}\dd x\qty(1)", "[A,B]dx(1)", "[A, B]d x(1)"),
+        (r"\ce{SO4^2-}", "SOX4X2−", "SO₄²⁻"),  # the X is an invisible strut
+    ],
+)
+def test_physics_and_chemistry_read_as_their_packages_define(tex, drawn, plain):
+    (result,) = typeset(f"${tex}$")
+    mathml = result.html.decode().partition("<annotation")[0]
+    assert re.sub(r"<[^>]*>|[\s\u2061-\u2063]", "", mathml) == drawn
+    assert Prose(f"${tex}$", Form.LINE).plain() == plain
+
+
+@pytest.mark.parametrize("source", [r"$\norm[2]{x}$", r"$\va + \vb$"])
+def test_an_authors_macro_of_the_same_name_is_not_guessed(source):
+    assert "needs an argument" in typeset(source)[0].fault.replace("need ", "needs ")
 
 
 def test_one_formula_cannot_define_a_command_for_another():
@@ -65,16 +96,44 @@ def test_a_formula_that_moves_things_is_boxed_and_capped():
 
 def test_a_formula_that_exhausts_the_engine_fails_alone(monkeypatch):
     evaluate = katex._ENGINE.evaluate
-    monkeypatch.setattr(katex._ENGINE, "evaluate", lambda code: None if "hungry" in code else evaluate(code))
+    monkeypatch.setattr(
+        katex._ENGINE, "evaluate", lambda code, library: None if "hungry" in code else evaluate(code, library)
+    )
     results = katex.Typesetter({}).typeset([Formula(tex, False) for tex in ("a", "hungry", "b")])
     assert [result.fault for result in results.values()] == ["", "It takes too much time or memory", ""]
 
 
 def test_the_engine_recovers_from_a_timeout(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(katex, "_MOST_SECONDS", 0.05)
-        assert katex._ENGINE.evaluate("for (;;);") is None
+        patch.setattr(v8, "_MOST_SECONDS", 0.05)
+        assert katex._ENGINE.evaluate("for (;;);", katex._library()) is None
     assert typeset("$z$")[0].fault == ""
+
+
+def test_threads_share_the_engine_while_it_restarts():
+    def work(number):
+        if number % 10 == 0:
+            katex._ENGINE.close()
+        return f"<mn>{number}</mn>".encode() in typeset(f"$x_{{{number}}}$")[0].html
+
+    with ThreadPoolExecutor(8) as threads:
+        assert all(threads.map(work, range(40)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_a_limit_on_virtual_memory_is_a_failure_with_a_remedy():
+    program = """
+import resource
+resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
+from reviewdigest.problems import Failure
+from reviewdigest.text.katex import Formula, Typesetter
+try:
+    Typesetter({}).typeset([Formula("x", False)])
+except Failure as failure:
+    print(failure.problems[0].hint)
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert "ulimit -v unlimited" in done.stdout and 'math = "browser"' in done.stdout
 
 
 def test_the_engine_starts_inside_a_running_event_loop():

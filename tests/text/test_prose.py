@@ -15,15 +15,16 @@ from reviewdigest.text.prose import Prose, is_bare
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))
 ALLOWED = {
     *("div", "p", "br", "em", "strong", "code", "pre", "a", "sup", "sub", "span", "u", "ul", "ol", "li"),
-    *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td"),
+    *("h3", "h4", "h5", "h6", "table", "thead", "tbody", "tr", "th", "td", "blockquote", "hr", "s"),
 }
 PIECES = [
     *"$*_`\\{}[]()<>&|#^~!:-+.\"' \t\n\r\b\x00\x02\x03\xa0",
     *("\n\n", "$$", "**", "```\n", "1. ", "- ", "## ", "|---|\n", "^{", "\\emph{", "{\\it ", "\\href{", "\\url{", "]("),
     *("https://a.example", "\\begin{align}", "\\end{align}", "\\text{", "$x$", "word", "é", "图", "5", "<b>"),
+    *("\n> ", "~~", "---", "\n  - ", "\\[", "\\]", "\\beta", "x^2", "<br>", "# ", "\\textsuperscript{", "<think>"),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=16).map("".join) | st.text(max_size=30)
-mild = st.lists(st.sampled_from(["a", "word", " ", " ", "$x$", "$$y$$", "\n\n", *"_[]:<&1.-$~^{!#`"])).map("".join)
+mild = st.lists(st.sampled_from(["a", "word", " ", " ", "$x$", "$$y$$", "\n\n", *"_[]:<>=&1.-$~^{!#`'"])).map("".join)
 ordinary = st.lists(st.sampled_from(["a", "www.a.org", "http", "://", "](", "--", *string.punctuation, *" 1"])).map(
     "".join
 )
@@ -34,7 +35,7 @@ def shown(source):
     html = re.sub("\x021.(.*?)\x03", r"⟪\1⟫", re.sub("\x020.(.*?)\x03", r"⟦\1⟧", html))
     html = re.sub(r'<sup><span class="mark">\^</span>(.*?)</sup>', r"⌈\1⌉", html)
     html = re.sub(r'<sub><span class="mark">_</span>(.*?)</sub>', r"⌊\1⌋", html)
-    return html[3:-4] if html.startswith("<p>") and html.endswith("</p>") else html
+    return html[3:-4] if re.fullmatch("<p>(?:(?!<p>).)*</p>", html) else html
 
 
 @pytest.mark.parametrize("case", [case for kind in CASES.values() for case in kind], ids=lambda case: case[0])
@@ -46,7 +47,7 @@ def test_case(case):
 @given(texts, st.sampled_from([Form.BLOCKS, Form.LINE, Form.LABEL]))
 def test_any_string_gives_well_formed_html_with_allowed_tags(source, form):
     prose = Prose(source, form)
-    html = re.sub("\x02[^\x03]*\x03", "", prose.html()).replace("<br>", "<br/>")
+    html = re.sub("\x02[^\x03]*\x03", "", prose.html()).replace("<br>", "<br/>").replace("<hr>", "<hr/>")
     for element in ElementTree.fromstring(f"<div>{html}</div>").iter():
         assert element.tag in ALLOWED
         assert element.attrib.keys() <= {"href", "class", "start", "value", "tabindex", "style"}
@@ -98,6 +99,12 @@ def test_a_long_run_keeps_its_characters(run):
         (r"$\mathbb{R}^{d+1}$ and $\sqrt{x_1}$", "ℝ^(d+1) and √x₁"),
         (r"$\mathcal{O}(n \log n)$", "O(n log n)"),
         (r"$\left\|\hat\theta\right\|_2 \neq 0$", "‖θ̂‖₂ ≠ 0"),
+        (
+            r"10\textsuperscript{6} of CO\textsubscript{2}, 2\textsuperscript{k}n, 4\textsuperscript{th}",
+            "10⁶ of CO₂, 2^k n, 4th",
+        ),
+        (r"$L_{D_train}$ and $x_iy$", "L_(D_train) and x_i y"),
+        ("Score ~~4~~ 6 for 2^d", "Score ~~4~~ 6 for 2^d"),
         ("*Up* to 10^{-6} and 2^{p*d}", "Up to 10⁻⁶ and 2^(p*d)"),
     ],
 )

@@ -12,7 +12,7 @@ from reviewdigest.settings.site import Settings
 from reviewdigest.theme.colours import colour_styles
 
 CUSTOM_STYLES = "custom.css"
-_FOR_BROWSER_MATH = ("katex/katex.min.js", "typeset.js", "math.js")
+_FOR_BROWSER_MATH = ("katex/katex.min.js", "katex/mhchem.min.js", "typeset.js", "math.js")
 # Styles and scripts are written by subject, and published whole so that a page asks for few files.
 _PARTS = {"site.css": re.compile(r"styles/\d\d-[^/]+\.css"), "site.js": re.compile(r"scripts/\d\d-[^/]+\.js")}
 

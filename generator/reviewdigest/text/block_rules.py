@@ -1,4 +1,4 @@
-"""Block rules: markdown-it's own lists, tables and headings, each behind a guard that keeps it from eating text."""
+"""Block rules: markdown-it's own, each behind a guard that keeps it from eating text."""
 
 import re
 
@@ -6,16 +6,22 @@ from markdown_it import rules_block
 from markdown_it.rules_block.state_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit
 
+from reviewdigest.text.quotes import COMPARISON
 from reviewdigest.text.spans import MARK, Code
 
 _MOST_LEVELS = 16
+_MOST_COLUMNS = 50
 _ITEM = re.compile(r"(?:([-+*])|\d{1,9}[.)])[ \t]+(?![-+*=<>](?:\s|$))\S")
 _ENDS_A_SENTENCE = (":", ".", "?", "!", "*", "：", "。")
+_RULE = re.compile(r"([-*_=])(?: ?\1){2,}+[ \t]*")
+_HEADING = re.compile(r"(#{1,6})[ \t]+([^\s#].*)")
+# "# of runs", "# Params: 3M" and "# GPUs is not stated." all mean "number".
+_COUNT = re.compile(r"^of\b|[:=] ?[\d\x02]|\.$|^\S+ (?:is|are|was|were)\b|^\d+$|^\d+ [a-z]", re.IGNORECASE)
 
 
 def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     item = _ITEM.match(_line(state, start))
-    if not item or state.level >= _MOST_LEVELS:
+    if not item or state.level >= _MOST_LEVELS or start in state.env["bullets"].signed_lines:
         return False
     # In silent mode the question is whether this line ends a paragraph.
     in_paragraph = silent and state.level == 0 and state.parentType == "paragraph"
@@ -24,9 +30,7 @@ def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if not sign and in_paragraph and previous.endswith(_ENDS_A_SENTENCE):
         return True  # CommonMark lets only "1." do this
     if sign and state.level == 0 and state.parentType != "list":
-        alone, numeric = state.env["bullets"][sign] == 1, item[0][-1].isdigit()
-        if sign in "+-" and state.env["pros_and_cons"]:
-            return False  # among lines that start with + and -, the sign is the meaning
+        alone, numeric = state.env["bullets"].counts[sign] == 1, item[0][-1].isdigit()
         if not previous.endswith(_ENDS_A_SENTENCE) and (alone or " = " in previous or previous.startswith(sign + " ")):
             return False  # a sum that was wrapped before its operators
         if (alone and (sign != "-" or numeric)) or (sign == "+" and numeric):
@@ -35,22 +39,80 @@ def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def guarded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """markdown-it drops the cells that a row has beyond the header's, so such a table stays as typed."""
+    """markdown-it drops the cells that a row has beyond the header's, so such a table is undone and stays as typed."""
     if start < state.env.get("no_table_before", 0) or not rules_block.table(state, start, end, True):
         return False
     columns = _cells(_line(state, start))
-    for number in range(start + 2, end):
-        if state.isEmpty(number):
-            break
-        if _cells(_line(state, number)) > columns or columns > 50:
-            state.env["no_table_before"] = number
-            return False
-    return silent or rules_block.table(state, start, end, False)
+    if silent or columns > _MOST_COLUMNS:
+        return columns <= _MOST_COLUMNS
+    first_token = len(state.tokens)
+    rules_block.table(state, start, end, False)
+    if all(_cells(_line(state, number)) <= columns for number in range(start + 2, state.line)):
+        return True
+    del state.tokens[first_token:]
+    state.env["no_table_before"], state.line = state.line, start
+    return False
 
 
 def guarded_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """One hash is too often "number", as in "# of runs"."""
-    return bool(re.match(r"#{2,6}[ \t]+[^\s#]", _line(state, start))) and rules_block.heading(state, start, end, silent)
+    heading = _HEADING.match(_line(state, start).rstrip())
+    if not heading or (heading[1] == "#" and not _is_title(state, start, heading[2])):
+        return False
+    return rules_block.heading(state, start, end, silent)
+
+
+def _is_title(state: StateBlock, start: int, words: str) -> bool:
+    """One hash is often "number", or starts a comment in code."""
+    if state.env["by_the_editor"]:
+        return not words.startswith("of ")
+    following = state.skipEmptyLines(start + 1)
+    if following >= state.lineMax or len(words) > 100 or _COUNT.search(re.sub(r"^[\d.]+ (?=[A-Z])", "", words)):
+        return False
+    next_line = _line(state, following)
+    if following == start + 1 and (next_line.startswith("# ") or re.match(r"[\w.]+ ?[=(]", next_line)):
+        return False
+    return not words[0].islower() or (words.count(" ") < 3 and (following > start + 1 or bool(_ITEM.match(next_line))))
+
+
+def guarded_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    line = _line(state, start)
+    if not line.startswith(">") or COMPARISON.match(line) or state.level >= _MOST_LEVELS:
+        return False
+    words, goes_on = line.lstrip("> \t"), start + 1 < end and _line(state, start + 1).startswith(">")
+    if not words and not goes_on:
+        return False
+    if silent:
+        previous = _line(state, start - 1).rstrip()
+        is_wrapped = previous[-1:].isalnum() or previous.endswith((")", "\x03"))
+        return not (
+            is_wrapped and not goes_on and (words[0].islower() or words[0] == "\x02" or not words[1:2].isalpha())
+        )
+    # CommonMark would draw the reviewer's answer on the next line into the quotation.
+    last = start + 1
+    while last < end and _goes_on_quoting(state, last):
+        last += 1
+    limit, state.lineMax = state.lineMax, last
+    is_quote = rules_block.blockquote(state, start, last, False)
+    state.lineMax = limit
+    return is_quote
+
+
+def _goes_on_quoting(state: StateBlock, number: int) -> bool:
+    line, previous = _line(state, number), _line(state, number - 1).rstrip()
+    if line.startswith(">"):
+        return state.sCount[number] >= state.blkIndent
+    return line[:1].islower() and (previous[-1:].isalnum() or previous.endswith(","))
+
+
+def guarded_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A rule divides, so alone it is text. Under a line it is still a rule, as tables typed with spaces have it."""
+    line = _line(state, start)
+    if not _RULE.fullmatch(line) or state.lineMax == 1:
+        return False
+    if not silent:
+        state.push("hr", "hr", 0)
+        state.line = start + 1
+    return True
 
 
 def lifted_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -62,13 +124,6 @@ def lifted_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         state.push("code_block", "code", 0).content = span.text
         state.line = start + 1
     return True
-
-
-def survey_bullets(text: str) -> dict[str, object]:
-    """What the list guard needs to know of the whole text."""
-    signs = re.findall(r"^[ \t]*([-+*])[ \t]", text, re.MULTILINE)
-    outermost = set(re.findall(r"^([-+])[ \t]", text, re.MULTILINE))
-    return {"bullets": {sign: signs.count(sign) for sign in "-+*"}, "pros_and_cons": len(outermost) == 2}
 
 
 def _line(state: StateBlock, number: int) -> str:

@@ -12,7 +12,9 @@ _SHORT_WORDS = frozenset(
 )
 _AMOUNT = re.compile(r" ?\d[\d,.]*(?:[kKmMBT]|bn)?(?![\w^\\])")
 _CURRENCY = re.compile(r"[ (](?:US|AU|CA|NZ|HK|SG)\Z")
-_CITATION = re.compile(r"[\d\s,;–-]*|[A-Za-z]{3}[\w .,]*")
+_TERM = r"\(*[\w.]+\)*"
+_ARITHMETIC = re.compile(rf"{_TERM}(?: ?[-+−*/=<>≤≥×] ?{_TERM})+(?<!\.)")
+_CITATION = re.compile(r"(?:[\d\s,;–-]|R(?=\d))*|[A-Za-z]{3}[\w .,]*")
 
 
 @lru_cache(maxsize=1 << 14)
@@ -27,6 +29,8 @@ def is_dollar_formula(body: str, before: str, after: str) -> bool:
     closes_like_opener = (body[-1].isspace() or body[-1] in '(["“~') and (after.isalnum() or after in ("\\", "|"))
     if (before, body[0]) in (("(", ")"), ("[", "]")) or (body[-1], after) == ("(", ")"):  # Cost ($) and gain ($)
         return False
+    if priced and words and not after.isalnum() and not _CURRENCY.search(body) and _ARITHMETIC.fullmatch(body):
+        return True  # $1 - alpha$
     if priced and (_CURRENCY.search(body) or (words and (after.isdigit() or closes_like_opener)) or words > 2):
         return False
     if _TEX.search(body):
@@ -48,7 +52,7 @@ def is_dollar_formula(body: str, before: str, after: str) -> bool:
 
 def is_bracket_formula(body: str, display: bool) -> bool:
     """Markdown writers escape brackets in prose, as in `\\[12\\]` and `\\(see the appendix\\)`."""
-    if _TEX.search(body) or re.search(r"[=<>^_]", body):
+    if _TEX.search(body) or re.search(r"[=<>^_]|\w\\ \w", body):
         return True
     return bool(body.strip()) and not (display and _CITATION.fullmatch(body)) and _words(body) < 2
 

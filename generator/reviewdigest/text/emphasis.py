@@ -4,13 +4,25 @@ import re
 
 from markdown_it.rules_inline.state_inline import Delimiter, StateInline
 
+from reviewdigest.text.inline_rules import MOST_LEVELS, parse_part
+
 _RUN = re.compile(r"\*+|_+")
-# A dunder, a significance level, or one underscore that does not close within the word, as in `_fit` and `coef_`.
-_NEVER_OPENS = re.compile(r"__\w+__|\*+p ?[<=≤](?![^*]{1,16}\*+(?![\w*]))|_(?!_|[^\s_]{1,80}_)")
-_MAY_PRECEDE = frozenset("([\"'“‘«—–/，。：；、（")
+# A dunder, a significance level, or Python's starred arguments.
+_NEVER_OPENS = re.compile(r"__\w+__|\*+p ?[<=≤](?![^*]{1,16}\*+(?![\w*]))|\*+(?:kw)?args\b(?!\*)")
+_UNDERSCORED = re.compile(r"_(?:[^\s_]{1,80}+|(?P<words>(?:[^_]|(?<=[^\W_])_(?=[^\W_])){1,600}+))_")
+# Names in code start or end with an underscore too, as `_fit` and `coef_` do.
+_BEFORE_A_NAME = re.compile(
+    r"\b(?:call(?:s|ed|ing)?|method|function|attribute|variable|field|suffix|prefix|private) \Z"
+)
+_HOLDS_A_NAME = re.compile(
+    r"^[a-z\d]+(?:[_(]| (?:method|function|attribute|suffix)\b)|(?:\b(?:coef|intercept|lambda|mul)|[_.][a-z]+)\Z"
+)
+_A_STAR = re.compile(r"(?<=\bthe A)\*|(?<=\ban A)\*|(?<=A)\* (?:search|algorithm)")
+_STRUCK = re.compile(r"(?<![\w~])~~(?=[^\s~])((?:[^~]|~(?!~)){1,1000}+)(?<=\S)~~(?!~)")
+_MAY_PRECEDE = frozenset("([\"'“‘«—–/~，。：；、（")
 _MAY_START = frozenset("([\"'“‘«\\\x02§$#<~≈（「")
 _MAY_END = frozenset(")]}\"'”’».,:;!?%…\x03）」。：，！？")
-_MAY_FOLLOW = frozenset(")]\"'”’».,:;!?…—–-/，。：；、（）！？")
+_MAY_FOLLOW = frozenset(")]\"'”’».,:;!?…—–-/~，。：；、（）！？")
 
 
 def emphasis(state: StateInline, silent: bool) -> bool:
@@ -25,7 +37,9 @@ def emphasis(state: StateInline, silent: bool) -> bool:
     if start and text[start - 1] == "{":
         before = "  "  # the start of a group such as \emph{…}
     opens = _opens(before, after, marks) and not _NEVER_OPENS.match(text, start)
+    opens = opens and (marks != "_" or _underscores_a_phrase(text, start))
     closes = _closes(before, after, marks) and _is_awaited(state.delimiters, marks)
+    closes = closes and not (marks == "*" and _is_starred_letter(text, start))
     state.pos = end
     if len(marks) > 3 or not (opens or closes):
         state.append_pending(marks)
@@ -36,6 +50,16 @@ def emphasis(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def struck_out(state: StateInline, silent: bool) -> bool:
+    found = _STRUCK.match(state.src, state.pos, state.posMax)
+    if not found or state.level >= MOST_LEVELS:
+        return False
+    state.push("s_open", "s", 1)
+    parse_part(state, *found.span(1), found.end())
+    state.push("s_close", "s", -1)
+    return True
+
+
 def _opens(before: str, after: str, marks: str) -> bool:
     bracket_of_a_call = before[1] in "([/" and (before[0].isalnum() or before[0] in ")]")
     at_boundary = before[1].isspace() or _is_cjk(before[1]) or (before[1] in _MAY_PRECEDE and not bracket_of_a_call)
@@ -43,10 +67,27 @@ def _opens(before: str, after: str, marks: str) -> bool:
 
 
 def _closes(before: str, after: str, marks: str) -> bool:
-    starred_letter = marks == "*" and before[1].isalpha() and before[0] in " (" and not _is_cjk(before[1])
     at_boundary = after[0].isspace() or after[0] in _MAY_FOLLOW or _is_cjk(after[0])
     ends_a_word = before[1].isalnum() or before[1] in _MAY_END or (marks == "**" and before[1] in "+#°×|>")
-    return at_boundary and ends_a_word and not starred_letter
+    return at_boundary and ends_a_word
+
+
+def _underscores_a_phrase(text: str, start: int) -> bool:
+    found = _UNDERSCORED.match(text, start)
+    if not found or not found["words"]:
+        return bool(found)
+    return not _HOLDS_A_NAME.search(found["words"]) and not _BEFORE_A_NAME.search(text, max(0, start - 12), start)
+
+
+def _is_starred_letter(text: str, star: int) -> bool:
+    """`x*` is an optimum, unless nothing else can close the emphasis, as in `*independent of T*`."""
+    letter = text[star - 1]
+    if not letter.isalpha() or text[star - 2 : star - 1] not in " (" or _is_cjk(letter):
+        return False
+    before, after = text[max(0, star - 300) : star - 1], text[star + 1 : star + 300]
+    closes_later = re.match(r"[^*]*[^\s*(]\*(?!\w)", after)
+    recurs = re.search(rf"(?<![\w*]){letter}\*", f"{before} {after}")
+    return bool(closes_later or recurs or _A_STAR.match(text, star) or re.match(r" ?[=<>≤≥∈]", after))
 
 
 def _is_awaited(delimiters: list[Delimiter], marks: str) -> bool:

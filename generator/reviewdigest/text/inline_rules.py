@@ -12,19 +12,20 @@ from markdown_it.token import Token
 from reviewdigest.text.braces import partners
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.spans import MARK, Code
+from reviewdigest.text.symbols import with_symbols
 
 # Where any inline rule might apply, found by its first sign, which is fast. An underscore inside a word never
 # starts one. A link is found by its colon, and an image by its bracket.
 _SPECIAL = re.compile(
-    r"""[\n\x02\\*\[{^_:](?:
-      (?<=[\n\x02\\*]) | (?<=\[)(?!\d{1,3}\][^(]) | (?<=\{)(?=\\) | (?<=\^)(?=\{)
+    r"""[\n\x02\\*\[{^_:~](?:
+      (?<=[\n\x02\\*]) | (?<=\[)(?!\d{1,3}\][^(]) | (?<=\{)(?=\\) | (?<=\^)(?=\{) | (?<=~)(?=~)
     | (?<=_)(?:(?<![A-Za-z0-9]_)|(?![A-Za-z0-9])) | (?:(?<=http:)|(?<=https:))(?=//)
     )""",
     re.VERBOSE,
 )
 _LEAD_IN = re.compile(r"(?:<?https?:|!\[)\Z")
 
-_MOST_LEVELS = 12
+MOST_LEVELS = 12
 _ADDRESS = r"""https?://[\w\[](?:[^\s<>()"`\\{}\x02\u3000-\u303f\uff00-\uffef“”’]|\([^\s<>()"\x02]{0,200}\)){0,2000}+"""
 # A path from the site's root, an anchor, or a file or folder nearby; never `//host`, a scheme, or the x of `[i](x)`.
 _LOCAL = re.compile(r"(?!//)(?:(?:[/#]|\.\.?/)[^:\\\x02]*|[\w%/.-]+(?:\.[A-Za-z]\w{1,4}|/)(?:[#?][^:\\\x02]*)?)")
@@ -63,7 +64,8 @@ def line_break(state: StateInline, silent: bool) -> bool:
         return False
     before, after = state.src[state.pos - 1], state.src[state.pos + 1 : state.pos + 40].lstrip(" \t")
     wraps = (after[:1].islower() and after[1:2] not in ").") or after.startswith("\x02") or before == "\x03"
-    state.push("softbreak" if wraps else "hardbreak", "br", 0)
+    state.pending = state.pending.rstrip(" ")
+    state.push("softbreak" if wraps and not state.src.endswith("  ", 0, state.pos) else "hardbreak", "br", 0)
     state.pos += 1
     return True
 
@@ -121,7 +123,7 @@ def bare_script(state: StateInline, silent: bool) -> bool:
     close = group_end(state, state.pos + 1)
     if close is None or close == state.pos + 2 or "\x02" in state.src[state.pos : close]:
         return False
-    state.push("script", "", 0).content = state.src[state.pos : close + 1]
+    state.push("script", "", 0).content = with_symbols(state.src[state.pos : close + 1])
     state.pos = close + 1
     return True
 
@@ -145,7 +147,7 @@ def group_end(state: StateInline, brace: int) -> int | None:
     if state.src not in known:
         known[state.src] = partners(state.src)
     close: int | None = known[state.src].get(brace)
-    return close if close and close < min(state.posMax, brace + 2000) and state.level < _MOST_LEVELS else None
+    return close if close and close < min(state.posMax, brace + 2000) and state.level < MOST_LEVELS else None
 
 
 def may_link(state: StateInline, address: str) -> bool:

@@ -64,23 +64,40 @@ _WORDS = {
     "/": "",
     "backslash": "∖",
     "AA": "Å",
+    "dd": "d",
+    "grad": "∇",
+    "curl": "∇×",
+    "laplacian": "∇²",
+    "cross": "×",
     **dict.fromkeys((",", ";", ":", ">", " ", "quad", "qquad", "enspace", "thinspace"), " "),
 }
 _WRAPS = {
     "pmod": " (mod {})",
     "ket": "|{}⟩",
     "bra": "⟨{}|",
-    "braket": "⟨{}⟩",
+    "abs": "|{}|",
+    "norm": "‖{}‖",
+    "order": "O({})",
+    "pu": "{}",
     "tag": " ({})",
     "eqref": "({})",
     **dict.fromkeys(("label", "color", "textcolor", "phantom", "vphantom", "end"), ""),
     **dict.fromkeys(("hspace", "vspace", "hphantom"), " "),
 }
+# Of the physics package: what each reads as with two arguments, and with one.
+_PAIRS = {
+    **dict.fromkeys(("braket", "ip", "innerproduct"), ("⟨{0}|{1}⟩", "⟨{0}⟩")),
+    **dict.fromkeys(("ketbra", "dyad", "outerproduct"), ("|{0}⟩⟨{1}|", "|{0}⟩⟨{0}|")),
+    **dict.fromkeys(("expval", "ev", "expectationvalue"), ("⟨{1}|{0}|{1}⟩", "⟨{0}⟩")),
+    **dict.fromkeys(("comm", "commutator"), ("[{0}, {1}]", "[{0}]")),
+    **dict.fromkeys(("acomm", "anticommutator"), ("{{{0}, {1}}}", "{{{0}}}")),
+}
+_DERIVATIVES = {"dv": "d", "pdv": "∂", "fdv": "δ"}
 _NOT_BETWEEN = "∞∂∇∅∀∃¬√∑∏∫∮⋃⋂⨁⨂⊤⊥|"  # symbols that do not stand between two terms
 _SILENT = re.compile(
     r"math[a-z]+|text[a-z]{0,6}|operatorname|[mhf]box|boxed|bold(?:symbol|math)?|bm|pmb|emph|ensuremath|[bB]igg?[lrm]?"
     r"|(?:display|script|scriptscript)style|(?:no)?limits|rm|bf|it|sf|tt|sc|cal|frak|em|nonumber|notag|substack|hline"
-    r"|under(?:line|brace)|overbrace|small|tiny|[lL]arge"
+    r"|under(?:line|brace)|overbrace|qty|small|tiny|[lL]arge"
 )
 
 
@@ -193,6 +210,20 @@ class _Reader:
             if self.argument().rstrip("*") in ("array", "darray", "alignat", "alignedat"):
                 self.argument()
             return ""
+        if name in _PAIRS:
+            first = self.argument()
+            with_two, with_one = _PAIRS[name]
+            has_two = self.ahead[-1:] == ["{"] and "|" not in first
+            return with_two.format(first, self.argument()) if has_two else with_one.format(first)
+        if name in ("mel", "matrixel"):
+            return f"⟨{self.argument()}|{self.argument()}|{self.argument()}⟩"
+        if name in _DERIVATIVES:
+            return self.derivative(_DERIVATIVES[name])
+        if name == "ce":
+            self.ahead += _TOKEN.findall(_chemistry(self.raw_argument()))[::-1]
+            return self.argument()
+        if name in ("vb", "va", "vu") and self.ahead[-1:] == ["{"]:
+            return self.command({"vb": "mathbf", "va": "vec", "vu": "hat"}[name])
         if name in _MARKS:
             return "".join(character + _MARKS[name] for character in self.argument())
         if name in _WRAPS:
@@ -204,8 +235,25 @@ class _Reader:
         # An operator such as \log, or the author's own macro: its name is the best reading.
         return f" {written}" + " " * (self.ahead[-1:] == ["{"] or self._command_ahead()) if name.isalpha() else written
 
+    def derivative(self, sign: str) -> str:
+        order = plain_script("^", self.until("]")[1:]) if self.ahead[-1:] == ["["] else ""
+        arguments = [self.argument()]
+        while len(arguments) < 3 and self.ahead[-1:] == ["{"]:
+            arguments.append(self.argument())
+        function = _bracketed(arguments.pop(0)) if len(arguments) > 1 else ""
+        total = "²" if len(arguments) == 2 else order
+        return _Fraction(f"{sign}{total}{function}/{''.join(sign + each + order for each in arguments)}")
+
     def _command_ahead(self) -> bool:
         return bool(self.ahead) and self.ahead[-1].startswith("\\") and self.ahead[-1] != "\\left"
+
+
+def _chemistry(formula: str) -> str:
+    """mhchem's notation as TeX: a count is lowered, and a charge raised."""
+    for arrow, sign in (("<=>", "⇌"), ("<->", "↔"), ("->", "→"), ("<-", "←")):
+        formula = formula.replace(arrow, sign)
+    formula = re.sub(r"(?<=[A-Za-z)\]])\d+", r"_{\g<0>}", formula.replace("\\ce", ""))
+    return re.sub(r"\^(\d*[+-])|(?<=[A-Za-z)\]}])([+-])(?=[\s}(])", r"^{\1\2}", formula)
 
 
 def _is_sign(glyph: str) -> bool:

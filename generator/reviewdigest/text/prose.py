@@ -22,7 +22,7 @@ from reviewdigest.text.to_markdown import escape_line_starts, escape_markdown, f
 from reviewdigest.text.to_plain import formula_as_plain, to_plain
 
 _LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
-_BLOCK_SIGN = re.compile(r"[-+#>\s]|\d+[.)]|\Z")
+_BLOCK_SIGN = re.compile(r"[-+#>=\s]|\d+[.)]|\Z")
 _ORDINARY = (string.ascii_letters + string.digits + " .,;:!?'\"()[]{}-+=/%@#|").encode()
 
 

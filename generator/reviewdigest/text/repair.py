@@ -20,6 +20,17 @@ _NEEDS_CARE = re.compile(
 _NAME_GROUP = rf"(?:{TEXT_GROUP}|\\(?:mathrm|mathtt|operatorname)\{{)[^{{}}]*\}}"
 _ESCAPED_SUBSCRIPT = re.compile(r"\\_[{\\]|(?:\b[A-Za-z]|\})\\_[A-Za-z0-9]\b|\\[A-Za-z]{2,20}\\_")
 _HAS_ROWS = re.compile(r"(?<!\\)\\(?:begin|substack)")
+# LaTeX takes these as a script without braces, and KaTeX does not.
+_UNBRACED_SCRIPT = re.compile(
+    r"""([_^])(?<!\\.)[ ]?(\\(?:
+      (?:max|min|sup|inf|lim|log|ln|exp|det|dim|deg|arg|sin|cos|tan|Pr|[lc]?dots|neq?|sum|prod|int)(?![A-Za-z])
+    | (?:operatorname|boldsymbol|bm|sqrt|(?:wide)?(?:hat|tilde)|bar|vec|(?:over|under)line)
+      (?:[ ]?\{(?:[^{}]|\{[^{}]*\})*+\}|[ ]?\\[A-Za-z]++(?![ ]?\{)|[ ][A-Za-z\d])
+    ))""",
+    re.VERBOSE,
+)
+_DOUBLED_SIGN = re.compile(r"(?<!\\)\\{2,4}+([{}|,;!%#&_]?)")
+_SIZED_SIGN = re.compile(r"\\(?:left|right|[bB]igg?[lr]?) ?\\\\[{}|]")
 _NEEDS_DISPLAY = re.compile(r"\\tag\b|\\begin\{(?:align|alignat|gather|equation|split|CD)\*?\}")
 _ENVIRONMENTS = {
     # Numbered forms are starred: KaTeX counts through the whole page, so its numbers would not be the paper's.
@@ -53,7 +64,7 @@ def prepare(tex: str, display: bool, dollars: str) -> tuple[Formula, tuple[str, 
         made += [escapes.DOUBTFUL] * escapes.is_doubtful(tex, display)
         tex = _standard_environments(_literal_text(escapes.without_controls(_code_points(tex))))
         display = display or bool(_NEEDS_DISPLAY.search(tex))
-    tex = " ".join(tex.split())
+    tex = _UNBRACED_SCRIPT.sub(r"\1{\2}", " ".join(tex.split()))
     if (len(tex) - len(tex.rstrip("\\"))) % 2:
         tex += " "  # the space that was trimmed belonged to a command
     return Formula(tex, display, dollars), tuple(made)
@@ -64,12 +75,32 @@ def _doubled_backslashes(tex: str, display: bool) -> str:
         return len(name) > 1 and name in commands()
 
     runs = re.findall(r"(\\+)([A-Za-z]*)", tex)
-    if runs and all(len(run) % 2 == 0 for run, _ in runs):
-        if any(is_command(name) for _, name in runs) or re.search(r"\\\\[{}|,;%]", tex):
-            return re.sub(r"\\+", lambda run: run[0][: len(run[0]) // 2], tex)
-    elif not (display or _HAS_ROWS.search(tex)):  # where there can be no rows
-        return re.sub(r"(?<!\\)\\\\([A-Za-z]+)", lambda found: found[0][1:] if is_command(found[1]) else found[0], tex)
-    return tex
+    if all(len(run) % 2 == 0 for run, _ in runs) and any(is_command(name) for _, name in runs):
+        return re.sub(r"\\+", lambda run: run[0][: len(run[0]) // 2], tex)
+    may_have_rows = display or bool(_HAS_ROWS.search(tex))
+    if not may_have_rows:
+        tex = re.sub(r"(?<!\\)\\\\([A-Za-z]+)", lambda found: found[0][1:] if is_command(found[1]) else found[0], tex)
+    return _doubled_signs(tex, may_have_rows)
+
+
+def _doubled_signs(tex: str, may_have_rows: bool) -> str:
+    """Where Markdown eats one backslash before a sign, people type `\\\\{` beside a plain `\\alpha`."""
+    signs = [found[1] for found in _DOUBLED_SIGN.finditer(tex) if len(found[0]) == 3]
+    # A row may start with a group or with |x|, but then not all of a pair comes after a row break.
+    has_braces = "{" in signs and "}" in signs
+    has_bars = signs.count("|") > 1 and signs.count("|") == tex.count("|")
+    has_spaces = bool({",", ";", "%"} & set(signs)) and not _HAS_ROWS.search(tex)
+    if may_have_rows and not (has_braces or has_bars or has_spaces or _SIZED_SIGN.search(tex)):
+        return tex
+
+    def single(found: re.Match[str]) -> str:
+        backslashes, sign = found[0].count("\\"), found[1]
+        if backslashes == 4:
+            return found[0][2:]
+        is_row = may_have_rows and (backslashes == 3 or sign == "&" or (sign == "|" and signs.count("|") % 2 == 1))
+        return f"\\{sign}" if sign and not is_row else found[0]
+
+    return _DOUBLED_SIGN.sub(single, tex)
 
 
 def _entities(tex: str) -> str:

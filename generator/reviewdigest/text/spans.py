@@ -14,6 +14,7 @@ from reviewdigest.text import escapes
 from reviewdigest.text.braces import partners
 from reviewdigest.text.dollars import is_bracket_formula, is_dollar_formula
 from reviewdigest.text.formula import Formula
+from reviewdigest.text.quotes import unquoted
 from reviewdigest.text.repair import DOUBLED, TEXT_GROUP, prepare
 
 MARK = re.compile("\x02(\\d+)\x03")
@@ -36,8 +37,8 @@ _START = re.compile(
 )
 _CODE_OR_COMMENT = re.compile(r"(?P<ticks>`+|~~~+)|(?P<comment>(?:(?<![^\n])[ \t]+)?<!--)|\\[\\`]")
 _REST_OF_LINE = re.compile(r"[ \t]*\n")
-_INSIDE_DOLLARS = re.compile(rf"{TEXT_GROUP}|\\\\|\\\$|\$|\n[ \t]*\n")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_INSIDE_DOLLARS = re.compile(rf"{TEXT_GROUP}|\\\\|\\\$|\$|\n[ \t>]*\n")
+_BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _FENCE_LINE = re.compile(r"[ \t]*[\w+#.-]*[ \t]*\n")
 _RESERVED = re.compile("[\x00-\x03]")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
@@ -129,7 +130,7 @@ class _Scanner:
         close = self._closing_dollar(at + len(dollars), across_paragraphs=dollars == "$$")
         if close is None or not text.startswith(dollars, close):
             return None
-        body, end = text[at + len(dollars) : close], close + len(dollars)
+        body, end = unquoted(text, at + len(dollars), close), close + len(dollars)
         if dollars == "$$":
             accepted = is_bracket_formula(body, display=False) and not _holds_paragraph(body)
         else:
@@ -156,7 +157,7 @@ class _Scanner:
         while (found := pattern.search(self.text, at, limit)) and found[0] != opener:
             at = self._closes.get(found.end() - 1, found.end()) if found[0].endswith("{") else found.end()
             if found[0] == closer:
-                body = self.text[start.end() : found.start()]
+                body = unquoted(self.text, start.end(), found.start())
                 if not is_bracket_formula(body, display) or _holds_paragraph(body):
                     break
                 self.repairs += [DOUBLED] * (len(opener) == 3)
@@ -169,7 +170,7 @@ class _Scanner:
         for found in ends.finditer(self.text, start.end(), start.end() + LONGEST_SPAN):
             depth += 1 if found[1] == "egin" else -1
             if depth == 0:
-                return found.end(), self._formula(self.text[start.start() : found.end()], display=True)
+                return found.end(), self._formula(unquoted(self.text, start.start(), found.end()), display=True)
             if depth > 4:
                 break
         return None
@@ -183,7 +184,7 @@ class _Scanner:
         close = re.compile(f"(?<!`){ticks}(?!`)").search(self.text, start.end(), start.end() + LONGEST_SPAN)
         if not close:
             return None
-        body, after = self.text[start.end() : close.start()], self.text[close.end() : close.end() + 1]
+        body, after = unquoted(self.text, start.end(), close.start()), self.text[close.end() : close.end() + 1]
         # In TeX's ``one'' and ``two'', what would close the code opens the next quotation.
         opens_another = (body[-1] in " \n([" and not body[0].isspace()) or after.isalnum()
         if (opens_another and re.search("['\"’”]", body)) or _BLANK_LINE.search(body) or body.isspace():
@@ -195,14 +196,15 @@ class _Scanner:
         ticks = start[0]
         indent = self.text[max(0, start.start() - 40) : start.start()].rpartition("\n")[2]
         opening = _FENCE_LINE.match(self.text, start.end())
-        if indent.strip() or not opening or len(ticks) > 8 or ticks in self._unclosed_fences:
+        if indent.strip("> \t") or not opening or len(ticks) > 8 or ticks in self._unclosed_fences:
             return None
-        close = re.compile(rf"\n[ \t]*{ticks}+(?=[ \t]*(?:\n|\Z))").search(self.text, opening.end() - 1)
+        margin = r"[ \t>]*" if ">" in indent else r"[ \t]*"
+        close = re.compile(rf"\n{margin}{ticks}+(?=[ \t]*(?:\n|\Z))").search(self.text, opening.end() - 1)
         if not close:
             self._unclosed_fences.add(ticks)
             return None
-        body = textwrap.dedent(escapes.without_controls(self.text[opening.end() : close.start()]))
-        return close.end(), Code(body, block=True)
+        body = unquoted(self.text, opening.end() - 1, close.start())[1:]
+        return close.end(), Code(textwrap.dedent(escapes.without_controls(body)), block=True)
 
 
 _RULES: dict[str | None, Callable[[_Scanner, re.Match[str]], _Found]] = {

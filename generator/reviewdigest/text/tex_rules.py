@@ -6,6 +6,7 @@ import unicodedata
 from markdown_it.rules_inline.state_inline import StateInline
 
 from reviewdigest.text.inline_rules import group_end, keep, keep_literal, link, may_link, parse_part
+from reviewdigest.text.symbols import stands_alone, symbol
 
 ACCENTS = {
     "`": "\u0300",
@@ -80,7 +81,8 @@ _ACCENT = re.compile(rf"""(\{{)?\\(?:([`'^~"=.])|([urHvdck])(?=[ {{]) ?)(?:\{{({
 _CONTRACTION = re.compile(r"\\'(?:s|t|d|m|re|ve|ll)\b")
 _CLOSING_QUOTE = re.compile(r"""\\(["'])(?![A-Za-z{\\])""")
 _NAMED = re.compile(r"(\{)?\\([A-Za-z]+)(?(1) ?\}|(?:\{\}|\\(?= ))?)")
-_STYLE = re.compile(r"\\([a-z]+) ?\{|\{\\([a-z]+)(?![A-Za-z]) ?")
+_BRACKETS = re.compile(r"\\\[([^\[\]]{1,400})\\\]")
+_STYLE = re.compile(r"\\{1,2}([a-z]+) ?\{|\{\\([a-z]+)(?![A-Za-z]) ?")
 _LINK = re.compile(r"\\(url|href) ?\{([^{}\s]{1,2000})\}")
 
 
@@ -111,6 +113,8 @@ def tex_symbol(state: StateInline, silent: bool) -> bool:
     name, end = found[2], found.end()
     if name in _SYMBOLS:
         return keep(state, _SYMBOLS[name], end)
+    if (sign := symbol(name)) and not found[1]:
+        return stands_alone(text, at, end) and keep(state, sign, end)
     if name == "S" and re.match(r"[ ~]?\d", text[end : end + 2]):
         return keep(state, "§", end)
     if name not in LETTERS or text.startswith("\\", end):
@@ -154,6 +158,17 @@ def tex_link(state: StateInline, silent: bool) -> bool:
     state.push("link_open", "a", 1).attrs["href"] = address
     keep_literal(state, address, found.end())
     state.push("link_close", "a", -1)
+    return True
+
+
+def escaped_brackets(state: StateInline, silent: bool) -> bool:
+    """Markdown's `\\[1\\]`. A pair that holds a formula has been lifted out already."""
+    found = _BRACKETS.match(state.src, state.pos, state.posMax)
+    if not found:
+        return False
+    state.append_pending("[")
+    parse_part(state, *found.span(1), found.end())
+    state.append_pending("]")
     return True
 
 

@@ -15,7 +15,7 @@ from reviewdigest.text.to_plain import inline_as_plain
 _WOULD_EAT = re.compile(
     r"""[*`$\\_<\]&~](?:
       (?<=[*`$]) | (?<=\\)(?![^\W_]|[ ]) | (?<=_)(?:(?<![^\W_]_)|(?![^\W_]))
-    | (?<=<)(?=[A-Za-z/!?]|[^\s<>@]{1,64}@) | (?<=\])(?=\() | (?<=&)(?=\#?\w{1,32};) | (?<=~)(?:(?=~)|(?<=[^\s(]~))
+    | (?<=<)(?=[A-Za-z/!?]|[^\s<>@]{1,64}@) | (?<=\])(?=\() | (?<=&)(?=\#?\w{1,32};) | (?<=~)(?:(?=~)|(?<![ (]~))
     )""",
     re.VERBOSE,
 )
@@ -24,7 +24,7 @@ _WOULD_START_A_BLOCK = re.compile(
     r"^(?:\d{1,9}(?=[.)](?: |\\?$))|(?=[-+](?: |\\?$)|#{1,6}(?: |$)|>|[-|: ]*-[-|: ]*$|\[[^\]\n]*\]:))|(?<=\n)(?==+$)",
     re.MULTILINE,
 )
-_STARTS_A_BLOCK = re.compile(r"[|>]|```|#+ |[-*] |\d+[.)] |___")
+_STARTS_A_BLOCK = re.compile(r"[|>]|```|#+ |[-+*] |\d+[.)] |___")
 _STYLES = {"em": "*", "strong": "**", "s": "~~"}
 
 
@@ -85,7 +85,7 @@ class _Writer:
         return _fenced(node.content)
 
     def _item(self, item: SyntaxTreeNode) -> str:
-        marker = f"{item.info}{item.markup} " if item.info else "- "
+        marker = f"{item.info}{item.markup} "
         return _hanging(marker, "\n\n".join(self.blocks(item)))
 
     def _line(self, node: SyntaxTreeNode) -> str:

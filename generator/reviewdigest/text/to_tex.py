@@ -66,9 +66,10 @@ _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": 
 _MATH_ACCENTS |= {"\u20d7": "vec", "\u0338": "not"}
 _MATH_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak"}
 _SCRIPTS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
-_CHARACTER = re.compile(r".[\u0300-\u036f\u20d0-\u20ff]*")
+_CHARACTER = re.compile(r"[^\W_][\u0300-\u036f\u20d0-\u20ff]*|.")
 # A Greek word is no formula.
 _FOREIGN_WORD = re.compile(r"[\u0370-\u03ff\u1f00-\u1fff]{4,}")
+_SCRIPT_RUN = re.compile(r"(\\textsu(?:per|b)script\{)[^{}]*\}(?:\1[^{}]*\})+")
 _UNSET = re.compile("\x02[^\x03]*\x03(?:[ ,.]*\x02[^\x03]*\x03)*")
 
 
@@ -107,7 +108,12 @@ def escape_tex(plain: str) -> str:
     for word in _FOREIGN_WORD.finditer(text):
         parts += [_escaped(text[done : word.start()]), f"\x02{word[0]}\x03"]
         done = word.end()
-    return _UNSET.sub(_for_unicode_engines, "".join(parts) + _escaped(text[done:]))
+    tex = _SCRIPT_RUN.sub(_joined_scripts, "".join(parts) + _escaped(text[done:]))
+    return _UNSET.sub(_for_unicode_engines, tex)
+
+
+def _joined_scripts(run: re.Match[str]) -> str:
+    return run[1] + run[0].removeprefix(run[1]).replace("}" + run[1], "")
 
 
 def _escaped(text: str) -> str:
