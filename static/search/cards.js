@@ -1,69 +1,53 @@
-// A result as one of the site's own cards. Text only ever enters the page as text.
+// A result as one of the site's own cards: the markup of templates/excerpts/card.html, with the matches marked.
 
-const BETWEEN_PARTS = "¦";
-const EXCERPT_WORDS = 32;
+import { excerpt, marked, matchesIn } from "./marks.js";
+
+const AUTHORS_ON_A_CARD = 3;
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
-/** The indexed text, cut into its parts. Pagefind numbers the words of the whole. */
-function partsOf(content, places) {
-  const matched = new Set(places);
-  const parts = [[]];
-  content.split(/\s+/).forEach((text, place) => {
-    if (text === BETWEEN_PARTS) parts.push([]);
-    else parts.at(-1).push({ text, matched: matched.has(place) });
-  });
-  const [id, claim, keywords, finding, title, authors, body] = parts;
-  return { id, claim, finding, title, authors, keywords, body };
+function element(name, properties, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
 }
 
-const hasMatch = (words) => words.some((word) => word.matched);
+const joined = (parts, between) => parts.filter((nodes) => nodes.length).flatMap((nodes, n) => (n ? [between, ...nodes] : nodes));
 
-function marked(words) {
-  return words.flatMap(({ text, matched }, number) => {
-    const space = number ? " " : "";
-    if (!matched) return [space + text];
-    const [, before, word, after] = text.match(/^([(["“]*)(.*?)([)\].,;:"”]*)$/su);
-    return [space + before, Object.assign(document.createElement("mark"), { textContent: word }), after];
-  });
+function badge({ value, label, symbol }) {
+  const sign = element("span", {}, symbol);
+  sign.setAttribute("aria-hidden", "true");
+  const made = element("span", { className: "badge" }, ...(symbol ? [sign, " "] : []), label);
+  if (value) made.dataset.verdict = value;
+  return made;
 }
 
-/** The stretch of words with the most different matches. */
-function excerpt(words) {
-  const from = (place) => Math.max(0, place - 10);
-  const variety = (place) =>
-    new Set(words.slice(from(place), from(place) + EXCERPT_WORDS).filter((word) => word.matched).map((word) => word.text)).size;
-  const places = words.flatMap((word, place) => (word.matched ? [place] : []));
-  const start = from(places.reduce((best, place) => (variety(place) > variety(best) ? place : best)));
-  const end = start + EXCERPT_WORDS;
-  return [start ? "… " : "", ...marked(words.slice(start, end)), end < words.length ? "\u00a0…" : ""];
+function date(seconds) {
+  const moment = new Date(seconds * 1000);
+  return element("time", { dateTime: moment.toISOString().slice(0, 10) }, DATE.format(moment));
 }
 
-function authorLine(words) {
-  const third = words.filter((word) => word.text.endsWith(","))[2];
-  if (!third) return marked(words);
-  const cut = words.indexOf(third);
-  if (hasMatch(words.slice(cut + 1))) return excerpt(words);
-  return [...marked([...words.slice(0, cut), { ...third, text: third.text.slice(0, -1) }]), " et al."];
+/** The first authors, and any later one who was searched for. */
+function authorLine(authors, terms) {
+  const later = authors.slice(AUTHORS_ON_A_CARD);
+  const wanted = later.filter((name) => matchesIn(name, terms).length).slice(0, AUTHORS_ON_A_CARD);
+  const line = authors.slice(0, AUTHORS_ON_A_CARD).join(", ") + (later.length ? " et al." : "");
+  return marked(wanted.length ? `${line}, with ${wanted.join(", ")}` : line, terms);
 }
 
-export async function cardFor(paper, hit, verdict) {
-  const parts = partsOf((await hit.load()).content, hit.places);
+export function cardFor(paper, content, options, terms) {
   const card = document.querySelector("#card").content.firstElementChild.cloneNode(true);
   const fill = (selector, nodes) => (nodes.length ? card.querySelector(selector).append(...nodes) : card.querySelector(selector).remove());
+  const keywords = `Keywords: ${paper.keyword.map((value) => options.keyword.get(value).label).join(", ")}`;
 
   card.dataset.paper = paper.id;
-  card.querySelector(".badge").dataset.verdict = verdict.value;
-  fill(".badge span", [verdict.symbol]);
-  fill(".badge", [verdict.label]);
-  const created = paper.created === null ? null : new Date(paper.created * 1000);
-  card.querySelector("time").dateTime = created?.toISOString().slice(0, 10);
-  fill("time", created ? [DATE.format(created)] : []);
-  card.querySelector("h3 a").href = `papers/${paper.id.replace("/", "-")}.html`;
-  fill("h3 a", marked(parts.claim));
-  fill(".finding", marked(parts.finding));
-  const elsewhere = hasMatch(parts.keywords) ? ["Keywords: ", ...marked(parts.keywords)] : [];
-  fill(".match", hasMatch(parts.body) ? excerpt(parts.body) : elsewhere);
-  const source = [marked(parts.title), authorLine(parts.authors), ["arXiv:", ...marked(parts.id)]];
-  fill(".source", source.filter((nodes) => nodes.length).flatMap((nodes, number) => (number ? [" · ", ...nodes] : nodes)));
+  const marks = content.marks.map((mark) => element("span", { className: "flag" }, mark));
+  const status = [...content.badges.map(badge), ...(paper.created === null ? [] : [date(paper.created)]), ...marks];
+  fill(".status", joined(status.map((node) => [node]), " "));
+  if (!content.isClaim) card.querySelector("h3 .role").remove();
+  fill("h3", [element("a", { href: `papers/${encodeURIComponent(content.stem)}.html` }, ...marked(content.headline, terms))]);
+  fill(".finding", marked(content.finding, terms));
+  fill(".match", excerpt(paper.keyword.length ? [...content.body, keywords] : content.body, terms));
+  const title = content.title && content.isClaim ? [element("cite", {}, ...marked(content.title, terms))] : [];
+  fill(".source", joined([title, authorLine(content.authors, terms), marked(content.label, terms)], " · "));
   return card;
 }

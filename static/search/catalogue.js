@@ -1,28 +1,17 @@
 // Every paper's date and filter values. Pagefind cannot sort across shards, so filtering and sorting happen here.
 
-export const FACETS = ["verdict", "confidence", "risk", "keyword"];
-
-async function fetched(url) {
-  const reply = await fetch(url, { cache: "no-cache" });
-  if (!reply.ok) throw new Error(`${reply.status} for ${url}`);
-  return reply;
-}
-
-async function readShard(folder, shard) {
-  const reply = await fetched(new URL(`${shard}/catalogue.bin`, folder));
-  return new Response(reply.body.pipeThrough(new DecompressionStream("gzip"))).json();
-}
+export const FACETS = ["verdict", "confidence", "risk", "topic", "reviewer", "keyword"];
 
 const described = (entry) =>
   typeof entry === "string"
     ? { value: entry.replaceAll(" ", "-"), label: entry }
     : { value: entry[0], label: entry[1], symbol: entry[2] };
 
-/** The shards' names, the papers newest first, and each facet's options by value. */
-export async function loadCatalogue(folder) {
-  const shards = Object.keys(await (await fetched(new URL("shards.json", folder))).json());
+/** From each shard's name and columns: the papers newest first, each facet's options by value, and the word
+ * with which each chunk of the index starts. */
+export function catalogueOf(shards) {
   const options = Object.fromEntries(FACETS.map((facet) => [facet, new Map()]));
-  const papers = (await Promise.all(shards.map((shard) => readShard(folder, shard)))).flatMap((columns, shard) => {
+  const papers = shards.flatMap(([shard, columns]) => {
     const values = {};
     for (const facet of FACETS) {
       values[facet] = columns[facet].values.map(described);
@@ -31,7 +20,7 @@ export async function loadCatalogue(folder) {
     return columns.ids.map((id, row) => ({
       id,
       shard,
-      fragment: `en_${columns.fragments[row]}`,
+      fragment: `und_${columns.fragments[row]}`,
       lead: columns.leads[row], // how many words its id, headline and keywords take
       created: columns.created[row],
       ...Object.fromEntries(FACETS.map((facet) => [facet, columns[facet].papers[row].map((n) => values[facet][n].value)])),
@@ -39,10 +28,10 @@ export async function loadCatalogue(folder) {
   });
   const time = (paper) => paper.created ?? -Number.MAX_SAFE_INTEGER;
   papers.sort((one, other) => time(other) - time(one) || (other.id > one.id ? 1 : -1));
-  return { shards, papers, options };
+  return { papers, options, chunkStarts: shards.flatMap(([, columns]) => columns.chunkStarts) };
 }
 
-/** A paper has one verdict, so two verdicts mean either. It has many keywords, so two keywords mean both. */
+/** Keywords are for narrowing, so two of them mean both. Two values of any other filter mean either. */
 function passes(paper, facet, chosen) {
   const has = (value) => paper[facet].includes(value);
   return chosen.length === 0 || (facet === "keyword" ? chosen.every(has) : chosen.some(has));

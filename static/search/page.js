@@ -1,20 +1,24 @@
-// The search page. Its whole state is the address, so Back and sharing work.
+// The search page. The address holds the search and the history holds the reader's place, so Back and sharing work.
 
 import { cardFor } from "./cards.js";
-import { applyFilters, FACETS, loadCatalogue } from "./catalogue.js";
-import { termsOf, WordIndex } from "./words.js";
+import { applyFilters, FACETS } from "./catalogue.js";
+import { showFilters } from "./filters.js";
+import { find } from "./find.js";
+import { withIndex } from "./index.js";
 
 const PAGE_SIZE = 20;
-const MOST_OPTIONS = 12;
 const TYPING_PAUSE = 180;
+const SCROLLING_PAUSE = 150;
+const LONG_WAIT = 400;
 
 const $ = (selector) => document.querySelector(selector);
 const form = $(".search form");
-const folder = new URL("search/", location.href);
-const ready = loadCatalogue(folder).then((catalogue) => ({ ...catalogue, index: new WordIndex(folder, catalogue) }));
+const status = $(".search .tally");
 
-let latest; // the search on show; an older one that finishes later is dropped
+let latest; // the request under way; an older one that finishes later is dropped
+let onShow; // the answer whose cards are on the page
 let typing;
+let scrolling;
 let isMidQuery = false;
 
 function readState() {
@@ -31,80 +35,64 @@ function changeState(change, isTyping = false) {
   set("q", form.elements.q.value.trim());
   set("sort", form.elements.sort.value === "newest" ? "newest" : "");
   change?.(address.searchParams);
-  if (address.href === location.href) return;
-  history[isTyping && isMidQuery ? "replaceState" : "pushState"](null, "", address);
-  isMidQuery = isTyping;
-  search();
+  if (address.href !== location.href) {
+    keepPlace();
+    history[isTyping && isMidQuery ? "replaceState" : "pushState"](null, "", address);
+    isMidQuery = isTyping;
+  } else if (onShow || latest) return;
+  search(PAGE_SIZE);
 }
 
-async function search() {
-  const { query, sort, filters } = readState();
-  const run = (latest = { filters, shown: 0 });
-  try {
-    const { papers, options, index } = await ready;
-    const terms = termsOf(query);
-    const hits = await index.find(terms);
-    const { kept, counts } = applyFilters(papers.filter((paper) => hits.has(paper)), filters);
-    const byRelevance = (one, other) => other.prominence - one.prominence || other.score - one.score;
-    if (terms.length && sort === "relevance") kept.sort((one, other) => byRelevance(hits.get(one), hits.get(other)));
-    Object.assign(run, { hits, kept, counts, options });
-    const cards = await nextCards(run);
-    if (run !== latest) return;
-    $("#cards").replaceChildren(...cards);
-    const tally = `${kept.length.toLocaleString("en")} ${kept.length === 1 ? "review" : "reviews"}`;
-    const order = terms.length && sort === "relevance" ? "best match first" : "newest first";
-    $("[role=status]").textContent = kept.length ? `${tally}, ${order}` : "No review matches";
-    $("#nothing").hidden = kept.length > 0;
-    $("#broken").hidden = true;
-    $("#more").hidden = run.shown >= kept.length;
-    FACETS.forEach(showOptions);
-  } catch (fault) {
-    console.error(fault);
-    $("[role=status]").textContent = "The index could not be loaded";
-    $("#broken").hidden = false;
-  }
+function keepPlace() {
+  clearTimeout(scrolling);
+  if (!latest && onShow) history.replaceState({ shown: onShow.cards.length, top: scrollY, areFiltersOpen: $(".filters").open }, "");
 }
 
-function nextCards(run) {
-  const papers = run.kept.slice(run.shown, (run.shown += PAGE_SIZE));
-  return Promise.all(papers.map((paper) => cardFor(paper, run.hits.get(paper), run.options.verdict.get(paper.verdict[0]))));
+async function answer(index, { query, sort, filters }, shown) {
+  const { terms, held, papers } = await find(index, query);
+  const isRanked = terms.length > 0 && sort === "relevance";
+  const found = new Set(papers);
+  const { kept, counts } = applyFilters(isRanked ? papers : index.papers.filter((paper) => found.has(paper)), filters);
+  const { options } = index;
+  const cards = await Promise.all(kept.slice(0, shown).map(async (paper) => cardFor(paper, await index.card(paper), options, terms)));
+  return { cards, total: kept.length, asked: terms.length, held, isRanked, filters, counts, options };
+}
+
+function tally({ total, isRanked }) {
+  if (!total) return "No review matches";
+  const reviews = `${total.toLocaleString("en")} ${total === 1 ? "review" : "reviews"}`;
+  return `${reviews}, ${isRanked ? "best match first" : "newest first"}`;
+}
+
+/** Shows the first `shown` results, and tells whether it did. If that fails, the answer `toKeep` stays on the page. */
+async function search(shown, toKeep) {
+  const request = (latest = {});
+  const state = readState();
+  const waiting = setTimeout(() => request === latest && (status.textContent = "Searching…"), LONG_WAIT);
+  const answered = await withIndex((index) => answer(index, state, shown)).catch(console.error);
+  clearTimeout(waiting);
+  if (request !== latest) return false;
+  latest = undefined;
+  onShow = answered ?? toKeep;
+  status.textContent = answered ? tally(answered) : "A request for the search index failed";
+  const isPartial = onShow?.total > 0 && onShow.held < onShow.asked;
+  $("#partly").textContent = isPartial ? `No review has all of your words. Showing those with the most: ${onShow.held} of ${onShow.asked}.` : "";
+  $("#partly").hidden = !isPartial;
+  $("#cards").replaceChildren(...(onShow?.cards ?? []));
+  $("#nothing").hidden = onShow?.total !== 0;
+  $("#broken").hidden = Boolean(answered);
+  $("#again").hidden = Boolean(onShow);
+  $("#more").hidden = !onShow || onShow.cards.length === onShow.total;
+  if (answered) showFilters(answered);
+  return Boolean(answered);
 }
 
 async function showMore() {
-  const run = latest;
-  if (!run.kept) return;
-  const cards = await nextCards(run);
-  if (run !== latest) return;
-  $("#cards").append(...cards);
-  $("#more").hidden = run.shown >= run.kept.length;
-  cards[0]?.querySelector("a").focus();
-}
-
-function showOptions(facet) {
-  const { filters, counts, options } = latest;
-  if (!counts) return;
-  const chosen = filters[facet];
-  const count = (value) => counts[facet].get(value) ?? 0;
-  const label = (value) => options[facet].get(value)?.label ?? value;
-  const wanted = facet === "keyword" ? $("#find-keyword").value.trim().toLowerCase() : "";
-  const offered = [...counts[facet].keys()].filter((value) => label(value).toLowerCase().includes(wanted));
-  const byCount = (one, other) => count(other) - count(one) || (one < other ? -1 : 1);
-  const values = [...new Set([...offered.sort(byCount).slice(0, MOST_OPTIONS), ...chosen])].sort(byCount);
-
-  const group = $(`fieldset[name=${facet}]`);
-  const focused = group.contains(document.activeElement) && document.activeElement.type === "checkbox" && document.activeElement.value;
-  const rows = values.map((value) => {
-    const box = Object.assign(document.createElement("input"), { type: "checkbox", name: facet, value, checked: chosen.includes(value) });
-    const figure = Object.assign(document.createElement("span"), { className: "count", textContent: count(value).toLocaleString("en") });
-    const row = document.createElement("label");
-    row.append(box, label(value), " ", figure);
-    return row;
-  });
-  group.querySelector(".options").replaceChildren(...rows);
-  group.hidden = values.length === 0 && !wanted;
-  rows[values.indexOf(focused)]?.firstChild.focus();
-  const active = Object.values(filters).flat().length;
-  $(".filters summary .count").textContent = active ? `(${active} chosen)` : "";
+  if (latest) return;
+  const before = onShow.cards.length;
+  if (!(await search(before + PAGE_SIZE, onShow))) return;
+  onShow.cards[before]?.querySelector("h3 a").focus();
+  keepPlace();
 }
 
 function toggleFilter({ name, value, checked }) {
@@ -115,17 +103,22 @@ function toggleFilter({ name, value, checked }) {
   });
 }
 
-function showAddress() {
+async function showAddress() {
   const { query, sort } = readState();
+  const place = history.state;
+  clearTimeout(typing);
   form.elements.q.value = query;
   form.elements.sort.value = sort;
   isMidQuery = false;
-  search();
+  if (place) $(".filters").open = place.areFiltersOpen;
+  if ((await search(Math.max(PAGE_SIZE, place?.shown ?? 0))) && place) scrollTo({ top: place.top, behavior: "instant" });
 }
 
-form.elements.q.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(() => changeState(null, true), TYPING_PAUSE);
+form.addEventListener("input", ({ target }) => {
+  if (target === form.elements.q) {
+    clearTimeout(typing);
+    typing = setTimeout(() => changeState(null, true), TYPING_PAUSE);
+  } else if (target.type === "text" && onShow) showFilters(onShow);
 });
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
@@ -138,11 +131,16 @@ form.addEventListener("change", ({ target }) => {
   if (target.type === "checkbox") toggleFilter(target);
   else if (target.name === "sort") changeState();
 });
-$("#find-keyword").addEventListener("input", () => showOptions("keyword"));
 $("#more").addEventListener("click", showMore);
+$("#again").addEventListener("click", showAddress);
+$("#cards").addEventListener("click", keepPlace);
 addEventListener("popstate", showAddress);
+addEventListener("scroll", () => {
+  clearTimeout(scrolling);
+  scrolling = setTimeout(keepPlace, SCROLLING_PAUSE);
+});
 
 $(".filters").open = matchMedia("(min-width: 60rem)").matches;
+if (!location.search && !history.state) form.elements.q.focus();
 if (form.elements.q.value && !location.search) changeState(null, true); // typed before this script arrived
 else showAddress();
-if (!location.search) form.elements.q.focus();

@@ -1,9 +1,13 @@
+import gzip
 import json
+import random
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
 from reviewdigest.site import search_index
+from reviewdigest.site.search_words import words
 from support import Digest, paper_id, record
 
 
@@ -38,11 +42,14 @@ def archive(tmp_path_factory):
 @pytest.fixture
 def search(archive, host, open_page):
     def opened(query=""):
-        page = open_page(f"{host(archive)}search.html?{query}")
-        expect(page.locator("[role=status]")).not_to_contain_text("Loading", timeout=20_000)
-        return page
+        return settled(open_page(f"{host(archive)}search.html?{query}"))
 
     return opened
+
+
+def settled(page):
+    expect(page.locator("[role=status]")).not_to_contain_text("Searching", timeout=20_000)
+    return page
 
 
 def found(page):
@@ -59,7 +66,9 @@ def found(page):
         ("regularized", [25]),
         ("quokka", [25, 24]),
         ("quokka catalyst", [24]),
-        ("quokka platypus", []),
+        ("regularizers", [25]),
+        ("the quokka of a catalyst", [24]),
+        ('"regularization needs"', []),
         ("partisan", []),
         ('"needs regularization"', [25]),
         *((word, [26]) for word in ("wombat", "numbats", "dunnarts", "godel", "c%2B%2B", "`wombats'")),
@@ -119,3 +128,193 @@ def test_without_scripts_or_a_server_it_points_to_the_indexes(archive, host, ope
     for page, cause in ((without_scripts, "needs JavaScript"), (from_disk, "needs a web server")):
         assert cause in page.inner_text("main") and "Browse by verdict" in page.inner_text("main")
         assert not page.is_visible("form")
+
+
+def test_when_no_review_has_every_word_those_with_most_are_shown(search):
+    page = search("q=quokka catalyst platypus")
+    assert found(page) == [paper_id(24)]
+    assert "No review has all of your words. Showing those with the most: 2 of 3." in page.inner_text("[role=status]")
+
+
+def test_back_returns_to_where_the_reader_was(search):
+    page = search("q=hetero")
+    page.click("#more")
+    link = page.locator("[data-paper] h3 a").nth(22)
+    link.scroll_into_view_if_needed()
+    top = page.evaluate("scrollY")
+    link.click()
+    page.wait_for_url("**/papers/*")
+    page.go_back()
+    expect(page.locator("[data-paper]")).to_have_count(24)
+    assert page.evaluate("scrollY") == top > 1000
+
+
+@pytest.mark.parametrize(
+    "part", ["shards.json", "*/catalogue.bin", "*/*.js", "*/wasm*", "*/*.pf_meta", "*/index/*", "*/fragment/*"]
+)
+def test_a_failed_request_is_reported_and_can_be_tried_again(archive, host, open_page, part):
+    page = open_page(f"{host(archive)}about.html", expect_faults=True)
+    page.context.route(f"**/digest/search/{part}", lambda route: route.fulfill(status=503))
+    page.goto(f"{host(archive)}search.html?q=catalyst")
+    assert "failed" in settled(page).text_content("[role=status]")
+    page.context.unroute_all()
+    page.click("text=Try again >> nth=-1")
+    expect(page.locator("[data-paper]")).to_have_count(1)
+    assert not page.is_visible("#broken")
+
+
+def test_a_failed_show_more_skips_nothing(archive, host, open_page):
+    page = settled(open_page(f"{host(archive)}search.html?q=cat part&sort=newest", expect_faults=True))
+    page.route("**/fragment/*", lambda route: route.abort())
+    page.click("#more")
+    expect(page.locator("#broken")).to_be_visible()
+    assert len(found(page)) == 20
+    page.unroute_all()
+    page.click("#more")
+    expect(page.locator("[data-paper]")).to_have_count(23)
+    assert found(page) == [paper_id(n) for n in range(23, 0, -1)]
+
+
+def test_an_open_tab_follows_a_new_deployment(tmp_path, host, open_page):
+    digest = Digest(tmp_path).add(record(1, "A pangolin"), record(2, "An okapi")).build()
+    page = settled(open_page(f"{host(digest)}search.html?q=okapi", expect_faults=True))
+    digest.add(record(2, "A tapir"), record(3, "Another okapi")).build()
+    page.fill("input[name=q]", "okapis")
+    expect(page.locator("[data-paper]")).to_have_attribute("data-paper", paper_id(3))
+
+
+def test_two_shards_may_name_a_fragment_alike(tmp_path, host, open_page, monkeypatch):
+    monkeypatch.setattr(search_index, "SHARD_SIZE", 1)
+    digest = Digest(tmp_path).add(record(1, "A pangolin"), record(2, "An okapi")).build()
+    one, other = digest.site.glob("search/*/fragment/*")
+    old, new = (fragment.stem.removeprefix("und_").encode() for fragment in (other, one))
+    for file in (*other.parents[1].glob("*.pf_meta"), other.parents[1] / "catalogue.bin"):
+        file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(old, new)))
+    other.rename(other.with_name(one.name))
+    for number, word in ((1, "pangolin"), (2, "okapi")):
+        assert found(settled(open_page(f"{host(digest)}search.html?q={word}"))) == [paper_id(number)]
+
+
+HEADLINES = [
+    "The Navier–Stokes solver passes—barely",
+    "Yang fields meet the Liu method, after Przyklad",
+    "Sorting takes $O(n^2)$ steps",
+    "An $\\varepsilon$-rank bound in $\\mathbb{R}^d$",
+    "Blind super-resolution needs no pretraining on ImageNet",
+    "GPT-4 rates studies of $10^6$ polynomials",
+    "Pre-training by physics: an analysis of generalization and generalizability",
+    "Concave, condensed, conformal, conjugate, connected, consistent",
+    "Constant, continuous, convex; n or O and 2",
+]
+AUTHORS = [
+    "Łukasz Przykład, Søren Prøve",
+    "Ann Yang, Bo Liu",
+    "Yang Liu",
+    "Anna Maria Beispiel (Some Institute), Jörg Großmuster",
+    "Đuro Örnekçı, Anna Beispiel",
+    "Jean-Paul Exemple, K. Voorbeeld",
+]
+ASKED = """async (queries) => {
+  const { find } = await import("./static/search/find.js");
+  const { withIndex } = await import("./static/search/index.js");
+  const answers = await withIndex((index) => Promise.all(queries.map((query) => find(index, query))));
+  return answers.map(({ terms, held, papers }) => (held === terms.length ? papers.map((paper) => paper.id) : []));
+}"""
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """Paper N has the Nth headline and the Nth authors. Chunks are so small that each holds a few words."""
+    records = [record(n, headline, keywords=[headline.split()[1]]) for n, headline in enumerate(HEADLINES, 1)]
+    digest = Digest(tmp_path_factory.mktemp("library")).add(*records, record(10, arxiv_id="math/0309136"))
+    papers = [{"id": paper_id(n), "title": "A title", "authors": names} for n, names in enumerate(AUTHORS, 1)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(search_index, "SHARD_SIZE", 8)
+        patch.setattr(search_index, "_CHUNK_SIZE", "4")
+        return digest.add_lines(papers, "content/papers.jsonl").build()
+
+
+@pytest.fixture
+def ask(library, host, open_page):
+    """For each query, the papers that hold all of it, the best first."""
+    page = settled(open_page(f"{host(library)}search.html"))
+    return lambda queries: dict(zip(queries, page.evaluate(ASKED, list(queries)), strict=True))
+
+
+def as_ids(expected):
+    return {query: [paper_id(number) for number in numbers] for query, numbers in expected.items()}
+
+
+def test_an_id_finds_its_paper_whatever_is_around_it(ask):
+    forms = [
+        "https://arxiv.org/abs/{}?context=cs.LG#top",
+        "arxiv.org/pdf/{}v2.pdf",
+        "https://papers.example/view?id={}&tab=1",
+        "Cite as: arXiv:{}v2 [cs.LG] 29 May 2025",
+        "https://doi.example/10.48550%2FarXiv.{}",
+        'what of "{}", platypus?',
+    ]
+    expected = {form.format(paper_id(3)): [paper_id(3)] for form in forms}
+    expected |= {old: ["math/0309136"] for old in ("arXiv:math.GT/0309136v1", "papers/math-0309136.html")}
+    expected |= {f"arXiv:{paper_id(77)} sorting": [], f"{paper_id(3)}1": []}
+    assert ask(expected) == expected
+
+
+def test_authors_are_found_as_they_are_cited(ask):
+    expected = as_ids(
+        {
+            **{name: [1] for name in ("Lukasz Przyklad", "L. Przyklad", "Soren Prove", "Soeren Proeve", "S.Prøve")},
+            **{name: [4] for name in ("Grossmuster", "Joerg Großmuster", "Grossmuster, J.")},
+            **{name: [4, 5] for name in ("Beispiel et al.", "Beispiel et al. (2024)", "Beispiel et al., 2024a")},
+            **{name: [5] for name in ("Duro Ornekci", "Ornekci & Beispiel", "Ornekci and Beispiel")},
+            **{name: [6] for name in ("J.-P. Exemple", "Exemple JP", "J. P. Exemple", "Karel Voorbeeld")},
+            **{name: [3, 2] for name in ("Yang Liu", "Liu, Yang")},
+            "Y. Liu": [3],
+            "kernel Voorbeeld": [],
+            '"Yang Liu"': [3],
+        }
+    )
+    assert ask(expected) == expected
+
+
+def test_dashes_split_words_and_math_is_found_as_typed_or_said(ask):
+    expected = as_ids(
+        {
+            **{query: [1] for query in ("Navier Stokes", "navier-stokes", '"Navier-Stokes solver"', "barely")},
+            **{query: [3] for query in ("O(n^2)", "$O(n^{2})$", "O(n²)", "sorting n squared")},
+            **{query: [4] for query in ("epsilon rank", "ϵ-rank", r"\epsilon-rank", r"$\varepsilon$", "R^d")},
+            **{query: [5] for query in ('"blind super resolution"', '"super—resolution"', "superresolution", "net")},
+            **{query: [6] for query in ("GPT4", "gpt 4", "10^6", "study", "rating")},
+            "106": [],
+        }
+    )
+    assert ask(expected) == expected
+    for both in ask(["pretraining", "pre-training"]).values():
+        assert sorted(both) == [paper_id(5), paper_id(7)]
+
+
+def test_no_result_vanishes_in_mid_word(ask):
+    typed = [(n, word) for n, headline in enumerate(HEADLINES, 1) if "$" not in headline for word in words(headline)]
+    starts = {(paper_id(n), word[:length]) for n, word in typed for length in range(3, len(word) + 1)}
+    starts |= {(paper_id(1), query) for query in ("navier s", "navier-st", "navier stokes so")}
+    answers = ask({start for _, start in starts})
+    assert [(paper, start) for paper, start in sorted(starts) if paper not in answers[start]] == []
+
+
+def test_the_page_and_the_build_read_words_alike(library, host, open_page):
+    chance = random.Random(1)
+    signs = [*"aAsSzZ019 _-–'’+#^²ⁿ₂ᵀéŁøıİßẞĐæεϵΣςµℝℓ∞√½Ⅳﬁ中한йक\u093f\u0301\u00ad\u200b٣", "\\var", "phi", "++"]
+    texts = ["".join(chance.choices(signs, k=8)) for _ in range(2000)]
+    page = open_page(f"{host(library)}search.html")
+    read = page.evaluate("async (texts) => texts.map((await import('./static/search/words.js')).wordsOf)", texts)
+    assert dict(zip(texts, read, strict=True)) == {text: words(text) for text in texts}
+
+
+def test_dashes_split_words_in_marks_and_in_the_keyword_box(library, host, open_page):
+    page = settled(open_page(f"{host(library)}search.html"))
+    for typed in ("navier stokes", "Navier-Stok"):
+        page.fill("#find-keyword", typed)
+        assert page.locator("fieldset[name=keyword] label").all_text_contents() == ["Navier–Stokes 1"]
+    page = settled(open_page(f"{host(library)}search.html?q={quote('stokes barely')}"))
+    assert page.text_content("[data-paper] h3 a") == HEADLINES[0]
+    assert page.locator("[data-paper] h3 mark").all_text_contents() == ["Stokes", "barely"]

@@ -1,15 +1,29 @@
-"""What the search index holds of one paper: a small page of plain text, and the facts that cards and filters need."""
+"""What the search index holds of one paper: its words for Pagefind, its card, and the facts that filters need."""
 
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from html import escape
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import orjson
 
+from reviewdigest.site.search_words import words
+
 FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
-# static/search/cards.js cuts a result's text at this sign, and expects the parts in this order.
-_BETWEEN_PARTS = "¦"
+
+# Two letters that `words` never leaves, so they can serve as marks. static/search/words.js has the same two.
+# Pagefind answers a word that it lacks with any shorter word that starts it. With an end mark, none does.
+_END = "ø"
+_NAME = "ß"
+_GAP = "|"  # takes a word's place, so that no phrase runs from one text into the next
+
+_COMPOUND = re.compile(r"(?<![^\W\d_])[^\W\d_]++(?:[-‐‑–'’][^\W\d_]++)+")
+_HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]{2})")
+_AROUND_A_NAME = re.compile(r"\([^()]*\)|,? (?:Jr|Sr|II|III|IV)\b\.?")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
 
 
 class Option(NamedTuple):
@@ -42,25 +56,79 @@ class Searchable:
 
 
 def search_entry(paper: Searchable) -> bytes:
-    keywords = ", ".join(keyword.label for keyword in paper.facets.get("keyword", ()))
+    keywords = [keyword.label for keyword in paper.facets.get("keyword", ())]
     # Scores from different shards do not compare well, so the page first ranks matches among these leading words.
-    leading = [(10, paper.id), (10, paper.headline), (10, keywords)]
-    weighted = [
-        *leading,
-        (2, paper.finding),
-        (5, paper.title),
-        (3, ", ".join(paper.authors)),
-        (1, " ".join(paper.body)),
-        (1, paper.versioned_id),
+    leading = _indexed([paper.versioned_id, paper.headline, *keywords])
+    parts = [
+        (10, leading),
+        (3, [*_name_keys(paper.authors), _GAP, *_indexed([*paper.authors, *_respelled(paper.authors)])]),
+        (5, _indexed([paper.title] if paper.title != paper.headline else [])),
+        (2, _indexed([paper.finding])),
+        (1, _indexed(paper.body)),
     ]
-    lead = sum(len(_indexable(text).split()) + 1 for _, text in leading)
-    parts = (f'<span data-pagefind-weight="{weight}">{_indexable(text)}</span>' for weight, text in weighted)
-    page = f'<html lang="en"><body><p>{f" {_BETWEEN_PARTS} ".join(parts)}</p></body></html>'
-    facets = {facet: [list(option) for option in paper.facets.get(facet, ())] for facet in FACETS}
-    created = int(paper.created.timestamp()) if paper.created else None
-    return orjson.dumps({"id": paper.id, "page": page, "lead": lead, "created": created, "facets": facets})
+    parts.append((1, _unsaid(paper.formulas, " ".join(" ".join(part) for _, part in parts))))
+    spans = (f'<span data-pagefind-weight="{weight}">{_marked(part)}</span>' for weight, part in parts)
+    card = {
+        "id": paper.id,
+        "label": paper.label,
+        "stem": paper.stem,
+        "headline": paper.headline,
+        "isClaim": paper.is_claim,
+        "finding": paper.finding,
+        "title": paper.title,
+        "authors": paper.authors,
+        "body": [text for text in paper.body if text],
+        "badges": [badge._asdict() for badge in paper.badges],
+        "marks": paper.marks,
+    }
+    return orjson.dumps(
+        {
+            "id": paper.id,
+            # With no language Pagefind stems nothing. It would stem a half-typed word into another: "phys" into "phi".
+            "page": f'<html lang="und"><body><p>{" ".join(spans)}</p></body></html>',
+            "card": card,
+            "lead": len(leading) + 1,  # with the gap that ends a part
+            "created": int(paper.created.timestamp()) if paper.created else None,
+            "facets": {facet: _once_each(paper.facets.get(facet, ())) for facet in FACETS},
+        }
+    )
 
 
-def _indexable(text: str) -> str:
-    # Pagefind gives a zero-width space, and names that start with three underscores, meanings of its own.
-    return escape(text.replace(_BETWEEN_PARTS, "|").replace("\u200b", "").replace("___", "__ _"), False)
+def _indexed(texts: list[str]) -> list[str]:
+    """The texts' words, then their other spellings: "pre-training" as one word, and "ImageNet" as two."""
+    found = chain.from_iterable([*words(text), _GAP] for text in texts)
+    unusual = [piece for piece in " ".join(texts).split() if not (piece.isalpha() and piece.islower())]
+    return [*found, *dict.fromkeys(chain.from_iterable(map(_other_spellings, unusual))), _GAP]
+
+
+@lru_cache(maxsize=1 << 13)
+def _other_spellings(piece: str) -> tuple[str, ...]:
+    joined = ["".join(words(compound)) for compound in _COMPOUND.findall(piece)]
+    return (*joined, *words(_HUMPS.sub(" ", piece))) if _HUMPS.search(piece) else tuple(joined)
+
+
+def _unsaid(formulas: list[str], said: str) -> list[str]:
+    """The formulas as they were typed, where their plain form has other words."""
+    typed = dict.fromkeys(" ".join(words(formula)) for formula in formulas)
+    return [word for formula in typed if f" {formula} " not in said for word in (*formula.split(), _GAP)]
+
+
+def _name_keys(authors: list[str]) -> Iterator[str]:
+    """One word for each author, surname first, so that its start finds the surname alone or with an initial."""
+    for author in authors:
+        surname, _, given = _AROUND_A_NAME.sub("", author).rpartition(",")
+        if name := words(f"{given} {surname}"):
+            yield f"{_NAME}{name[-1]}{_NAME}{name[0]}"
+
+
+def _respelled(authors: list[str]) -> list[str]:
+    """Müller is also cited as Mueller."""
+    return [other for author in authors if (other := author.lower().translate(_UMLAUTS)) != author.lower()]
+
+
+def _marked(part: list[str]) -> str:
+    return f"{_END} ".join([*part, _GAP]).replace(_GAP + _END, _GAP)
+
+
+def _once_each(options: Iterable[Option]) -> list[list[str]]:
+    return list({option.value: list(option) for option in options if option.value}.values())

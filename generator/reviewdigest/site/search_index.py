@@ -19,8 +19,9 @@ from reviewdigest.site.search_entry import FACETS
 
 SHARD_SIZE = 1000
 MANIFEST = urls.SEARCH_INDEX + "shards.json"
-_RUNTIME = ("pagefind.js", "pagefind-worker.js", "wasm.en.pagefind")
-_INDEX_SUFFIXES = (".pf_meta", ".pf_index", ".pf_fragment", "pagefind-entry.json")
+_RUNTIME = ("pagefind.js", "wasm.unknown.pagefind")
+_INDEX = ("pagefind-entry.json", "*.pf_meta", "index/*")
+_SIGNATURE = b"pagefind_dcd"
 # A word costs one chunk from every shard, so chunks are a quarter of Pagefind's usual size.
 _CHUNK_SIZE = "5000"
 _SECONDS_BETWEEN_CALLS = 0.05
@@ -57,30 +58,30 @@ def index_shard(
     One copy of Pagefind's script serves all shards: ask for the runtime with the first that `deal` gives.
     `while_waiting` is called often while Pagefind runs, and stops it by raising.
     """
-    papers = []
+    papers = {}
     (work / "pages").mkdir()
-    for number, entry in enumerate(entries):
-        paper = orjson.loads(entry)
-        (work / "pages" / f"{number}.html").write_bytes(paper.pop("page").encode())
-        papers.append(paper)
+    for entry in entries:
+        # A fragment is named by a hash that covers its page's name, so no cache can serve an old card under it.
+        page, paper = f"{digest(entry).hex()}.html", orjson.loads(entry)
+        (work / "pages" / page).write_bytes(paper.pop("page").encode())
+        papers[page] = paper
     _run_pagefind(work, while_waiting)
 
-    folder = f"{urls.SEARCH_INDEX}{name}/"
-    for parent, _, files in sorted(os.walk(work / "index")):
-        inside = "".join(f"{part}/" for part in Path(parent).relative_to(work / "index").parts)
-        for file in sorted(files):
-            if file.endswith(_INDEX_SUFFIXES) or (with_runtime and file in _RUNTIME):
-                data = Path(parent, file).read_bytes()
-                write(folder + inside + file, data)
-                if file.endswith(".pf_fragment"):
-                    papers[_number_in(data)]["fragment"] = file.removeprefix("en_").removesuffix(".pf_fragment")
-    write(folder + "catalogue.bin", _catalogue(papers))
+    folder, index = f"{urls.SEARCH_INDEX}{name}/", work / "index"
+    for file in sorted(index.glob("fragment/*")):
+        paper = papers[_page_of(file.read_bytes())]
+        paper["fragment"] = file.stem.removeprefix("und_")
+        write(f"{folder}fragment/{file.name}", _fragment(paper.pop("card")))
+    for pattern in (*_INDEX, *_RUNTIME) if with_runtime else _INDEX:
+        for file in sorted(index.glob(pattern)):
+            write(folder + file.relative_to(index).as_posix(), file.read_bytes())
+    write(folder + "catalogue.bin", _catalogue(papers.values(), _chunk_starts(index)))
 
 
 def _run_pagefind(work: Path, while_waiting: Callable[[], None]) -> None:
     from pagefind_bin import get_executable
 
-    arguments = ["--site", "pages", "--output-path", "index", "--include-characters", "+#", "--silent"]
+    arguments = ["--site", "pages", "--output-path", "index", "--silent"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
     with subprocess.Popen(
         [get_executable(), *arguments],
@@ -110,15 +111,30 @@ def _wait_for(pagefind: subprocess.Popen[bytes], while_waiting: Callable[[], Non
             continue
 
 
-def _number_in(fragment: bytes) -> int:
-    address = orjson.loads(gzip.decompress(fragment).removeprefix(b"pagefind_dcd"))["url"]
-    return int(address.removeprefix("/").removesuffix(".html"))
+def _page_of(fragment: bytes) -> str:
+    address: str = orjson.loads(gzip.decompress(fragment).removeprefix(_SIGNATURE))["url"]
+    return address.removeprefix("/")
 
 
-def _catalogue(papers: list[dict[str, Any]]) -> bytes:
+def _fragment(card: dict[str, Any]) -> bytes:
+    """Pagefind's own fragment holds only the folded words. This one holds the card, in a form that it still reads."""
+    return _packed(_SIGNATURE + orjson.dumps({"url": "", "content": "", "meta": {}, "anchors": [], "card": card}))
+
+
+def _chunk_starts(index: Path) -> list[str]:
+    """Each chunk's first word. Pagefind loads one chunk for a half-typed word, so the page must ask for the rest."""
+    import cbor2
+
+    (meta,) = index.glob("*.pf_meta")
+    _version, _pages, chunks, *_ = cbor2.loads(gzip.decompress(meta.read_bytes()).removeprefix(_SIGNATURE))
+    return [first for first, _last, _name in chunks]
+
+
+def _catalogue(unsorted: Iterable[dict[str, Any]], chunk_starts: list[str]) -> bytes:
     """Columns, not rows, and a value that is its label's obvious slug is left out: both compress far better."""
-    papers = sorted(papers, key=lambda paper: (paper["created"] or 0, paper["id"]))
+    papers = sorted(unsorted, key=lambda paper: (paper["created"] or 0, paper["id"]))
     catalogue: dict[str, Any] = {
+        "chunkStarts": chunk_starts,
         "fragments": [paper["fragment"] for paper in papers],
         "leads": [paper["lead"] for paper in papers],
         "ids": [paper["id"] for paper in papers],
@@ -134,5 +150,9 @@ def _catalogue(papers: list[dict[str, Any]]) -> bytes:
             ],
             "papers": [[numbers[tuple(option)] for option in paper["facets"][facet]] for paper in papers],
         }
-    packed = gzip.compress(orjson.dumps(catalogue), mtime=0)
+    return _packed(orjson.dumps(catalogue))
+
+
+def _packed(data: bytes) -> bytes:
+    packed = gzip.compress(data, mtime=0)
     return packed[:9] + b"\xff" + packed[10:]  # this byte of the header would name the operating system

@@ -1,0 +1,40 @@
+// The filters' checkboxes, each with the number of results that choosing it would give.
+
+import { FACETS } from "./catalogue.js";
+import { wordsOf } from "./words.js";
+
+const MOST_OPTIONS = 12;
+
+function row(facet, value, label, count, checked) {
+  const box = Object.assign(document.createElement("input"), { type: "checkbox", name: facet, value, checked });
+  const figure = Object.assign(document.createElement("span"), { className: "count", textContent: count.toLocaleString("en") });
+  const made = document.createElement("label");
+  made.append(box, label, " ", figure);
+  return made;
+}
+
+function showFacet(facet, chosen, counts, options) {
+  const group = document.querySelector(`fieldset[name=${facet}]`);
+  const finder = group.querySelector("input[type=text]");
+  const wanted = wordsOf(finder.value);
+  const count = (value) => counts.get(value) ?? 0;
+  const label = (value) => options.get(value)?.label ?? value;
+  const isWanted = (value) => wanted.every((word) => wordsOf(label(value)).join("").includes(word));
+  const byCount = (one, other) => count(other) - count(one) || (one < other ? -1 : 1);
+  const offered = [...counts.keys()].filter(isWanted).sort(byCount).slice(0, MOST_OPTIONS);
+  const values = [...new Set([...offered, ...chosen])].sort(byCount);
+
+  const focused = group.contains(document.activeElement) && document.activeElement.type === "checkbox" && document.activeElement.value;
+  const rows = values.map((value) => row(facet, value, label(value), count(value), chosen.includes(value)));
+  group.querySelector(".options").replaceChildren(...rows);
+  rows[values.indexOf(focused)]?.firstChild.focus();
+  finder.hidden = facet !== "keyword" && options.size <= MOST_OPTIONS;
+  const isOnlyReviewer = facet === "reviewer" && options.size === 1 && !chosen.length;
+  group.hidden = isOnlyReviewer || (values.length === 0 && !finder.value);
+}
+
+export function showFilters({ filters, counts, options }) {
+  for (const facet of FACETS) showFacet(facet, filters[facet], counts[facet], options[facet]);
+  const active = Object.values(filters).flat().length;
+  document.querySelector(".filters summary .count").textContent = active ? `(${active} chosen)` : "";
+}
