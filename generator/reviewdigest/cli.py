@@ -167,15 +167,17 @@ def fetch(snapshot: str | None, refresh: bool) -> None:
     fetch_papers(snapshot, refresh)
 
 
-@main.command(epilog=_examples("publish", "publish --remote public --base-url https://reviews.example.org"))
+@main.command(epilog=_examples("publish --dry-run", "publish --remote public --base-url https://reviews.example.org"))
 @_base_url
 @click.option("--remote", default="origin", metavar="NAME", help="The git remote to push to. [origin]")
 @click.option("--branch", default="gh-pages", metavar="NAME", help="The branch that holds the site. [gh-pages]")
-def publish(base_url: str | None, remote: str, branch: str) -> None:
+@click.option("--dry-run", is_flag=True, help="List the papers that would change, and push nothing.")
+@_strict
+def publish(base_url: str | None, remote: str, branch: str, dry_run: bool, strict: bool) -> None:
     """Build, and push only the site to GitHub Pages.
 
     The working tree and the current branch are left alone.
     """
     from reviewdigest.commands.publish import publish_site
 
-    publish_site(base_url, remote, branch)
+    publish_site(base_url, remote, branch, dry_run=dry_run, strict=strict)

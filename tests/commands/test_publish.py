@@ -1,10 +1,13 @@
+import json
+import re
 import subprocess
+import sys
 
 import pytest
 
 from reviewdigest.commands import publish
-from reviewdigest.commands.git import pages_address
-from support import paper_id, record
+from reviewdigest.commands.github import pages_address
+from support import BASE_URL, Digest, paper_id, record
 
 
 def git(folder, *arguments):
@@ -13,6 +16,7 @@ def git(folder, *arguments):
 
 @pytest.fixture
 def remote(digest, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "Editor")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "editor@lab.example")
@@ -28,8 +32,9 @@ def published(remote):
 
 
 def push_as_someone_else(remote, name, text):
-    other = remote.parent / f"other-{name}"
+    other = remote.parent / f"other-{len(list(remote.parent.iterdir()))}"
     git(remote.parent, "clone", "-b", "gh-pages", remote, other)
+    (other / name).parent.mkdir(exist_ok=True)
     (other / name).write_text(text)
     for step in ("add .", "commit -m theirs", "push"):
         git(other, *step.split())
@@ -86,18 +91,137 @@ def test_the_address_comes_from_a_github_remote(digest, remote):
     [
         ("https://token@github.com/Lab/Lab.github.io.git", "https://lab.github.io"),
         ("ssh://git@ssh.github.com:443/lab/My.Digest/", "https://lab.github.io/My.Digest"),
+        ("git@github.com:1234/digest.git", "https://1234.github.io/digest"),
+        ("git@github.com-work:Lab/digest.git", "https://lab.github.io/digest"),
+        ("ssh://git@github-work/lab/digest", "https://lab.github.io/digest"),
+        ("work:lab/digest", "https://lab.github.io/digest"),
+        ("git@github-inhouse:lab/digest", ""),
+        ("git@github.com-mirror.example:lab/digest", ""),
+        ("https://github.com-work/lab/digest", ""),
         ("https://notgithub.com/lab/digest", ""),
+        ("work/lab/digest", ""),
     ],
 )
-def test_pages_addresses(url, address):
+def test_pages_addresses(url, address, tmp_path, monkeypatch):
+    hosts = {"work": "github.com", "github-inhouse": "git.lab.example"}
+    (tmp_path / "ssh.py").write_text(f"import sys; _, _, name = sys.argv; print('hostname', {hosts}.get(name, name))")
+    monkeypatch.setenv("GIT_SSH_COMMAND", f"'{sys.executable}' '{tmp_path / 'ssh.py'}'")
     assert pages_address(url) == address
 
 
-def test_files_and_a_domain_that_were_there_first_are_pointed_out(digest, remote, tmp_path):
-    git(tmp_path, "init", "-b", "gh-pages", "old")
-    for name in ("index.html", "old.html", "CNAME"):
-        (tmp_path / "old" / name).write_text("old.example")
-    for step in ("add .", "commit -m old", "push ../remote.git gh-pages"):
-        git(tmp_path / "old", *step.split())
-    output = digest.run("publish", "--base-url", "https://new.example").output
-    assert all(part in output for part in ("index.html: was replaced", "old.html: was on the branch", "to old.example"))
+def start_branch(remote, files):
+    old = Digest(remote.parent / "old")
+    for name, text in files.items():
+        old.write(name, text)
+    for step in ("init -b gh-pages", "add .", "commit -m old", "push ../remote.git gh-pages"):
+        git(old.folder, *step.split())
+
+
+def tip(remote):
+    return git(remote, "rev-parse", "gh-pages").strip()
+
+
+def publishing(digest, *flags):
+    result = digest.run("publish", "--base-url", BASE_URL, *flags)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def test_files_and_a_domain_that_were_there_first_are_pointed_out(digest, remote):
+    start_branch(remote, {"old.html": "x", "CNAME": "old.example"})
+    output = publishing(digest)
+    assert "old.html: was on the branch" in output and "to old.example" in output
+
+
+@pytest.mark.parametrize("name", ["index.html", "papers", "index.html/inside", "CNAME"])
+def test_a_file_that_the_marker_does_not_list_is_never_replaced(digest, remote, name):
+    start_branch(remote, {name: "old.example"})
+    before = tip(remote)
+    digest.write("reviewdigest.toml", 'domain = "new.example"')
+    for flags in ([], ["--dry-run"]):
+        assert f"gh-pages:{name}: the site needs this name" in digest.refused("publish", *flags)
+    assert tip(remote) == before
+
+
+def test_a_colleagues_page_is_warned_of_and_replaced_only_by_the_same_bytes(digest, remote):
+    publishing(digest)
+    push_as_someone_else(remote, "slides/talk.html", "mine")
+    theirs = push_as_someone_else(remote, "pages/team.html", "mine")
+    output = digest.add(record(3)).refused("publish", "--strict", "--base-url", BASE_URL)
+    assert "pages/team.html: no build claims" in output and "talk.html" not in output
+    assert "pages/team.html: the site needs" in digest.write("content/pages/team.md", "# Team").refused("publish")
+    assert tip(remote) == theirs
+    push_as_someone_else(remote, "pages/team.html", digest.build().files()["pages/team.html"].decode())
+    publishing(digest, "--strict")
+    assert "pages/team.html" in git(remote, "show", "gh-pages:.reviewdigest")
+
+
+def test_robots_and_the_same_domain_stay_theirs_for_good(digest, remote):
+    theirs = {"robots.txt": "User-agent: *\nDisallow: /", "CNAME": "Reviews.example", ".nojekyll": " "}
+    start_branch(remote, theirs)
+    digest.write("reviewdigest.toml", 'domain = "reviews.example"')
+    for number in (3, 4):
+        assert digest.add(record(number)).run("publish", "--strict").exit_code == 0
+    assert {name: git(remote, "show", f"gh-pages:{name}") for name in theirs} == theirs
+
+
+def listing(output):
+    return [line.split("  ")[1:3] if line[0] == " " else line for line in re.findall(r"(?m)^(?:  24.*|.*\):$)", output)]
+
+
+def test_a_dry_run_lists_what_a_publish_does_and_only_counts_are_public(digest, remote):
+    assert listing(publishing(digest.add(record(3), record(4)), "--dry-run"))[0] == "New (4):"
+    assert git(remote, "branch") == ""
+    publishing(digest)
+    before = tip(remote)
+    (digest.content / f"{paper_id(2)}.json").unlink()
+    digest.add(record(1, "Reworded"), record(4, verdict="ACCEPT"), record(5, "Odd \x1b[2J\x9b \u202e"))
+    output = publishing(digest.write("static/custom.css", "p { color: red }"), "--dry-run")
+    assert listing(output) == [
+        *("Changed in verdict (1):", [paper_id(4), "Reject -> Accept"], "New (1):", [paper_id(5), "Reject"]),
+        *("Removed (1):", [paper_id(2), "Reject"], "Edited (1):", [paper_id(1), "Reject"]),
+    ]
+    assert tip(remote) == before and output.replace("\n", "").isprintable()
+    assert listing(publishing(digest)) == listing(output)
+    message = git(remote, "log", "-1", "--format=%B", "gh-pages").strip()
+    assert message == "Publish the site: 1 changed in verdict, 1 new, 1 removed, 1 edited"
+
+
+def test_a_branch_from_the_first_release_is_compared_by_its_columns(digest, remote):
+    export = digest.add(record(3)).build().files()["data/reviews.jsonl"]
+    rows = [json.loads(line) | {"url": "elsewhere"} for line in export.splitlines()]
+    lines = [json.dumps(dict(list(row.items())[:11])) for row in rows] + ["broken", "[1]"]
+    start_branch(remote, {"data/reviews.jsonl": "\n".join(lines), ".reviewdigest": "data/reviews.jsonl\n"})
+    output = publishing(digest.add(record(2, "Reworded")), "--dry-run")
+    assert listing(output) == ["Edited (1):", [paper_id(2), "Reject"]] and "An earlier release" in output
+
+
+def test_strict_stops_on_a_warning(digest, remote):
+    digest.write("content/editorial.toml", '[papers."2402.09999"]\nhidden = true\n')
+    assert "Nothing was published" in digest.refused("publish", "--strict") and git(remote, "branch") == ""
+
+
+def test_no_attribute_or_filter_changes_a_byte(digest, remote):
+    digest.write(".git/info/attributes", "* text=auto ident filter=shout\n").write('static/a "b\\.txt', "$Id: x $\r\n")
+    git(digest.folder, "config", "filter.shout.clean", "tr a-z A-Z")
+    git(digest.folder, "config", "core.autocrlf", "true")
+    publishing(digest)
+    git(remote.parent, "clone", "-b", "gh-pages", remote, "copy/site")
+    copy = {name: data for name, data in Digest(remote.parent / "copy").files().items() if not name.startswith(".git/")}
+    assert copy == digest.build().files()
+
+
+def test_a_digest_in_a_subfolder_is_published_at_the_root(digest, remote):
+    publishing(Digest(digest.folder / "inner").add(record(7)))
+    assert f"papers/{paper_id(7)}.html" in published(remote)
+
+
+def test_the_commit_is_signed_if_git_is_set_to_sign(digest, remote):
+    status = "printf '\\n[GNUPG:] SIG_CREATED \\n' >&2"
+    signer = digest.write("sign", f"#!/bin/sh\ncat >/dev/null\n{status}\necho SIGNED\n").folder / "sign"
+    git(digest.folder, "config", "gpg.program", signer)
+    git(digest.folder, "config", "commit.gpgsign", "yes")
+    assert "user.signingkey" in digest.refused("publish") and git(remote, "branch") == ""
+    signer.chmod(0o755)
+    publishing(digest)
+    assert "gpgsig SIGNED" in git(remote, "cat-file", "commit", "gh-pages")
