@@ -8,6 +8,7 @@ const LONGEST_NAME = 4;
 const NEAR = [1, 2];
 // A start of one or two letters draws on much of every shard, so only a small index is asked for it.
 const MOST_SHARDS_FOR_A_START_OF = { 1: 2, 2: 16 };
+const IN_MID_WORD = /(?<!\p{L})\p{L}\p{Ll}?$/u; // but not "AI", "GPT-4" or "O(n)"
 
 /** Papers with any of these hits. */
 function either(answers) {
@@ -109,8 +110,10 @@ export async function find(index, query) {
   if (!terms.length) return { terms, held: 0, papers: index.papers };
   const found = await holdingMost(index, asked, false);
   if (named.length) return { terms, held: terms.length, papers: [...new Set([...named, ...found.papers])] };
-  if (found.held === terms.length) return found;
 
+  const isComplete = found.held === terms.length;
   const mayGoOn = index.shards.length <= MOST_SHARDS_FOR_A_START_OF[terms.at(-1).words.at(-1).length];
-  return holdingMost(index, readQuery(query, named, mayGoOn), true);
+  if (isComplete && !(mayGoOn && IN_MID_WORD.test(query))) return found;
+  const wider = await holdingMost(index, readQuery(query, named, mayGoOn), !isComplete);
+  return isComplete ? { ...wider, papers: [...new Set([...found.papers, ...wider.papers])] } : wider;
 }

@@ -11,7 +11,9 @@ const FILLERS = new Set("a an and are as at by for from in is it of on or that t
 const POWERS = new Map([["squared", "2"], ["cubed", "3"]]);
 const ARXIV_ID = /(?<!\d)\d\d(?:0[1-9]|1[0-2])\.\d{4,5}(?!\d)|[a-z]+(?:-[a-z]+)?\/\d{7}(?!\d)/g;
 const INITIALS = /^\(?(?:\p{L}\.-?)*\p{L}[.,;]*$/u;
+const AFTER_AN_INITIAL = /(?<=(?<!\p{L})\p{Lu}\.)(?=\p{Lu}\p{Ll})/gu;
 const ACRONYM = /^\p{Lu}{2,3}[.,;]*$/u;
+const TEX_ACCENT = /\{?\\["'`^~=.]\{?(\p{L})\}?/gu;
 const ET_AL = /\bet\.?\s*al\b\.?/gi;
 const CITED_YEAR = /[(,]\s*(?:19|20)\d\d[a-z]?\b\)?/g;
 
@@ -69,7 +71,7 @@ export function readQuery(query, named, lastMayGoOn) {
   }
 
   const uncited = query.replace(ET_AL, " ");
-  const text = uncited.replace(CITED_YEAR, " ").replace(/[“”„«»]/g, '"').replace(/(?<=(?<!\p{L})\p{Lu}\.)(?=\p{Lu}\p{Ll})/gu, " ");
+  const text = uncited.replace(CITED_YEAR, " ").replace(TEX_ACCENT, "$1").replace(/[“”„«»]/g, '"').replace(AFTER_AN_INITIAL, " ");
   const pieces = ((wordsOf(text).length ? text : query).match(/"[^"]+"|[^\s"]+/g) ?? []).filter((piece) => wordsOf(piece).length);
   const terms = pieces.flatMap((piece, n) =>
     piece.startsWith('"') ? { ...phrase(wordsOf(piece).slice(0, MOST_WORDS_IN_A_TERM)), isQuoted: true } : termsOfPiece(piece, lastMayGoOn && n === pieces.length - 1),

@@ -12,12 +12,13 @@ const SPELLED = {
 const GREEK = "αβγδεζηθικλμνξοπρστυφχψω";
 const GREEK_NAMES =
   "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi psi omega".split(" ");
+const UNSPOKEN = /\\(?:var(?=epsilon|theta|kappa|pi|rho|sigma|phi)|(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname|left|right|rm|bf|bm|cal)(?![a-z]))/g;
 // What is left of a long word without its ending starts its relatives: regularized, regular, regularization.
 const ENDING = /(?<=^[a-z]{5,})(?:i[sz](?:ations?|ers?|ing|e[ds]?)|ions?|ings?|ness|ments?|[ae]nces?|it(?:y|ies)|ive(?:ly)?|(?<=ic)al(?:ly)?|ly|ers?|e[ds]?|(?<!s)s)$/;
 
 const folded = (run) =>
   run
-    .replace(/[²³¹⁰-ⁿᵀ]+|[₀-ₜᵢ-ᵪⱼ]+/g, " $& ")
+    .replace(/[²³¹⁰-ⁿᴬ-ᵡᶜᶠᶻʰ-ʸˡ-ˣ]+|[₀-ₜᵢ-ᵪⱼ]+/g, " $& ")
     .normalize("NFKD")
     .toLowerCase()
     .replace(/\p{M}/gu, "")
@@ -27,7 +28,8 @@ const folded = (run) =>
 /** Runs of letters or of digits, in lower case and without accents: `O(n²)` and `O(n^2)` are both o, n, 2. */
 export const wordsOf = (text) =>
   text
-    .replace(/\\var(?=epsilon|theta|kappa|pi|rho|sigma|phi)/g, " ")
+    .replace(UNSPOKEN, " ")
+    .replaceAll("\\infty", "∞")
     .replace(/\P{ASCII}+/gu, folded)
     .toLowerCase()
     .replace(/(?<=[a-z])'s(?![a-z])/g, "")

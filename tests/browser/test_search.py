@@ -264,7 +264,7 @@ def test_authors_are_found_as_they_are_cited(ask):
     expected = as_ids(
         {
             **{name: [1] for name in ("Lukasz Przyklad", "L. Przyklad", "Soren Prove", "Soeren Proeve", "S.Prøve")},
-            **{name: [4] for name in ("Grossmuster", "Joerg Großmuster", "Grossmuster, J.")},
+            **{name: [4] for name in ("Grossmuster", "Joerg Großmuster", r"J{\"o}rg", "Grossmuster, J.")},
             **{name: [4, 5] for name in ("Beispiel et al.", "Beispiel et al. (2024)", "Beispiel et al., 2024a")},
             **{name: [5] for name in ("Duro Ornekci", "Ornekci & Beispiel", "Ornekci and Beispiel")},
             **{name: [6] for name in ("J.-P. Exemple", "Exemple JP", "J. P. Exemple", "Karel Voorbeeld")},
@@ -283,6 +283,7 @@ def test_dashes_split_words_and_math_is_found_as_typed_or_said(ask):
             **{query: [1] for query in ("Navier Stokes", "navier-stokes", '"Navier-Stokes solver"', "barely")},
             **{query: [3] for query in ("O(n^2)", "$O(n^{2})$", "O(n²)", "sorting n squared")},
             **{query: [4] for query in ("epsilon rank", "ϵ-rank", r"\epsilon-rank", r"$\varepsilon$", "R^d")},
+            **{query: [4] for query in (r"\mathbf{R}^d", "ℝᵈ")},
             **{query: [5] for query in ('"blind super resolution"', '"super—resolution"', "superresolution", "net")},
             **{query: [6] for query in ("GPT4", "gpt 4", "10^6", "study", "rating")},
             "106": [],
@@ -295,7 +296,7 @@ def test_dashes_split_words_and_math_is_found_as_typed_or_said(ask):
 
 def test_no_result_vanishes_in_mid_word(ask):
     typed = [(n, word) for n, headline in enumerate(HEADLINES, 1) if "$" not in headline for word in words(headline)]
-    starts = {(paper_id(n), word[:length]) for n, word in typed for length in range(3, len(word) + 1)}
+    starts = {(paper_id(n), word[:length]) for n, word in typed for length in range(1, len(word) + 1)}
     starts |= {(paper_id(1), query) for query in ("navier s", "navier-st", "navier stokes so")}
     answers = ask({start for _, start in starts})
     assert [(paper, start) for paper, start in sorted(starts) if paper not in answers[start]] == []
@@ -304,6 +305,7 @@ def test_no_result_vanishes_in_mid_word(ask):
 def test_the_page_and_the_build_read_words_alike(library, host, open_page):
     chance = random.Random(1)
     signs = [*"aAsSzZ019 _-–'’+#^²ⁿ₂ᵀéŁøıİßẞĐæεϵΣςµℝℓ∞√½Ⅳﬁ中한йक\u093f\u0301\u00ad\u200b٣", "\\var", "phi", "++"]
+    signs += ["\\infty", "\\left", "\\mathbb"]
     texts = ["".join(chance.choices(signs, k=8)) for _ in range(2000)]
     page = open_page(f"{host(library)}search.html")
     read = page.evaluate("async (texts) => texts.map((await import('./static/search/words.js')).wordsOf)", texts)

@@ -15,9 +15,12 @@ _GREEK_NAMES = (
 )
 _GREEK = dict(zip("αβγδεζηθικλμνξοπρστυφχψω", _GREEK_NAMES.split(), strict=True))
 _GREEK_SYMBOLS = re.compile("(?<![α-ω])[α-ω]{1,3}(?![α-ω])")  # more in a row are a Greek word
-_SCRIPTS = re.compile("[²³¹⁰-ⁿᵀ]+|[₀-ₜᵢ-ᵪⱼ]+")
+_SCRIPTS = re.compile("[²³¹⁰-ⁿᴬ-ᵡᶜᶠᶻʰ-ʸˡ-ˣ]+|[₀-ₜᵢ-ᵪⱼ]+")
 _NOT_ASCII = re.compile("[^\x00-\x7f]+")
-_VARIANT = re.compile(r"\\var(?=epsilon|theta|kappa|pi|rho|sigma|phi)")
+_UNSPOKEN = re.compile(
+    r"\\(?:var(?=epsilon|theta|kappa|pi|rho|sigma|phi)"
+    r"|(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname|left|right|rm|bf|bm|cal)(?![a-z]))"
+)
 _POSSESSIVE = re.compile(r"'(?<=[a-z]')s(?![a-z])")
 _PLUSES = re.compile(r"\+(?<=[a-z]\+)\+")
 _SHARP = re.compile(r"#(?<=[a-z]#)(?![a-z0-9])")
@@ -26,7 +29,8 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 def words(text: str) -> list[str]:
     """Runs of letters or of digits, in lower case and without accents: `O(n²)` and `O(n^2)` are both o, n, 2."""
-    text = _NOT_ASCII.sub(lambda run: _folded(run[0]), _VARIANT.sub(" ", text)).lower()
+    text = _UNSPOKEN.sub(" ", text).replace("\\infty", "∞")
+    text = _NOT_ASCII.sub(lambda run: _folded(run[0]), text).lower()
     text = _SHARP.sub(" sharp ", _PLUSES.sub(" plusplus ", _POSSESSIVE.sub("", text)))
     return _WORD.findall(text)
 
