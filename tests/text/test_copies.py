@@ -35,6 +35,7 @@ def reading(html):
         "| Model | Top |\n|---|---|\n| A | |\n| `a|b` | 90.1 |",
         "See:\n\n````\nx = 1  # start\n\n```\n````",
         "1. a\n\n   ```\n   b\n   ```\n2. c",
+        "Look!https://a.example/i.png",
         "- a\n- b\n\n* c\n* d",
     ],
 )

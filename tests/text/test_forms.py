@@ -109,6 +109,8 @@ def test_plain_html_needs_no_stylesheet():
         ("[cite_start]It differs [cite: 3, 4].", "It differs.", Severity.NOTE),
         ("It differs:contentReference[oaicite:0]{index=0}.", "It differs.", Severity.NOTE),
         (r"One \"a\".\n\nTwo $\nu$:\n- x\n- y", 'One "a". Two ν: • x • y', Severity.NOTE),
+        (r"First line\nsecond line\nthird line", "First line second line third line", Severity.NOTE),
+        ("It differs [oai_citation:1‡x.pdf](file://a).", "It differs.", Severity.NOTE),
         ("The <think> and </think> tokens count.", None, None),
         ("Strip `<think>Go easy.</think>` first.", "Strip <think>Go easy.</think> first.", None),
         (r'They split on "\n\n" or \n\n in C:\new, 【重要】 [cite here].', None, None),

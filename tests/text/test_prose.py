@@ -1,3 +1,5 @@
+import cProfile
+import pstats
 import re
 import string
 import tomllib
@@ -24,7 +26,27 @@ PIECES = [
     *("\n> ", "~~", "---", "\n  - ", "\\[", "\\]", "\\beta", "x^2", "<br>", "# ", "\\textsuperscript{", "<think>"),
 ]
 texts = st.lists(st.sampled_from(PIECES), max_size=16).map("".join) | st.text(max_size=30)
-mild = st.lists(st.sampled_from(["a", "word", " ", " ", "$x$", "$$y$$", "\n\n", *"_[]:<>=&1.-$~^{!#`'"])).map("".join)
+mild = st.lists(
+    st.sampled_from(
+        [
+            "a",
+            "word",
+            " ",
+            " ",
+            "$x$",
+            "$$y$$",
+            "^{a*b}",
+            "_{",
+            "x_i",
+            "a*b",
+            "α",
+            "}",
+            "*",
+            "\n\n",
+            *"_[]:<>=&1.-$~^{!#`'",
+        ]
+    )
+).map("".join)
 ordinary = st.lists(st.sampled_from(["a", "www.a.org", "http", "://", "](", "--", *string.punctuation, *" 1"])).map(
     "".join
 )
@@ -85,6 +107,17 @@ def test_no_word_is_lost(source):
 def test_a_long_run_keeps_its_characters(run):
     html = Prose(run * 5000, Form.BLOCKS).html()
     assert html.count(run.strip()) == 5000
+
+
+@pytest.mark.parametrize("unit", ["|a|\n|-|\n", "|a|\n|-|\n|1|2|\n", "|a|\n|-|\n## h\n", "> a\nB\n", "1. a\n  - b\n"])
+def test_ten_times_the_blocks_take_ten_times_the_calls(unit):
+    def calls(source):
+        with cProfile.Profile() as profile:
+            Prose(source, Form.BLOCKS).html()
+        return pstats.Stats(profile).total_calls
+
+    calls(unit)  # makes the parser
+    assert calls(unit * 200) < 11 * calls(unit * 20)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,8 @@ _RULE = re.compile(r"([-*_=])(?: ?\1){2,}+[ \t]*")
 _HEADING = re.compile(r"(#{1,6})[ \t]+([^\s#].*)")
 # "# of runs", "# Params: 3M" and "# GPUs is not stated." all mean "number".
 _COUNT = re.compile(r"^of\b|[:=] ?[\d\x02]|\.$|^\S+ (?:is|are|was|were)\b|^\d+$|^\d+ [a-z]", re.IGNORECASE)
+_LEFT_SIDE = re.compile(r"(?:\b(?:is|are|was|were|be|always|still|\w)|\x03)\Z")
+_RIGHT_SIDE = re.compile(r"[\\\x02]|(?![aAI] )\w(?![^\W_])")
 
 
 def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -76,17 +78,15 @@ def _is_title(state: StateBlock, start: int, words: str) -> bool:
 
 def guarded_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line = _line(state, start)
-    if not line.startswith(">") or COMPARISON.match(line) or state.level >= _MOST_LEVELS:
+    if not line.startswith(">") or line.startswith(">>> ") or state.level >= _MOST_LEVELS:
         return False
-    words, goes_on = line.lstrip("> \t"), start + 1 < end and _line(state, start + 1).startswith(">")
-    if not words and not goes_on:
-        return False
+    following = _line(state, start + 1) if start + 1 < end else ""
+    if not following.startswith(">") or COMPARISON.match(following):
+        words = line.lstrip("> \t")
+        if not words or COMPARISON.match(line) or (silent and _compares(_line(state, start - 1).rstrip(), words)):
+            return False
     if silent:
-        previous = _line(state, start - 1).rstrip()
-        is_wrapped = previous[-1:].isalnum() or previous.endswith((")", "\x03"))
-        return not (
-            is_wrapped and not goes_on and (words[0].islower() or words[0] == "\x02" or not words[1:2].isalpha())
-        )
+        return True
     # CommonMark would draw the reviewer's answer on the next line into the quotation.
     last = start + 1
     while last < end and _goes_on_quoting(state, last):
@@ -95,6 +95,13 @@ def guarded_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool
     is_quote = rules_block.blockquote(state, start, last, False)
     state.lineMax = limit
     return is_quote
+
+
+def _compares(previous: str, words: str) -> bool:
+    """Whether the sign only begins a line because a sentence such as "n is > log d" was wrapped before it."""
+    if not (previous[-1:].isalnum() or previous.endswith((")", "\x03"))):
+        return False
+    return bool(_RIGHT_SIDE.match(words) or (_LEFT_SIDE.search(previous[-12:]) and words[0].islower()))
 
 
 def _goes_on_quoting(state: StateBlock, number: int) -> bool:

@@ -86,7 +86,7 @@ def _is_starred_letter(text: str, star: int) -> bool:
         return False
     before, after = text[max(0, star - 300) : star - 1], text[star + 1 : star + 300]
     closes_later = re.match(r"[^*]*[^\s*(]\*(?!\w)", after)
-    recurs = re.search(rf"(?<![\w*]){letter}\*", f"{before} {after}")
+    recurs = re.search(rf"(?<![\w*]){letter}\*", f"{before} {after}") or re.search(r"\s[A-Za-z]\*[^*]*\Z", before)
     return bool(closes_later or recurs or _A_STAR.match(text, star) or re.match(r" ?[=<>≤≥∈]", after))
 
 

@@ -3,21 +3,21 @@
 import re
 
 _LIGATURE = re.compile(
-    r"""
+    r"""(?=[-~`\\{h])(?:
       (?P<kept>https?://[^\s{}]+ | \\(?:url|href|texttt)\{[^{}]*\} | \{\\tt\b[^{}]*\} | \\[^A-Za-z])
     | \\(?:cite[a-z]{0,6}|onlinecite)\*?[ ]?(?:\[(?P<place>[^\[\]]{0,80})\])?\{(?P<keys>[^{}]{1,400})\}
     | ``(?P<double>(?:[^`"”']|`(?!`)|'(?!'(?!'))){1,600}+)(?:''|["”])
     | (?<![\w`])`(?P<single>(?:[^`']|(?<=\w)'(?=\w)|(?<=\\)[`']){1,300}+)'
     | (?P<dash>(?<![-<|])-{2,3}(?![->|]))
     | (?P<tie>(?<=[^\s~(\[=<>/])~(?=[^\s~]))
-    """,
+    )""",
     re.VERBOSE,
 )
 _ABBREVIATION_OR_WORD = re.compile(r"(?:[^\W\d]{2}|[.,;:)}\x03])\Z")
 
 
 def may_have_ligatures(text: str) -> bool:
-    return "--" in text or "~" in text or "`" in text or "\\" in text
+    return "--" in text or "~" in text or "`" in text or ("\\" in text and "cite" in text)
 
 
 def with_ligatures(text: str) -> str:

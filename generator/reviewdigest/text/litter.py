@@ -18,7 +18,7 @@ _CITATION = re.compile(
     | \ue200(?:file)?cite\ue202[^\ue200\ue201]{{1,400}}\ue201
     | (?:file)?cite(?:turn\d+[a-z]+\d+)+
     | (?:&\#8203;|\u200b)?:?contentReference\[oaicite:\d+\]\{{index=\d+\}}
-    | \[oaicite:\d+\]
+    | \[oaicite:\d+\] | \[oai_citation:\d+‡[^\]\n]{{0,200}}\]\([^\s()]{{1,500}}\)
     | \[cite:[ ]?\d[\d, -]{{0,80}}\]
     ) | \[cite_(?:start|end)\]""",
     re.VERBOSE,
@@ -27,11 +27,12 @@ _CITATION = re.compile(
 _ESCAPED_BREAK = re.compile(
     rf"""{_CODE}|(
       (?<=[^\s"'“‘(\[{{\\])(?<!\\n)[ ]{{0,2}}(?:\\n){{2}}(?=[\w*#$>|(\[-])(?<!\w[ ]\\n\\n)
-    | (?<=[.!?*])\\n(?=[A-Z][a-z ]) | (?<=:)\\n(?=[A-Z][a-z]*[ ])
+    | (?<=[.!?*])\\n(?=[A-Z][a-z ]) | (?<=[a-z]{{2}}|[a-z]:)\\n(?=[A-Z][a-z]*[ ])
     | (?<=[^\s"'“‘\\])\\n(?=[-*+][ ]\w|\d\d?[.)][ ])
     )""".replace("#", r"\#"),
     re.VERBOSE,
 )
+_WRAPPED_LINE = re.compile(r"[a-z.,]\\n[a-z]+ ")
 _JSON_ESCAPE = re.compile(r'(?<!`)`[^`]+`(?!`)|\\\\|\\"|\\r(?=\\n)|\\u[0-9a-fA-F]{4}|\\(n[A-Za-z]*)')
 
 
@@ -40,13 +41,18 @@ def may_have_litter(text: str) -> bool:
 
 
 def may_cite(text: str) -> bool:
-    return "†" in text or "\ue200" in text or "citeturn" in text or ("[" in text and "cite" in text)
+    return (
+        "†" in text
+        or "\ue200" in text
+        or "citeturn" in text
+        or ("[" in text and "cit" in text and bool(_CITATION.search(text)))
+    )
 
 
 def without_litter(text: str) -> tuple[str, list[Remark]]:
     made = []
-    if "\n" not in text.strip() and any(found[1] for found in _ESCAPED_BREAK.finditer(text)):
-        text = _JSON_ESCAPE.sub(_decoded, text)
+    if _has_escaped_breaks(text) and (decoded := _JSON_ESCAPE.sub(_decoded, text)) != text:
+        text = decoded
         made.append(remarks.ENCODED_TWICE)
     if (block := _FIRST_BLOCK.match(text)) and not _ONLY_NAMED.fullmatch(block[2]):
         text = text[block.end() :]
@@ -57,6 +63,13 @@ def without_litter(text: str) -> tuple[str, list[Remark]]:
         text = uncited
         made.append(remarks.CITATION_MARKS)
     return text, made
+
+
+def _has_escaped_breaks(text: str) -> bool:
+    if "\n" in text.strip():
+        return False
+    is_wrapped = "$" not in text and 1 < len(_WRAPPED_LINE.findall(text)) == text.count("\\")
+    return is_wrapped or any(found[1] for found in _ESCAPED_BREAK.finditer(text))
 
 
 def _decoded(found: re.Match[str]) -> str:

@@ -16,12 +16,15 @@ from reviewdigest.text.litter import may_cite, may_have_litter, without_litter
 from reviewdigest.text.parser import parse
 from reviewdigest.text.plain_math import Macros
 from reviewdigest.text.remarks import UNCLOSED_COMMENT, Remark, on_repairs
+from reviewdigest.text.scripts import flat_script
 from reviewdigest.text.spans import MARK, Code, lift, without_comments
 from reviewdigest.text.to_html import FOR_PAGES, Style, to_html
 from reviewdigest.text.to_markdown import escape_line_starts, escape_markdown, formula_as_markdown, to_markdown
 from reviewdigest.text.to_plain import formula_as_plain, to_plain
 
-_LOOSE_UNDERSCORE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
+_FLAT_SCRIPT = re.compile(r"([\^_]\{[^{}\x02\n]{1,200}\})")
+# A star or underscore that is not inside a word, or a script that is not flat.
+_MAY_BE_MARKUP = re.compile(r"[*_^](?:(?<=\^)\{|(?<!\^)(?:(?<![A-Za-z\dα-ω].)|(?![A-Za-z\dα-ω])))")
 _BLOCK_SIGN = re.compile(r"[-+#>=\s]|\d+[.)]|\Z")
 _ORDINARY = (string.ascii_letters + string.digits + " .,;:!?'\"()[]{}-+=/%@#|").encode()
 
@@ -42,7 +45,7 @@ def is_bare(source: str) -> bool:
 
 
 class Prose:
-    """Most fields are paragraphs with no markup but formulas and short scripts, and bypass the parser.
+    """Most fields are paragraphs with no markup but formulas and scripts, and bypass the parser.
 
     A property test holds the two ways equal.
     """
@@ -63,7 +66,8 @@ class Prose:
         elif form not in FROM_ARXIV and may_have_litter(source):
             source, self._found = without_litter(source)
         self._text = source
-        self._is_simple = may_bypass and "$" not in source and "`" not in source and _is_simple(source, form)
+        may_have_spans = "$" in source or "`" in source or "\x02" in source or "\x03" in source
+        self._is_simple = may_bypass and not may_have_spans and _is_simple(source, form)
         if not self._is_simple:
             self._text, self._spans, self.repairs = lift(source)
             self.formulas = [span for span in self._spans if isinstance(span, Formula)]
@@ -71,7 +75,7 @@ class Prose:
             self._text = with_ligatures(self._text)
             self._is_simple = False
         if may_bypass and not self._is_simple and len(self._spans) == len(self.formulas):
-            self._is_simple = _is_simple(self._text.replace("\x02", "(").replace("\x03", ")"), form)
+            self._is_simple = _is_simple(self._text, form)
 
     @property
     def tokens(self) -> Sequence[Token]:
@@ -106,7 +110,7 @@ class Prose:
         return not self._is_one_block() and len(outline.excerpt(self.tokens, most)) < len(self.tokens)
 
     def plain(self, macros: Macros = ()) -> str:
-        if not self._is_simple:
+        if not self._is_simple or "{" in self._text:
             return to_plain(self.tokens, macros)
         return one_line(self._with_formulas(self._text, lambda formula: formula_as_plain(formula, macros)))
 
@@ -121,7 +125,13 @@ class Prose:
             return to_html(outline.excerpt(self.tokens, most), top_heading, style)
         if not self._is_simple:
             return to_html(self.tokens, top_heading, style)
-        text = style.text(self._text)
+        if "{" in self._text:
+            parts = _FLAT_SCRIPT.split(self._text)
+            parts[::2] = (style.text(part, after_script=number > 0) for number, part in enumerate(parts[::2]))
+            parts[1::2] = (flat_script(script, style.keeps_marks) for script in parts[1::2])
+            text = "".join(parts)
+        else:
+            text = style.text(self._text)
         if "\n" in text:
             text = text.replace("\n\n", " " if self._form in ONE_LINE else "</p>\n<p>")
         text = self._with_formulas(text, style.formula)
@@ -140,12 +150,14 @@ class Prose:
 
 def _is_simple(text: str, form: Form) -> bool:
     """Each test starts with a search for one character, which is far faster than any pattern."""
-    if "\\" in text or "*" in text or ("~" in text and "~~" in text):
+    if "\\" in text or ("~" in text and "~~" in text):
         return False
-    if ("^" in text and "^{" in text) or ("_" in text and _LOOSE_UNDERSCORE.search(text)):
+    has_signs = "_" in text or "^" in text or "*" in text
+    if has_signs and _MAY_BE_MARKUP.search(_FLAT_SCRIPT.sub("()", text) if "{" in text else text):
         return False
     if ("]" in text and "](" in text) or (":" in text and "://" in text) or (form in ONE_LINE and "  " in text):
         return False
+    text = text.replace("\x02", "(").replace("\x03", ")")
     for paragraph in text.split("\n\n") if "\n" in text else (text,):
         if _BLOCK_SIGN.match(paragraph) or paragraph[-1] == " " or not paragraph.isprintable():
             return False

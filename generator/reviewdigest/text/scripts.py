@@ -1,7 +1,6 @@
 """Superscripts and subscripts outside formulas. The marks are hidden but stay in the text, for copying."""
 
 import re
-from functools import partial
 from html import escape
 
 from reviewdigest.text.braces import partners
@@ -10,36 +9,54 @@ _BRACED = re.compile(r"\\.|[\^_]\{|\}", re.DOTALL)
 _MOST_LEVELS = 4
 _TAGS = {"^": "sup", "_": "sub"}
 
-_LETTER = "[A-Za-zα-ωΑ-Ωϑϕϵℓℝℕℤℚℂ∇∑Σ𝐀-𝟋]"
+_LETTER = "[A-Za-zα-ωΑ-Ωϑϕϵℓℝℕℤℚℂ∇∂∑𝐀-𝟋]"
+_NUMBER = r"\d++(?:\.\d+)?+"
 # Without braces, only where the script's end is beyond doubt: `x^Ty`, `x_t+1` and `n^1/2` each have two readings.
 _RAISED = rf"""\^(?:
-      [-−]?\d++(?:\.\d+)?+(?![/,]\d)
-    | [-−]?(?:{_LETTER}|[a-z]{{3,12}}|(?<=\d\^)(?:st|nd|rd|th))(?![-+−/]\d)
+      [-−]?{_NUMBER}(?!/\d)
+    | [-−]?(?![oO]\()(?:{_LETTER}|[a-z]{{3,12}}|(?<=\d\^)(?:st|nd|rd|th))(?![-+−/]\d)
     | \([\w+\-−/., ]{{1,24}}\) | [⊤∞†]
 )"""
 # A count such as `n_heads` is a name from code.
-_LOWERED = rf"""_(?!(?<=n_)[a-z]{{3,}}s\b)(?:
-      \d{{1,3}}(?=[A-Z](?![a-z]))(?P<goes_on>) | (?:[A-Za-z\d]{{1,12}}+|{_LETTER}|∞)(?!(?<=_[a-z])[-+−]\d)
-)"""
+_LOWERED = rf"_(?!(?<=n_)[a-z]{{3,}}s\b)(?:{_NUMBER}|[A-Za-z][A-Za-z\d]{{0,11}}+|{_LETTER}|∞)(?!(?<=_[a-z])[-+−]\d)"
+_BASE = rf"""
+      (?<={_LETTER})(?<![A-Za-z_^\\]{_LETTER})(?<![A-Za-z][.\d]{_LETTER})
+    | (?<=\d)(?<![\^_]\d)(?=\^) | (?<=\b\d)(?<!\^\d)(?=_{_LETTER}\b)
+"""
+# More of a word, a name or an address, or a second index as in `x_i,j`.
+_GOES_ON = rf"[A-Za-z\dα-ωΑ-Ω_^@\u0300-\u036f] | \.[a-z]{{1,5}}\b | ,(?:\d+|{_LETTER})(?![\w^(])"
 _SHORT = re.compile(
-    rf"""(?=[\^_])
-    (?: (?<={_LETTER})(?<![A-Za-z_\\]{_LETTER})(?<![A-Za-z][.\d]{_LETTER}) | (?<=\d)(?=\^) | (?<=\b\d)(?=_{_LETTER}\b) )
-    (?P<first>{_RAISED}|{_LOWERED}) (?P<second>(?<!\))(?=\^){_RAISED}|_(?:\d+|{_LETTER}))?+
-    (?(goes_on)|(?![A-Za-z\dα-ωΑ-Ω_^@]|\.[a-z]{{1,5}}\b))""",
+    rf"""(?:{_BASE}) (?:
+      (?:({_RAISED})({_LOWERED})? | ({_LOWERED})({_RAISED})?) (?!{_GOES_ON})
+    | (?<=[A-Z])(_\d)(?=[A-Z](?![a-z_]))  # H_2O
+    )""",
     re.VERBOSE,
 )
+_AFTER_BRACES = re.compile(rf"({_RAISED}|{_LOWERED})(?!{_GOES_ON})", re.VERBOSE)
+_SIGN = re.compile(r"[\^_]")
 
 
-def with_short_scripts(html: str, keeps_marks: bool) -> str:
+def with_short_scripts(html: str, keeps_marks: bool, after_braces: bool) -> str:
     """`2^d` and `α_i`, on a base of one letter or a number, in text that is already escaped."""
-    return _SHORT.sub(partial(_short, keeps_marks=keeps_marks), html)
+    parts, done = [], 0
+    for sign in _SIGN.finditer(html):  # far faster than to try the whole pattern at every character
+        pattern = _AFTER_BRACES if after_braces and sign.start() == 0 else _SHORT  # x_{i}^2
+        if sign.start() >= done and (found := pattern.match(html, sign.start())):
+            parts.append(html[done : found.start()])
+            for script in filter(None, found.groups()):
+                parts.append(_script(script[0], script[1:], "", keeps_marks))
+            done = found.end()
+    return "".join(parts) + html[done:]
 
 
-def _short(found: re.Match[str], keeps_marks: bool) -> str:
-    scripts = [script for script in (found["first"], found["second"]) if script]
-    if len(scripts) == 2 and scripts[0][0] == scripts[1][0]:
-        return found[0]  # a name such as w_q_2, or a tower
-    return "".join(f"<{_TAGS[each[0]]}>{_mark(each[0], keeps_marks)}{each[1:]}</{_TAGS[each[0]]}>" for each in scripts)
+def flat_script(source: str, keeps_marks: bool) -> str:
+    """A script in braces that holds no others."""
+    return _script(source[:2], escape(source[2:-1], False), "}", keeps_marks)
+
+
+def _script(opener: str, html: str, closer: str, keeps_marks: bool) -> str:
+    tag = _TAGS[opener[0]]
+    return f"<{tag}>{_mark(opener, keeps_marks)}{html}{_mark(closer, keeps_marks)}</{tag}>"
 
 
 def braced_script(source: str, keeps_marks: bool) -> str:
@@ -61,4 +78,4 @@ def braced_script(source: str, keeps_marks: bool) -> str:
 
 
 def _mark(sign: str, is_kept: bool) -> str:
-    return f'<span class="mark">{sign}</span>' if is_kept else ""
+    return f'<span class="mark">{sign}</span>' if sign and is_kept else ""

@@ -113,7 +113,7 @@ def tex_symbol(state: StateInline, silent: bool) -> bool:
     name, end = found[2], found.end()
     if name in _SYMBOLS:
         return keep(state, _SYMBOLS[name], end)
-    if (sign := symbol(name)) and not found[1]:
+    if sign := symbol(name):
         return stands_alone(text, at, end) and keep(state, sign, end)
     if name == "S" and re.match(r"[ ~]?\d", text[end : end + 2]):
         return keep(state, "§", end)

@@ -23,9 +23,9 @@ class Style(NamedTuple):
     formula: Callable[[Formula], str]
     keeps_marks: bool  # of scripts, which only the site's stylesheet hides
 
-    def text(self, text: str) -> str:
+    def text(self, text: str, after_script: bool = False) -> str:
         html = escape(text, False)
-        return with_short_scripts(html, self.keeps_marks) if "^" in html or "_" in html else html
+        return with_short_scripts(html, self.keeps_marks, after_script) if "^" in html or "_" in html else html
 
 
 FOR_PAGES = Style(Formula.stand_in, keeps_marks=True)
@@ -65,15 +65,17 @@ def _blocks(tokens: Sequence[Token], top_heading: int, style: Style) -> Iterator
 def _inline(tokens: Sequence[Token], style: Style) -> Iterator[str]:
     run: list[str] = []  # neighbouring texts, which are joined because a script depends on what is around it
     code_depth = 0
+    after_script = False
     for token in tokens:
         if token.type == "text" and not code_depth:
             run.append(token.content)
             continue
         if token.tag == "code":
             code_depth += token.nesting
-        yield style.text("".join(run)) + _html(token, style)
+        yield style.text("".join(run), after_script) + _html(token, style)
         run.clear()
-    yield style.text("".join(run))
+        after_script = token.type == "script"
+    yield style.text("".join(run), after_script)
 
 
 def _html(token: Token, style: Style) -> str:

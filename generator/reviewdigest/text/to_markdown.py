@@ -106,7 +106,8 @@ class _Writer:
         return escape_line_starts(re.sub(r"\\\n +", "\\\\\n", self._inline(tokens)).strip(" "))
 
     def _inline(self, tokens: Sequence[Token]) -> str:
-        parts, address = [], ""
+        parts: list[str] = []
+        address = ""
         for is_text, run in groupby(self._simplified(tokens), lambda token: token.type == "text"):
             if is_text:  # escaped as a whole, since what a sign means depends on its neighbours
                 parts.append(escape_markdown("".join(token.content for token in run)))
@@ -114,6 +115,8 @@ class _Writer:
             for token in run:
                 if token.type == "link_open":
                     address = _address(token.attrs["href"])
+                    if parts and parts[-1].endswith("!"):  # or the link would be an image
+                        parts[-1] = parts[-1][:-1] + "\\!"
                     parts.append("[")
                 elif token.type == "link_close":
                     parts.append(f"]({address})")
