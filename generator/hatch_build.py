@@ -1,6 +1,6 @@
-"""Build hook: fetch KaTeX and the text font, as pinned in static/package-lock.json, and compile the templates.
+"""Build hook: fetch KaTeX and the text font, as pinned in static/package-lock.json.
 
-All ship in the wheel, so that users need no Node and the repository holds no third-party or generated code.
+Both ship in the wheel, so that users need no Node and the repository holds no third-party or generated code.
 """
 
 import compileall
@@ -21,12 +21,6 @@ FONT_SUBSETS = ("latin", "latin-ext", "greek")
 class Prepare(BuildHookInterface):  # type: ignore[misc]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         fetch_assets(Path(self.root, "static"))
-        if self.target_name == "wheel":
-            sys.path.insert(0, str(Path(self.root, "generator")))
-            from reviewdigest.theme.precompiled import precompile
-
-            precompile()
-            build_data["artifacts"].append("/templates/.compiled/**")
         if version == "editable":  # installers compile a wheel's modules, but not a checkout's
             compileall.compile_dir(Path(self.root, "generator", "reviewdigest"), quiet=1)
 

@@ -1,13 +1,30 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="en">
-  <id>{{ site.base_url }}/{{ path }}</id>
+  <id>{{ path | feed_id }}</id>
   <title>{{ site.title }}{{ ": " ~ subject if subject }}</title>
   <subtitle>{{ site.description }}</subtitle>
   <updated>{{ updated | timestamp }}</updated>
   <author><name>{{ site.title }}</name></author>
   <link rel="self" type="application/atom+xml" href="{{ site.base_url }}/{{ path }}"/>
   <link rel="alternate" type="text/html" href="{{ site.base_url }}/{{ page }}"/>
-  {% for entry in excerpts %}
-  {{ entry }}
+  {% block entries %}
+  {% from "components/blurb.html" import blurb %}
+  {% for one in papers %}
+  {% set paper = one | view %}
+  <entry>
+    <link href="{{ paper.url }}"/>
+    <id>{{ paper.feed_id }}</id>
+    <title>{{ paper.page_title }}</title>
+    {% if paper.created %}
+    <published>{{ paper.created | timestamp }}</published>
+    {% endif %}
+    <updated>{{ one.updated | timestamp }}</updated>
+    {% for badge in paper.badges if badge.slug %}
+    <category term="{{ badge.slug }}" label="{{ badge.label }}"/>
+    {% endfor %}
+    <summary>{{ paper.description }}</summary>
+    <content type="html">{{ blurb(paper) | forceescape }}</content>
+  </entry>
   {% endfor %}
+  {% endblock %}
 </feed>

@@ -77,7 +77,9 @@ class Digest:
         return result.output
 
     def problems(self):
-        return json.loads(self.run("check", "--json").stdout)["problems"]
+        """Without the note that nearly every test's digest would get."""
+        found = json.loads(self.run("check", "--json").stdout)["problems"]
+        return [problem for problem in found if "has no contact" not in problem["message"]]
 
     def page(self, path):
         return LexborHTMLParser((self.site / path).read_text("utf-8"))

@@ -8,7 +8,7 @@ from reviewdigest.cli import main
 from reviewdigest.settings.editorial import DECISION_KEYS
 from reviewdigest.settings.sections import SECTIONS
 from reviewdigest.settings.site import READERS, VERDICT_READERS
-from reviewdigest.site.exports import COLUMNS
+from reviewdigest.site.tables import PAPER_COLUMNS, REVIEW_COLUMNS
 from support import ROOT, SAMPLES, record, words
 
 PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
@@ -43,7 +43,7 @@ def test_each_setting_is_documented():
 def test_each_block_and_export_column_is_documented():
     sources = "".join((ROOT / "templates" / name).read_text("utf-8") for name in ("base.html", "paper.html"))
     assert set(re.findall(r"{% block (\w+)", sources)) <= first_column(section("theming.md", "Templates"))
-    assert set(COLUMNS) <= set(re.findall(r"`(\w+)`", section("site.md", "Exports")))
+    assert {*PAPER_COLUMNS, *REVIEW_COLUMNS} <= set(re.findall(r"`(\w+)`", section("site.md", "Exports")))
 
 
 def test_the_examples_work(digest):

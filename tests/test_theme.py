@@ -1,15 +1,8 @@
 import json
-import shutil
-from unittest import mock
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from markupsafe import Markup, escape
 
-from reviewdigest.theme import precompiled
-from reviewdigest.theme.environment import Environment
-from support import ROOT, SAMPLES, paper_id, record, words
+from support import paper_id, record, words
 
 
 def test_a_template_can_replace_one_block(digest):
@@ -75,36 +68,11 @@ def test_titles_and_authors_show_everywhere_and_long_lists_fold(digest):
     assert any(name.startswith("search/") for name in digest.holding("On β-quokkas"))
 
 
-@given(st.text() | st.text("<>&'\"a") | st.integers() | st.text("<a").map(Markup))
-def test_the_tuned_environment_escapes_as_jinja_does(value):
-    template = Environment().from_string("{% macro m(x) %}{{ x }}{% endmacro %}{{ v }}{{ m(v) }}")
-    assert template.render(v=value) == str(escape(value)) * 2
-
-
 def test_the_editors_links_start_from_the_sites_root(digest):
     digest.write("content/pages/about.md", "[a](./Our%20method.md#x) ![b](/static/b.png) [c](https://a.example/c.md)")
     links = digest.add(record()).build().page("about.html").css(".document a, .document img")
     addresses = [link.attributes.get("href") or link.attributes["src"] for link in links]
     assert addresses == ["pages/our-method.html#x", "static/b.png", "https://a.example/c.md"]
-
-
-def test_precompiled_templates_give_the_same_site_with_no_compiling(digest, tmp_path, monkeypatch):
-    templates = shutil.copytree(ROOT / "templates", tmp_path / "templates", ignore=shutil.ignore_patterns(".*"))
-    for module in ("environment", "templates"):
-        monkeypatch.setattr(f"reviewdigest.theme.{module}.bundled", lambda _: templates)
-    monkeypatch.setattr(precompiled, "_FOLDER", templates / ".compiled")
-
-    def built():
-        monkeypatch.setattr("reviewdigest.build.tasks._renderer", None)
-        return digest.build("--clean", "--no-search").files()
-
-    digest.add(*SAMPLES.values())
-    from_source = built()
-    precompiled.precompile()
-    with mock.patch.object(Environment, "compile", side_effect=AssertionError):
-        assert built() == from_source
-    (templates / "404.html").write_text("Edited")
-    assert built()["404.html"] == b"Edited"
 
 
 def test_a_users_template_keeps_jinjas_lenient_lookups(digest):

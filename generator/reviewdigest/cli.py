@@ -1,7 +1,5 @@
 """The command line. Each command imports its own machinery, so that none pays for another's."""
 
-import atexit
-import gc
 import json
 import signal
 import sys
@@ -13,11 +11,11 @@ from typing import Any
 import click
 
 from reviewdigest import __version__
-from reviewdigest.build.request import Request
-from reviewdigest.build.run import build as run_build
+from reviewdigest.building import build as run_build
 from reviewdigest.commands import terminal
 from reviewdigest.problems import Failure, Unreadable, system_error
 from reviewdigest.records.discover import CONTENT
+from reviewdigest.request import Request
 from reviewdigest.settings import site as settings
 from reviewdigest.site.wording import counted
 
@@ -25,7 +23,6 @@ from reviewdigest.site.wording import counted
 class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         terminal.tolerate_any_console()
-        atexit.register(gc.freeze)  # else Python searches all that a build made for cycles, only to exit
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -51,13 +48,16 @@ def _checked_base_url(context: click.Context, parameter: click.Parameter, value:
 
 
 def _examples(*lines: str) -> str:
-    return "\b\nExample" + "s" * (len(lines) > 1) + ":\n" + "\n".join(f"  reviewdigest {line}" for line in lines)
+    return (
+        "\b\nExample" + ("s" if len(lines) > 1 else "") + ":\n" + "\n".join(f"  reviewdigest {line}" for line in lines)
+    )
 
 
 _content = click.argument("content", nargs=-1, type=click.Path(), callback=lambda _, __, paths: paths or (CONTENT,))
 _base_url = click.option(
     "--base-url", metavar="URL", callback=_checked_base_url, help="The site's public address, for feeds and sharing."
 )
+_drafts = click.option("--drafts", is_flag=True, help="Include drafts, marked as such.")
 _strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 
 
@@ -68,7 +68,7 @@ _strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 )
 @click.version_option(__version__, prog_name="reviewdigest")
 def main() -> None:
-    """Publish machine reviews of arXiv papers as a static website."""
+    """Publish reviews of research papers as a static website."""
 
 
 @main.command(epilog=_examples("build", "build reviews.jsonl --out public --base-url https://name.github.io/digest"))
@@ -77,6 +77,7 @@ def main() -> None:
 @_base_url
 @click.option("--math", type=click.Choice(settings.MATH_MODES), help="Where formulas are typeset. [build]")
 @click.option("--no-search", is_flag=True, help="Leave out search and its links.")
+@_drafts
 @click.option("--keep-going", is_flag=True, help="Skip records that have errors, and publish the rest.")
 @_strict
 @click.option("--clean", is_flag=True, help="Ignore every cache.")
@@ -87,10 +88,10 @@ def build(no_search: bool, **options: Any) -> None:
     CONTENT is files or folders of records, and defaults to the folder "content".
     """
     started = time.monotonic()
-    request = Request(search=False if no_search else None, **options)
+    request = Request(Path.cwd(), search=False if no_search else None, **options)
     report = run_build(request, terminal.TerminalProgress())
     terminal.show_report(report, time.monotonic() - started, f" in {request.out}")
-    sys.exit(0 if report.succeeded else 1)
+    sys.exit(0 if report.ok else 1)
 
 
 @main.command(epilog=_examples("serve", "serve --port 8080 --no-open"))
@@ -110,25 +111,24 @@ def serve(content: tuple[str, ...], port: int, base_url: str | None, no_open: bo
 
 @main.command(epilog=_examples("check", "check new.jsonl --strict --json"))
 @_content
+@_drafts
 @_strict
 @click.option("--json", "as_json", is_flag=True, help="List every problem as JSON.")
-def check(content: tuple[str, ...], strict: bool, as_json: bool) -> None:
+def check(content: tuple[str, ...], drafts: bool, strict: bool, as_json: bool) -> None:
     """Report every problem, without writing a site.
 
     It also lists repaired TeX, cut-off headlines, fields left out, and private fields.
     """
-    report = run_build(Request(None, content, strict=strict), terminal.TerminalProgress())
+    report = run_build(Request(Path.cwd(), None, content, drafts=drafts, strict=strict), terminal.TerminalProgress())
     counts = terminal.tally(report.problems)
     if as_json:
         problems = [problem._asdict() for problem in report.problems]
-        click.echo(
-            json.dumps({"ok": report.succeeded, "reviews": report.reviews, **counts, "problems": problems}, indent=2)
-        )
+        click.echo(json.dumps({"ok": report.ok, "reviews": report.reviews, **counts, "problems": problems}, indent=2))
     else:
         terminal.show_problems(report.problems)
         found = [counted(count, name[:-1]) for name, count in counts.items() if count]
         click.echo(f"Checked {counted(report.reviews, 'review')}: {', '.join(found) or 'no problems'}.")
-    sys.exit(0 if report.succeeded else 1)
+    sys.exit(0 if report.ok else 1)
 
 
 @main.command(epilog=_examples("init my-digest --sample", "init . --from git+https://github.com/OWNER/REPO@COMMIT"))

@@ -16,8 +16,5 @@ def digest_of(*values: object) -> bytes:
 
 
 def file_digest(path: str | Path) -> bytes:
-    state = hashlib.sha256()
     with open(path, "rb", buffering=0) as file:
-        while block := file.read(1 << 16):
-            state.update(block)
-    return state.digest()[:SIZE]
+        return hashlib.file_digest(file, "sha256").digest()[:SIZE]

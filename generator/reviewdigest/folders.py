@@ -12,9 +12,14 @@ def visible_files(folder: str, inside: frozenset[str] = frozenset()) -> Iterator
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
+        if entry.name.startswith((".", "~$")) or entry.name in ("__MACOSX", "Icon\r"):
             continue
         if entry.is_dir():
             yield from visible_files(entry.path, inside | {real})
         elif entry.is_file() or not os.path.exists(entry.path):  # a broken link is reported when it is read
             yield entry.path
+
+
+def printable(name: str) -> str:
+    """A file's name, even if the system's encoding cannot spell it."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="replace")

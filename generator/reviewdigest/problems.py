@@ -36,11 +36,14 @@ class Problem(NamedTuple):
 
 
 class Failure(Exception):
-    """A command cannot go on. The command line shows the problems and exits with 1."""
+    """The work cannot go on. The command line shows the problems and exits with 1."""
 
     def __init__(self, *problems: Problem) -> None:
         super().__init__(*problems)
         self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(f"{problem} {problem.hint}".rstrip() for problem in self.problems)
 
 
 class Unreadable(Exception):

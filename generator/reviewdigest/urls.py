@@ -2,12 +2,19 @@
 
 from urllib.parse import quote, urlsplit
 
+from reviewdigest.identifiers import PaperId
+
 HOME = "index.html"
 VERDICTS = "verdicts/index.html"
 KEYWORDS = "keywords/index.html"
 FALSIFIERS = "falsifiers/index.html"
 SPLITS = "splits/index.html"
 ARCHIVE = "archive/index.html"
+ISSUES = "issues/index.html"
+ISSUE_FEED = "issues/feed.xml"
+TOPICS = "topics/index.html"
+DRAFTS = "drafts/index.html"
+SAVED = "saved.html"
 SEARCH = "search.html"
 STATS = "stats.html"
 ABOUT = "about.html"
@@ -16,20 +23,45 @@ FEED = "feed.xml"
 SITEMAP = "sitemap.xml"
 CSV = "data/reviews.csv"
 JSON_LINES = "data/reviews.jsonl"
+EACH_REVIEW_CSV = "data/each-review.csv"
+EACH_REVIEW_JSON_LINES = "data/each-review.jsonl"
+ADDRESSES = "data/addresses.json"
 SEARCH_INDEX = "search/"
 STATIC = "static/"
 
+_FOLDERS_OF_PAGES = [
+    "papers",
+    "page",
+    "verdicts",
+    "keywords",
+    "topics",
+    "issues",
+    "falsifiers",
+    "splits",
+    "archive",
+    "pages",
+    "drafts",
+]
 
-def file_stem(arxiv_id: str) -> str:
-    return arxiv_id.replace("/", "-")
+
+def paper(paper_id: PaperId) -> str:
+    return f"papers/{paper_id.stem}.html"
 
 
-def paper(arxiv_id: str) -> str:
-    return f"papers/{file_stem(arxiv_id)}.html"
+def review(paper_id: PaperId, paper_version: int | None, tag: str) -> str:
+    return f"papers/{paper_id.stem}-v{paper_version or 0}-{tag}.html"
 
 
-def earlier_review(arxiv_id: str, paper_version: int | None, tag: str) -> str:
-    return f"papers/{file_stem(arxiv_id)}-v{paper_version or 0}-{tag}.html"
+def issue(week: str) -> str:
+    return f"issues/{week}.html"
+
+
+def topic(slug: str) -> str:
+    return f"topics/{slug}.html"
+
+
+def topic_feed(slug: str) -> str:
+    return f"topics/{slug}.xml"
 
 
 def verdict(slug: str) -> str:
@@ -76,6 +108,14 @@ def numbered(first: str, number: int) -> str:
 def root_from(path: str, base_url: str) -> str:
     """The way from a page to the site's root. The 404 page is served at any depth, so its way is absolute."""
     return base_path(base_url) if path == NOT_FOUND else "../" * path.count("/")
+
+
+def is_in_own_folder(path: str) -> bool:
+    """Whether this is a page, a feed or a part of the search index, in a folder where only builds put those."""
+    folder, _, name = path.partition("/")
+    if name.rpartition("/")[2].startswith("."):
+        return False
+    return path.startswith(SEARCH_INDEX) or (folder in _FOLDERS_OF_PAGES and name.endswith((".html", ".xml")))
 
 
 def base_path(base_url: str) -> str:

@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from reviewdigest.build import size
-from reviewdigest.output import stage
+from reviewdigest.engine.stage import Stage
+from reviewdigest.site import size
 from support import paper_id, record
 
 
@@ -61,11 +61,11 @@ def test_a_static_file_can_become_a_folder_and_back(digest):
 def test_a_full_disk_leaves_the_site_as_it_was(digest, monkeypatch):
     before = digest.add(record()).build().files()
 
-    def full(file, data):
+    def full(stage, file, data):
         raise OSError(errno.ENOSPC, "No space left on device", file)
 
     with monkeypatch.context() as patch:
-        patch.setattr(stage, "_write", full)
+        patch.setattr(Stage, "write", full)
         assert "No space left" in digest.add(record(2)).refused()
     assert digest.files() == before
     assert len(digest.build().listed("index.html")) == 2

@@ -82,18 +82,19 @@ def test_a_rebuild_touches_only_what_changed(digest):
     def stamps():
         return {name: (digest.site / name).stat().st_ctime_ns for name in digest.files()}.items()
 
-    digest.add(record(1, lead="Before"), record(2)).build()
+    digest.add(record(1, desk_editor={"letter": "Before"}), record(2)).build()
     before = stamps()
     digest.build()
     assert stamps() == before
-    digest.add(record(1, lead="Beyond")).build()
-    assert [name for name, _ in stamps() - before] == [f"papers/{paper_id(1)}.html"]
+    digest.add(record(1, desk_editor={"letter": "Beyond"})).build()
+    exports = {"data/reviews.csv", "data/reviews.jsonl"}  # which hold the paper's revision
+    assert {name for name, _ in stamps() - before} == {f"papers/{paper_id(1)}.html", *exports}
 
 
 @pytest.fixture
 def large(digest):
     samples = list(SAMPLES.values())
-    return digest.add_lines(samples[n % 5] | {"arxiv_id": paper_id(n)} for n in range(120))
+    return digest.add_lines(samples[n % 5] | {"arxiv_id": paper_id(n)} for n in range(150))
 
 
 def test_workers_give_the_same_bytes(large, tmp_path):
@@ -129,7 +130,7 @@ def test_an_interrupted_commit_still_owns_its_files(digest, tmp_path, monkeypatc
     replace = os.replace
 
     def until_the_home_page(source, target):
-        if str(target) == "site/index.html":
+        if str(target).endswith("site/index.html"):
             raise KeyboardInterrupt
         replace(source, target)
 

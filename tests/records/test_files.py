@@ -4,7 +4,7 @@ import pytest
 
 from reviewdigest.records import window
 from reviewdigest.records.decode import decode
-from reviewdigest.records.split import read_piece, split_file
+from reviewdigest.records.read import read_file
 from support import Digest, paper_id, record
 
 RECORDS = [record(1, 'Größe "}{" \\'), record(2, "图 [")]
@@ -28,9 +28,7 @@ FORMS = {
 
 def read(folder, data, name="a.txt"):
     (folder / name).write_bytes(data)
-    found = split_file(str(folder / name), folder)
-    assert found.problems == []
-    return [decode(read_piece(found.source, piece)) for piece in found.pieces]
+    return [decode(found.piece.data) for found in read_file(str(folder / name))]
 
 
 @pytest.mark.parametrize("form", FORMS)

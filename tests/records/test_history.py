@@ -27,7 +27,8 @@ def test_addresses_stay_when_newer_reviews_arrive(digest):
 
     def earlier_pages(count):
         digest.add_lines(reviews[:count]).build()
-        return {path.name: words(digest.page(path).css_first("h1")) for path in digest.site.glob("papers/*-v*")}
+        headlines = {path.name: digest.page(path).css_first("h1") for path in digest.site.glob("papers/*-v*")}
+        return {name: words(headline) for name, headline in headlines.items() if headline}  # the newest forwards
 
     before, after = earlier_pages(3), earlier_pages(4)
     assert (len(before), len(after)) == (2, 3)
@@ -36,7 +37,7 @@ def test_addresses_stay_when_newer_reviews_arrive(digest):
 
 def test_copies_collapse_even_if_one_has_private_fields(digest):
     digest.add(record()).add_lines([record(referee_report={"confidential_remarks": "x"})]).build()
-    assert len(list(digest.site.glob("papers/*"))) == 1
+    assert len(list(digest.site.glob("papers/*-v*"))) == 1
 
 
 def test_reviews_that_cannot_be_ordered_name_both_files(digest):

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
-from reviewdigest.records.review import read_review
+from reviewdigest.records.read import read_review
 from reviewdigest.records.values import separated
+from reviewdigest.site.flat import FlatReview
 from support import SAMPLES, Digest, record
 
 
@@ -72,7 +73,7 @@ def test_loose_values_equal_strict_ones():
         "referee_report": {"recommendation": "Major Revision", "major_comments": "Weak."},
     }
     assert review(**loose) == review(**strict)
-    assert review(**loose)[0].recommendation == "major revision"
+    assert FlatReview(review(**loose)[0], None).recommendation == "major revision"
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_citations_are_joined_and_none_is_dropped():
         },
         supporting_citations=[{"cited_title": "Alone"}, {"cited_title": "Sets", "evidence_quote": "Data."}],
     )
-    pairs = [(str(item.marker), str(item.title)) for item in read.citations]
+    pairs = [(str(item.marker), str(item.title)) for item in FlatReview(read, None).citations]
     assert pairs == [("[1]", "None"), ("[2]", "Sets"), ("None", "Alone")]
 
 
@@ -173,4 +174,4 @@ def test_any_value_in_any_field_gives_a_site_or_a_named_problem(tmp_path_factory
         Digest(tmp_path_factory.mktemp("any")).add_lines(records).build("--keep-going", "--jobs", "1", "--no-search")
     )
     failed = {problem["line"] for problem in digest.problems() if problem["severity"] == "error" and problem["field"]}
-    assert len(list(digest.site.glob("papers/*"))) + len(failed) == len(records)
+    assert len(list(digest.site.glob("papers/*-v*"))) + len(failed) == len(records)

@@ -51,7 +51,7 @@ def test_settings_reach_the_site_and_flags_override_them(digest):
     page, files = digest.paper(), digest.files()
     assert page.css_first("title").text().endswith("· Ours") and page.css("h1 .katex")
     assert page.css_first("link[rel=canonical]").attributes["href"].startswith("https://reviews.example/papers/")
-    assert page.css_first(".provenance a").attributes["href"].startswith("mailto:ed@lab.example?subject=")
+    assert page.css_first(".report-a-problem").attributes["href"].startswith("mailto:ed@lab.example?subject=")
     assert words(page.css_first("[data-verdict]")) == "• More data"
     assert files["CNAME"] == b"reviews.example\n"
     assert b"#770044" in files["static/colours.css"] and b"#006633" in files["static/colours.css"]

@@ -3,7 +3,7 @@ import io
 import json
 from xml.etree import ElementTree
 
-from reviewdigest.site import plan_lists, search_index
+from reviewdigest.site import feeds, search_index
 from support import BASE_URL, paper_id, record
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
@@ -37,7 +37,7 @@ def test_without_a_base_url_they_are_skipped_with_one_notice(digest):
 
 
 def test_a_long_sitemap_gets_an_index(digest, monkeypatch):
-    monkeypatch.setattr(plan_lists, "SITEMAP_LENGTH", 10)
+    monkeypatch.setattr(feeds, "SITEMAP_LENGTH", 15)
     digest.add(*map(record, range(8))).build()
 
     def addresses(name):
@@ -47,7 +47,8 @@ def test_a_long_sitemap_gets_an_index(digest, monkeypatch):
         ]
 
     assert addresses("sitemap.xml") == ["sitemap-1.xml", "sitemap-2.xml"]
-    pages = {name for name in digest.files() if name.endswith(".html")} - {"404.html"}
+    pages = {name for name in digest.files() if name.endswith(".html") and "-v0-" not in name}
+    pages -= {"404.html", "saved.html"}
     assert set(addresses("sitemap-1.xml") + addresses("sitemap-2.xml")) == pages
 
 

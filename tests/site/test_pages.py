@@ -60,6 +60,12 @@ def test_every_link_resolves(sample):
             link = urlsplit(node.attributes.get("href") or node.attributes["src"])
             path = link.path.removeprefix("/digest/") if name == "404.html" else link.path
             target = posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) if path else name
+            if (
+                target.startswith("papers/")
+                and target in files
+                and (onward := sample.page(target).css_first("#onward"))
+            ):
+                target = onward.attributes["href"].removeprefix("../")
             if not link.scheme and not (
                 target in files and (not link.fragment or sample.page(target).css(f"#{link.fragment}"))
             ):
@@ -73,7 +79,7 @@ def test_every_link_resolves(sample):
 
 def test_a_bare_record_leaves_no_empty_heading(digest):
     page = digest.add({"arxiv_id": paper_id(1), "verdict": "accept"}).build().paper()
-    assert [words(heading) for heading in page.css("h1, h2, h3")] == [paper_id(1), "Cite this review"]
+    assert [words(heading) for heading in page.css("h1, h2, h3")] == [paper_id(1), "Cite the paper or the review"]
 
 
 def test_private_and_unknown_fields_are_nowhere_not_even_in_the_cache(digest):

@@ -2,58 +2,71 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
 from reviewdigest import urls
 from reviewdigest.commands import terminal
-from reviewdigest.commands.known import read_records, read_stored
-from reviewdigest.digests import digest
+from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
 from reviewdigest.records.decode import decode_exactly
 from reviewdigest.records.discover import CONTENT, find_content
-from reviewdigest.records.history import Record, conflict, tag
+from reviewdigest.records.history import cannot_be_ordered, tag
 from reviewdigest.records.private import is_private, without_private
-from reviewdigest.records.split import Piece, read_piece
+from reviewdigest.records.read import read_file
 from reviewdigest.records.window import MOST_BYTES
+from reviewdigest.shelf.reading import fingerprint
 from reviewdigest.site.wording import counted
 
 REVIEWS = Path(CONTENT, "reviews")
 
 
+class _Record(NamedTuple):
+    head: Head
+    fingerprint: bytes
+    whole: object
+    file: str
+    line: int
+
+
+def _read(paths: Sequence[str], problems: list[Problem]) -> Iterator[_Record]:
+    for file in find_content(Path.cwd(), paths).records:
+        for piece, review, found in read_file(file):
+            problems += found
+            if piece and review:
+                yield _Record(review.head, fingerprint(review), decode_exactly(piece.data), file, piece.line)
+
+
 def add_reviews(paths: Sequence[str]) -> None:
     """Stores every sound record, then fails if any other had errors."""
-    with tempfile.TemporaryDirectory(prefix="reviewdigest-") as temporary:
-        incoming = read_records(find_content(paths).records, Path(temporary))
-        known: dict[str, list[Record]] = {}
-        stored = read_stored(Path(temporary))
-        for record in stored.records:
-            known.setdefault(record.head.arxiv_id, []).append(record)
-        problems = [problem for problem in incoming.problems if problem.severity is not Severity.NOTE]
-        sources, added, repeated = stored.sources | incoming.sources, 0, 0
-        for record in incoming.records:
-            others = known.setdefault(record.head.arxiv_id, [])
-            same = [other for other in others if other.head.fingerprint == record.head.fingerprint]
-            clashes = [clash for other in others if other not in same and (clash := conflict(other, record))]
-            public = without_private(_whole(record, sources))
-            if any(Path(other.file).is_relative_to(REVIEWS) and _whole(other, sources) == public for other in same):
-                repeated += 1
-            elif clashes:
-                problems.append(clashes[0])
-            else:
-                data = _readable(public)
-                file = str(_store(record, data))
-                sources[file] = file
-                others.append(Record(record.head, file, Piece(0, len(data), 1, digest(data))))
-                added += 1
+    found: list[Problem] = []
+    in_store: list[Problem] = []
+    incoming = list(_read(paths, found))
+    known: dict[object, list[_Record]] = {}
+    for record in _read([CONTENT] if os.path.isdir(CONTENT) else [], in_store):
+        known.setdefault(record.head.paper, []).append(record)
+    problems = [problem for problem in found if problem.severity is not Severity.NOTE]
+    added = repeated = 0
+    for record in incoming:
+        others, public = known.setdefault(record.head.paper, []), without_private(record.whole)
+        different = [other for other in others if other.fingerprint != record.fingerprint]
+        if any(Path(other.file).is_relative_to(REVIEWS) and other.whole == public for other in others):
+            repeated += 1
+        elif clash := next((other for other in different if cannot_be_ordered(other.head, record.head)), None):
+            message = f"this review of {record.head.paper} differs from the one in {clash.file}, and neither is newer"
+            hint = "Delete one, or give the newer one a higher review_version or a later created_at."
+            problems.append(error(message, hint, file=record.file, line=record.line, field="review_version"))
+        else:
+            others.append(record._replace(whole=public, file=str(_store(record, _readable(public)))))
+            added += 1
     hint = "Move this file out of content/ before you push. `reviewdigest add` stores a copy without them."
-    exposed = dict.fromkeys(problem.file for problem in stored.problems if is_private(problem.field.split(".")[-1]))
+    exposed = dict.fromkeys(problem.file for problem in in_store if is_private(problem.field.split(".")[-1]))
     problems += [Problem(Severity.WARNING, "this file still holds private fields", hint, file) for file in exposed]
-    if not incoming.records and not errors(problems):
+    if not incoming and not errors(problems):
         problems.append(error("found no records", "Name .json or .jsonl files of reviews.", file=", ".join(paths)))
     already = f"; {repeated:,} {'was' if repeated == 1 else 'were'} already there" * bool(repeated)
     click.echo(f"Added {counted(added, 'review')} to {REVIEWS}{', without private fields' * bool(added)}{already}.")
@@ -64,10 +77,6 @@ def add_reviews(paths: Sequence[str]) -> None:
         click.echo("Next: `reviewdigest fetch` gets the papers' titles, and `reviewdigest serve` shows the site.")
 
 
-def _whole(record: Record, sources: dict[str, str]) -> object:
-    return decode_exactly(read_piece(sources[record.file], record.piece))
-
-
 def _readable(public: object) -> bytes:
     """Indented, unless that would take the record past the limit."""
     indented = json.dumps(public, ensure_ascii=False, indent=2).encode(errors="backslashreplace") + b"\n"
@@ -76,7 +85,7 @@ def _readable(public: object) -> bytes:
     return json.dumps(public, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
 
 
-def _store(record: Record, data: bytes) -> Path:
+def _store(record: _Record, data: bytes) -> Path:
     REVIEWS.mkdir(parents=True, exist_ok=True)
     part = REVIEWS / f".adding-{os.getpid()}"  # hidden, so that no build reads half a file
     try:
@@ -86,9 +95,9 @@ def _store(record: Record, data: bytes) -> Path:
         part.unlink(missing_ok=True)
 
 
-def _names(record: Record) -> Iterator[Path]:
+def _names(record: _Record) -> Iterator[Path]:
     head = record.head
-    yield REVIEWS / f"{urls.file_stem(head.arxiv_id)}.json"
-    stem = Path(urls.earlier_review(head.arxiv_id, head.paper_version, tag(head))).stem
+    yield REVIEWS / f"{head.paper.stem}.json"
+    stem = Path(urls.review(head.paper, head.paper_version, tag(head))).stem
     yield REVIEWS / f"{stem}.json"
     yield from (REVIEWS / f"{stem}-{number}.json" for number in count(2))

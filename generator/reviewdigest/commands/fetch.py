@@ -1,6 +1,5 @@
 """`fetch`: fill `content/papers.jsonl`, from arXiv's API or its bulk snapshot."""
 
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from reviewdigest.commands.arxiv import Arxiv
 from reviewdigest.commands.known import read_stored
 from reviewdigest.commands.paper_store import PaperStore
 from reviewdigest.commands.snapshot import snapshot_papers
-from reviewdigest.output.workspace import cache_folder, locked
+from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
 from reviewdigest.records.discover import CONTENT, PAPERS
 from reviewdigest.records.papers import Row
@@ -26,7 +25,7 @@ def fetch_papers(snapshot: str | None, refresh: bool) -> None:
     problems: list[Problem] = []
     reviewed = _reviewed_versions(problems)
     progress = terminal.TerminalProgress()
-    with locked(cache_folder() / "fetch", progress.waiting):
+    with locked(cache_folder(Path.cwd()) / "fetch", progress.waiting):
         store = PaperStore(STORE)
         named = {name for name, row in store.rows.items() if row.title}
         # A stored title is kept, so a paper that has one needs no particular version.
@@ -50,8 +49,7 @@ def fetch_papers(snapshot: str | None, refresh: bool) -> None:
 
 
 def _reviewed_versions(problems: list[Problem]) -> dict[str, int | None]:
-    with tempfile.TemporaryDirectory(prefix="reviewdigest-") as temporary:
-        stored = read_stored(Path(temporary))
+    stored = read_stored()
     if not stored.records:
         hint = "Run `reviewdigest add FILE...` in the digest's folder first."
         raise Failure(*errors(stored.problems) or [error("found no records", hint, file=CONTENT)])
@@ -59,7 +57,7 @@ def _reviewed_versions(problems: list[Problem]) -> dict[str, int | None]:
         message = f"{counted(unread, 'error')} kept records from being read"
         problems.append(Problem(Severity.WARNING, message, "Run `reviewdigest check`."))
     heads = sorted((record.head for record in stored.records), key=lambda head: head.paper_version or 0)
-    return {head.arxiv_id: head.paper_version for head in heads}
+    return {head.paper.value: head.paper_version for head in heads if head.paper.scheme == "arxiv"}
 
 
 def _save(arrivals: Iterable[Mapping[str, Row]], store: PaperStore, may_be_old: bool) -> Iterator[bool]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewdigest.commands.branch import Blob, Branch, blob_of, blobs_of
-from reviewdigest.output.folder import DOMAIN_FILE, MARKER, listed_in
+from reviewdigest.engine.folder import DOMAIN_FILE, MARKER, listed_in
 from reviewdigest.problems import Failure, Problem, Severity, error
 
 # Any version of these does the job of ours.

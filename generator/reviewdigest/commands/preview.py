@@ -6,29 +6,30 @@ import time
 import uuid
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
 from reviewdigest import urls
-from reviewdigest.build.inputs import settings_file
-from reviewdigest.build.request import Request
-from reviewdigest.build.run import build
+from reviewdigest.building import build
 from reviewdigest.commands import terminal, watch
 from reviewdigest.commands.server import HOST, PreviewServer, State
-from reviewdigest.output.workspace import unused_folder
+from reviewdigest.engine.workspace import unused_folder
 from reviewdigest.problems import Failure, Severity, error, errors
-from reviewdigest.records.discover import CONTENT, EDITORIAL
+from reviewdigest.project import own_settings
+from reviewdigest.records.discover import CONTENT, DRAFTS, EDITORIAL
+from reviewdigest.request import Request
 from reviewdigest.settings.site import FILE, load_settings
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
 
 def preview(content: tuple[str, ...], port: int, base_url: str | None, open_browser: bool) -> None:
-    watched = list(dict.fromkeys([*content, CONTENT, EDITORIAL, FILE, TEMPLATES, STATIC]))
-    with _listening(port) as server, unused_folder("preview") as site, suppress(KeyboardInterrupt):
+    watched = list(dict.fromkeys([*content, CONTENT, DRAFTS, EDITORIAL, FILE, TEMPLATES, STATIC]))
+    with _listening(port) as server, unused_folder(Path.cwd(), "preview") as site, suppress(KeyboardInterrupt):
         server.site = site
-        server.state = State(urls.base_path(load_settings(settings_file(), [], base_url=base_url).base_url))
+        server.state = State(urls.base_path(load_settings(own_settings(Path.cwd()), [], base_url=base_url).base_url))
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        request, files, shown = Request(site, content, base_url), watch.snapshot(watched), ""
+        request, files, shown = Request(Path.cwd(), site, content, base_url, drafts=True), watch.snapshot(watched), ""
         while True:
             _rebuild(server, request)
             address = f"http://{HOST}:{server.server_port}{server.state.base_path}"
@@ -52,7 +53,7 @@ def _listening(port: int) -> PreviewServer:
 def _rebuild(server: PreviewServer, request: Request) -> None:
     started = time.monotonic()
     report = build(request, terminal.TerminalProgress())
-    if report.succeeded:
+    if report.ok:
         server.state = State(urls.base_path(report.base_url), uuid.uuid4().hex)
     else:
         text = click.unstyle("\n".join(terminal.problem_lines(errors(report.problems))))

@@ -9,19 +9,19 @@ from urllib.parse import urlsplit
 import click
 
 from reviewdigest import urls
-from reviewdigest.build.inputs import settings_file
-from reviewdigest.build.request import Request
-from reviewdigest.build.run import build
+from reviewdigest.building import build
 from reviewdigest.commands import terminal
 from reviewdigest.commands.branch import Blob, Branch, fetch_branch
 from reviewdigest.commands.changes import compare
 from reviewdigest.commands.git import git
 from reviewdigest.commands.github import pages_address
 from reviewdigest.commands.ownership import domain_in, merge
-from reviewdigest.output.folder import DOMAIN_FILE, MARKER
-from reviewdigest.output.workspace import cache_folder, locked
+from reviewdigest.engine.folder import DOMAIN_FILE, MARKER
+from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error
+from reviewdigest.project import own_settings
 from reviewdigest.records.discover import CONTENT
+from reviewdigest.request import Request
 from reviewdigest.settings import site as settings
 from reviewdigest.site.wording import counted
 
@@ -32,16 +32,18 @@ def publish_site(base_url: str | None, remote: str, branch_name: str, *, dry_run
         raise Failure(error(f'there is no git remote "{remote}"', f"Add it with `git remote add {remote} URL`."))
     git("check-ref-format", "--branch", branch_name, hint="Choose another --branch.")
     progress = terminal.TerminalProgress()
-    home = cache_folder() / "publish"
+    home = cache_folder(Path.cwd()) / "publish"
     site = home / "site"
     with locked(home, progress.waiting):
         branch = fetch_branch(remote, branch_name)
         _refuse_source_branch(branch)
         domain = _kept_domain(branch)
         started = time.monotonic()
-        report = build(Request(site, base_url=base_url or _inferred_base_url(remote, domain), strict=strict), progress)
+        report = build(
+            Request(Path.cwd(), site, base_url=base_url or _inferred_base_url(remote, domain), strict=strict), progress
+        )
         terminal.show_report(report, time.monotonic() - started, "")
-        if not report.succeeded:
+        if not report.ok:
             _stop("Nothing was published.")
         files, warnings = merge(site, branch, domain, store=not dry_run)
         warnings += _domain_warnings(site, domain, report.base_url)
@@ -93,7 +95,7 @@ def _kept_domain(branch: Branch) -> str:
 
 def _inferred_base_url(remote: str, domain: str) -> str | None:
     """None leaves it to the settings."""
-    if settings.load_settings(settings_file(), []).base_url:
+    if settings.load_settings(own_settings(Path.cwd()), []).base_url:
         return None
     with suppress(Unreadable):
         if domain:

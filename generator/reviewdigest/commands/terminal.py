@@ -11,8 +11,9 @@ from typing import TypeVar
 
 import click
 
-from reviewdigest.build.request import Progress, Report
+from reviewdigest.engine.progress import Progress
 from reviewdigest.problems import Problem, Severity
+from reviewdigest.request import Report
 from reviewdigest.site.wording import counted, in_units
 
 T = TypeVar("T")
@@ -64,7 +65,7 @@ def worth_showing(report: Report) -> list[Problem]:
 def show_report(report: Report, seconds: float, place: str) -> None:
     show_problems(worth_showing(report))
     counts = Counter(problem.severity for problem in report.problems)
-    if not report.succeeded:
+    if not report.ok:
         because = "" if counts[Severity.ERROR] else ", because --strict allows no warnings"
         click.secho(f"The build stopped{because}.", fg="red", err=True)
         return

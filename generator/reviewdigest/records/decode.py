@@ -11,6 +11,7 @@ from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.problems import Unreadable, describe
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+_KEY_OR_BREAK = re.compile(rb'"\w{1,40}"(?=:)|\n')
 _CUT_OFF = "Check that the record was saved to its end."
 
 
@@ -51,6 +52,11 @@ def line_of(field: str, data: bytes) -> int:
             at = max(at, found)
         repeats = int(index or 0) + 1
     return data.count(b"\n", 0, at) + 1
+
+
+def outline(data: bytes) -> bytes:
+    """A record's keys and line breaks, which is all that `line_of` needs. Empty for a record on one line."""
+    return b" " + b"".join(_KEY_OR_BREAK.findall(data)) if b"\n" in data else b""
 
 
 def _finite(number: str) -> float | None:

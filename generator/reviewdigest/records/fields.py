@@ -1,13 +1,19 @@
 """A cursor over one JSON object that names each field it reads, and collects every problem."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records import values
 
 T = TypeVar("T")
+
+
+class Unread(NamedTuple):
+    prefix: str
+    key: str
+    value: Any
 
 
 class Fields:
@@ -30,10 +36,7 @@ class Fields:
 
     def text(self, key: str) -> Text | None:
         self._asked.add(key)
-        value = self.data.get(key)
-        if type(value) is str and value[:1].isalnum():  # nearly always
-            return Text(value, self.prefix + key)
-        return self.as_text(value, self.prefix + key)
+        return self.as_text(self.data.get(key), self.prefix + key)
 
     def as_text(self, value: Any, field: str) -> Text | None:
         if values.is_blank(value):
@@ -73,6 +76,11 @@ class Fields:
             self.problems.append(error(message, "Write a list, in [ ], or remove the field.", field=field))
         return []
 
+    def objects(self, key: str, what: str, bare: str) -> list["Fields"]:
+        """A list of objects, in which a text stands for one with only the field `bare`."""
+        items = self.items(key, what)
+        return [self.as_part({bare: item} if isinstance(item, str) else item, field) for field, item in items]
+
     def part(self, key: str) -> "Fields":
         return self.as_part(self.raw(key), self.prefix + key)
 
@@ -89,15 +97,13 @@ class Fields:
     def report(self, severity: Severity, key: str, message: str, hint: str = "") -> None:
         self.problems.append(Problem(severity, message, hint, field=self.prefix + key))
 
-    def unread(self) -> Iterator[tuple[str, str]]:
-        """The prefix and key of each value that nothing asked for."""
-        if not self._asked.issuperset(self.data):
-            for key, value in self.data.items():
-                if key not in self._asked and not values.is_blank(value):
-                    yield self.prefix, key
+    def unread(self) -> Iterator[Unread]:
+        """Each value that nothing asked for."""
+        for key, value in self.data.items():
+            if key not in self._asked and not values.is_blank(value):
+                yield Unread(self.prefix, key, value)
         for child in self._children:
-            if child._children or not child._asked.issuperset(child.data):
-                yield from child.unread()
+            yield from child.unread()
 
     def _attempt(self, reader: Callable[[Any], T], value: Any, field: str) -> T | None:
         try:

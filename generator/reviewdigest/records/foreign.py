@@ -8,6 +8,7 @@ from typing import Any
 OPENREVIEW = "an OpenReview export"
 AI_SCIENTIST = "an AI Scientist review"
 LOOSE = "a model's own JSON"
+RUN_ADD = "Move the file out of content/, and run `reviewdigest add FILE`, which converts it."
 
 AI_SCIENTIST_MARKS = ("Originality", "Quality", "Clarity", "Significance", "Soundness", "Presentation", "Contribution")
 

@@ -1,77 +1,119 @@
-"""Several reviews of one paper: which leads, and what the earlier ones are called."""
+"""Several reviews of one paper: which are current, and what each is called for good."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from reviewdigest.digests import digest_of
-from reviewdigest.model import Head
-from reviewdigest.problems import Problem, error
-from reviewdigest.records.split import Piece
+from reviewdigest.model.review import Head
 
-_NEVER = datetime.min.replace(tzinfo=UTC)
+UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
-class Record(NamedTuple):
-    """A review that was read without error, and where to read it again."""
-
-    head: Head
-    file: str
-    piece: Piece
-
-    @property
-    def place(self) -> str:
-        return f"{self.file}:{self.piece.line}"
+class Address(NamedTuple):
+    paper_version: int | None
+    tag: str
 
 
-def by_paper(records: Iterable[Record]) -> tuple[dict[str, list[Record]], list[Problem]]:
-    """Each paper's distinct reviews, newest first. A paper whose reviews cannot be ordered is left out."""
-    distinct: dict[str, dict[bytes, Record]] = {}
-    for record in records:
-        distinct.setdefault(record.head.arxiv_id, {}).setdefault(record.head.fingerprint, record)
-    papers, problems = {}, []
-    for arxiv_id in sorted(distinct):
-        reviews = list(distinct[arxiv_id].values())
-        if len(reviews) > 1:
-            reviews.sort(key=lambda record: (_versions(record.head), record.head.created or _NEVER), reverse=True)
-        if ties := [tie for pair in pairwise(reviews) if (tie := conflict(*pair))]:
-            problems += ties
-        else:
-            papers[arxiv_id] = reviews
-    return papers, problems
+class Tags(NamedTuple):
+    own: list[str]
+    shared: list[Address]  # which two reviews could each have had, so that neither gets them
 
 
-def conflict(one: Record, other: Record) -> Problem | None:
-    """The problem, if these different reviews of one paper cannot be told apart in time."""
-    dates = one.head.created, other.head.created
-    if _versions(one.head) != _versions(other.head) or (None not in dates and dates[0] != dates[1]):
-        return None
-    message = f"this review of {other.head.arxiv_id} differs from the one in {one.place}, and neither is newer"
-    hint = "Delete one, or give the newer one a higher review_version or a later created_at."
-    return error(message, hint, file=other.file, line=other.piece.line, field="review_version")
+def age(head: Head) -> tuple[int, int, datetime]:
+    """Sorts older reviews first. A missing version counts as 1."""
+    return head.paper_version or 1, _version(head), head.created or UNDATED
+
+
+def reviewer_key(head: Head) -> str:
+    return head.reviewer.name.casefold()
+
+
+def cannot_be_ordered(one: Head, other: Head) -> bool:
+    """Whether neither of two different reviews of a paper is newer, although one must supersede the other."""
+    if reviewer_key(one) != reviewer_key(other) or age(one)[:2] != age(other)[:2]:
+        return False
+    return one.created is None or other.created is None or one.created == other.created
+
+
+def ties(newest_first: Sequence[Head]) -> Iterator[tuple[int, int]]:
+    """The places of reviews that cannot be ordered."""
+    places: dict[str, list[int]] = {}
+    for place, head in enumerate(newest_first):
+        places.setdefault(reviewer_key(head), []).append(place)
+    for own in places.values():
+        yield from (pair for pair in pairwise(own) if cannot_be_ordered(newest_first[pair[0]], newest_first[pair[1]]))
+
+
+def are_current(newest_first: Sequence[Head]) -> list[bool]:
+    latest = newest_first[0].paper_version or 1
+    of_latest = [head for head in newest_first if (head.paper_version or 1) == latest]
+    out_since = min(head.created or UNDATED for head in of_latest)
+    last_round = max((_version(head) for head in of_latest if head.is_five_role), default=1)
+    heard: set[str] = set()
+    current = []
+    for head in newest_first:
+        # A plain record that names no version may well be of the latest, unless it is older than any review of that.
+        may_be_of_latest = not head.is_five_role and not head.paper_version and (head.created or out_since) >= out_since
+        is_of_latest = (head.paper_version or 1) == latest or may_be_of_latest
+        is_of_last_round = not head.is_five_role or _version(head) == last_round
+        current.append(is_of_latest and is_of_last_round and reviewer_key(head) not in heard)
+        heard.add(reviewer_key(head))
+    return current
 
 
 def tag(head: Head) -> str:
     """Eight characters that name a review for good: correcting its text does not change them."""
-    if (head.review_version or 1) == 1 and re.match("[0-9a-fA-F]{8}", head.review_id):
-        return head.review_id[:8].lower()
-    return _hashed_tag(head)
+    if not head.is_five_role:
+        return _hashed(reviewer_key(head), head.id, _version(head), None if head.id else _date(head))
+    if (head.version or 1) == 1 and re.match("[0-9a-fA-F]{8}", head.id):
+        return head.id[:8].lower()
+    return _dated_tag(head)
 
 
-def tags(newest_first: Sequence[Head]) -> list[str]:
-    """Where ids start alike, the oldest review keeps the tag, so that no published address moves."""
-    taken: dict[tuple[int | None, str], None] = {}
-    for head in reversed(newest_first):
-        usual = head.paper_version, tag(head)
-        taken[(head.paper_version, _hashed_tag(head)) if usual in taken else usual] = None
-    return [name for _, name in reversed(taken)]
+def tags(newest_first: Sequence[Head], taken: Iterable[Address] = ()) -> Tags:
+    """Where two would collide the older keeps its tag, so that no published address moves.
+
+    Of two as old, either may have been published first. Then neither keeps it.
+    """
+    used, found = set(taken), Tags([], [])
+    for _, group in groupby(reversed(newest_first), key=age):
+        heads = list(group)
+        wanted = [next(address for address in _addresses(head) if address not in used) for head in heads]
+        shared = [address for address, claims in Counter(wanted).items() if claims > 1]
+        found.shared.extend(shared)
+        used.update(shared)
+        for head in heads:
+            address = next(address for address in _addresses(head) if address not in used)
+            used.add(address)
+            found.own.append(address.tag)
+    found.own.reverse()
+    return found
 
 
-def _hashed_tag(head: Head) -> str:
-    return digest_of(head.review_id, _versions(head)[1], head.created and head.created.isoformat()).hex()[:8]
+def _addresses(head: Head) -> Iterator[Address]:
+    """In order of preference."""
+    yield Address(head.paper_version, tag(head))
+    if head.is_five_role:
+        yield Address(head.paper_version, _dated_tag(head))
+    for attempt in range(1000):
+        yield Address(head.paper_version, _hashed(reviewer_key(head), head.id, _version(head), _date(head), attempt))
 
 
-def _versions(head: Head) -> tuple[int, int]:
-    return head.paper_version or 1, 1 if head.review_version is None else head.review_version
+def _dated_tag(head: Head) -> str:
+    return _hashed(head.id, _version(head), _date(head))
+
+
+def _hashed(*values: object) -> str:
+    return digest_of(*values).hex()[:8]
+
+
+def _date(head: Head) -> str | None:
+    return head.created.isoformat() if head.created else None
+
+
+def _version(head: Head) -> int:
+    return 1 if head.version is None else head.version

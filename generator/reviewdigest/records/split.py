@@ -5,16 +5,13 @@ broken record it resumes at the next line that starts one, so that the rest is n
 """
 
 import io
-import os
+import json
 import re
-import shutil
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import BinaryIO, NamedTuple
 
-from reviewdigest import encoding
-from reviewdigest.digests import digest
-from reviewdigest.problems import Failure, Problem, Severity, error, system_error
+from reviewdigest.problems import Problem, Severity, error
+from reviewdigest.records.foreign import OPENREVIEW, RUN_ADD, looks_like_export
 from reviewdigest.records.window import MOST_BYTES, MOST_LEVELS, Window, scan
 
 _GAP = re.compile(rb"(?:[ \t\r\n,]++|\xef\xbb\xbf|\x1a|\x1e)*+")
@@ -24,75 +21,30 @@ _LOOKS_LIKE_JSON = re.compile(rb"""(?m)^(?:\xef\xbb\xbf)?[ \t]*+(?:\[\s*+)?\{\s*
 
 
 class Piece(NamedTuple):
-    """Where one record lies in the UTF-8 form of its file."""
+    """One record, and where it lies in the UTF-8 form of its file."""
 
-    offset: int
-    length: int
-    line: int
-    digest: bytes
-
-
-class SplitFile(NamedTuple):
-    source: str  # the file itself if it is UTF-8, else a converted copy
-    pieces: list[Piece]
-    problems: list[Problem]
-    digest: bytes  # of the source as it was read
-
-
-def split_file(file: str, scratch: Path) -> SplitFile:
-    try:
-        source = _as_utf8(file, scratch)
-        with open(source, "rb", buffering=0) as stream:
-            window = Window(stream)
-            found = list(_split(window, file))
-    except UnicodeError:
-        return SplitFile(file, [], [error("unknown encoding: it is not valid UTF-16", encoding.SAVE_AS_UTF8)], b"")
-    except OSError as fault:
-        return SplitFile(file, [], [system_error(fault, file)], b"")
-    pieces = [item for item in found if isinstance(item, Piece)]
-    return SplitFile(source, pieces, [item for item in found if isinstance(item, Problem)], window.digest())
-
-
-class Excerpt(NamedTuple):
     data: bytes
+    offset: int
     line: int
 
 
-def split(stream: BinaryIO, name: str) -> Iterator[Excerpt | Problem]:
-    for piece in list(_split(Window(stream), name)):
-        if isinstance(piece, Problem):
-            yield piece
-        else:
-            stream.seek(piece.offset)
-            yield Excerpt(stream.read(piece.length), piece.line)
+def is_utf8(start: bytes) -> bool:
+    return json.detect_encoding(start).startswith("utf-8")
 
 
-def read_piece(source: str, piece: Piece) -> bytes:
-    with open(source, "rb", buffering=0) as file:
-        file.seek(piece.offset)
-        data = file.read(piece.length)
-    if digest(data) != piece.digest:
-        raise Failure(error("the file changed while it was being read", "Run the command again.", file=source))
-    return data
+def as_utf8(data: bytes) -> BinaryIO:
+    """Raises UnicodeError. A stray byte in UTF-8 stays, to be reported with its record."""
+    return io.BytesIO(data if is_utf8(data) else data.decode(json.detect_encoding(data)).encode())
 
 
-def _as_utf8(file: str, scratch: Path) -> str:
-    with open(file, "rb", buffering=64) as source:
-        name = encoding.detect(source.read(4))
-        if name == encoding.UTF8:
-            return file
-        copy = scratch / f"{digest(os.fsencode(file)).hex()}.utf8"
-        source.seek(0)
-        with (
-            io.TextIOWrapper(source, name, newline="") as text,
-            open(copy, "w", encoding="utf-8", newline="") as target,
-        ):
-            shutil.copyfileobj(text, target)
-    return str(copy)
+def split(stream: BinaryIO, name: str, on_read: Callable[[bytes], object] = len) -> Iterator[Piece | Problem]:
+    """The records, and the faults that show without parsing. `on_read` is given each block of the file."""
+    window = Window(stream, on_read)
+    yield from _split(window, name)
+    window.finish()
 
 
 def _split(window: Window, name: str) -> Iterator[Piece | Problem]:
-    """The records, and the faults that show without parsing."""
     start = window.data[: 1 << 16]
     if name.lower().endswith(".txt") and not (_LOOKS_LIKE_JSON.search(start) or _FENCED_JSON.search(start)):
         yield Problem(Severity.NOTICE, "skipped, because it is not JSON", line=1)
@@ -139,8 +91,10 @@ def _take_record(window: Window) -> tuple[Piece | Problem, bool]:
     if not end and scan(data[:length], 0).too_deep:
         message = f"nested more deeply than the limit of {MOST_LEVELS} levels"
         return error(message, "Check that this is a review record.", line=line), False
+    if length > MOST_BYTES and looks_like_export(data[:MOST_BYTES]):
+        return error(f"this is {OPENREVIEW}, not a record", RUN_ADD, line=line), bool(end)
     if length > MOST_BYTES:
         message = f"the record takes {length / MOST_BYTES:.1f} MB, and the limit is 1 MB"
         hint = "Give each review a record of its own, in an array or on its own line."
         return error(message, hint, line=line), bool(end)
-    return Piece(offset, length, line, digest(data[:length])), bool(end)
+    return Piece(data[:length], offset, line), bool(end)

@@ -1,22 +1,16 @@
 """A moving view of a JSON file of any size, which can find where a value ends without parsing it."""
 
-import hashlib
 import os
 import re
+from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
-
-from reviewdigest.digests import SIZE
 
 MOST_BYTES = 1 << 20
 MOST_LEVELS = 64
 # Scanning past the limit finds the end of an oversized record, even in an array on one line.
 _LONGEST_SCAN = 16 * MOST_BYTES
 _BLOCK = 2 * MOST_BYTES
-_LONGEST_USUAL_LINE = 100_000
 
-_ONE_KIND = bytes.maketrans(b"[]", b"{}")
-_NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
-_ESCAPE = re.compile(rb"\\.")
 _TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")*+')
 _NEXT_OBJECT = re.compile(rb"\s*+\{")
 
@@ -45,18 +39,6 @@ def scan(data: bytes, at: int) -> Scan:
             return Scan()  # two objects with no comma: a cut-off line has run into the next records
 
 
-def _is_one_object(line: bytes) -> bool:
-    """Whether the line is a whole record, as it usually is. This is several times faster than `scan`."""
-    if not (line.startswith(b"{") and line.endswith(b"}")):
-        return False
-    parts = _ESCAPE.sub(b"", line).translate(_ONE_KIND, _NOT_STRUCTURE).split(b'"')
-    inside = b"".join(parts[::2])[1:-1]
-    for _ in range(MOST_LEVELS - 1):
-        if not (inside := inside.replace(b"{}", b"")):
-            return len(parts) % 2 == 1
-    return False
-
-
 def _match_end(pattern: re.Pattern[bytes], data: bytes, at: int) -> int:
     found = pattern.match(data, at)
     return found.end() if found else at
@@ -67,9 +49,9 @@ class Window:
 
     _KEPT_BEHIND = 256  # enough to see a record's indentation
 
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, on_read: Callable[[bytes], object]) -> None:
         self._file = file
-        self._hash = hashlib.sha256()
+        self._on_read = on_read
         self._unread = file.seek(0, os.SEEK_END)
         file.seek(0)
         self._dropped = 0
@@ -82,8 +64,10 @@ class Window:
     def offset(self) -> int:
         return self._dropped + self.at
 
-    def digest(self) -> bytes:
-        return self._hash.digest()[:SIZE]
+    def finish(self) -> None:
+        """Read whatever is left."""
+        while self._read_more():
+            self.at = len(self.data)
 
     def peek(self) -> bytes:
         return self.data[self.at : self.at + 1]
@@ -111,10 +95,6 @@ class Window:
         self._skip_to(re.compile(rb"\n(?:[ \t]{0,%d}\{|```|~~~)" % indent))
 
     def end_of_value(self) -> int | None:
-        line_end = self.data.find(b"\n", self.at, self.at + _LONGEST_USUAL_LINE)
-        line = self.data[self.at : line_end if line_end >= 0 else self.at + _LONGEST_USUAL_LINE].rstrip(b" \r,")
-        if _is_one_object(line):
-            return self.at + len(line)
         while True:
             found = scan(self.data, self.at)
             if not found.ran_out or len(self.data) - self.at > _LONGEST_SCAN or not self._read_more():
@@ -131,7 +111,7 @@ class Window:
         block = self._file.read(min(_BLOCK, self._unread)) if self._unread else b""
         self._unread -= len(block)
         if block:
-            self._hash.update(block)
+            self._on_read(block)
             cut = max(0, self.at - self._KEPT_BEHIND)
             self.data = self.data[cut:] + block
             self._dropped += cut

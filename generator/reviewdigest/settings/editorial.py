@@ -150,7 +150,7 @@ def _decision(entry: Table) -> Decision:
     return Decision(
         note=_prose(entry, "note"),
         note_date=entry.read("note_date", _date),
-        withdrawn=Text(withdrawn, entry.field("withdrawn"), entry.file) if withdrawn else None,
+        withdrawn=Text(withdrawn, entry.field("withdrawn"), entry.file, "note") if withdrawn else None,
         hidden=bool(entry.read("hidden", switch)),
         replies=tuple(filter(None, map(_reply, entry.repeated("replies")))),
         outcomes=tuple(filter(None, map(_outcome, entry.repeated("falsifier")))),
@@ -181,7 +181,7 @@ def _outcome(table: Table) -> EditorOutcome | None:
 
 def _prose(table: Table, key: str) -> Text | None:
     written = table.read(key, text)
-    return Text(written, table.field(key), table.file) if written and written.strip() else None
+    return Text(written, table.field(key), table.file, "note") if written and written.strip() else None
 
 
 def _filled(value: object) -> str:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 import orjson
 
 from reviewdigest import urls
-from reviewdigest.output.folder import DOMAIN_FILE
+from reviewdigest.engine.folder import DOMAIN_FILE, ROBOTS_FILE
 from reviewdigest.settings.site import Settings
 from reviewdigest.theme.colours import colour_styles
 
@@ -17,21 +16,23 @@ _FOR_BROWSER_MATH = ("katex/katex.min.js", "katex/mhchem.min.js", "typeset.js", 
 _PARTS = {"site.css": re.compile(r"styles/\d\d-[^/]+\.css"), "site.js": re.compile(r"scripts/\d\d-[^/]+\.js")}
 
 
-def assets(static: Mapping[str, str], settings: Settings) -> Iterator[tuple[str, bytes]]:
+def assets(static: Mapping[str, bytes], settings: Settings) -> Iterator[tuple[str, bytes]]:
     verdict_colours = {slug: verdict.colour for slug, verdict in settings.verdicts.items()}
     made = {"colours.css": colour_styles(settings.accent, verdict_colours).encode()}
     static = dict(static)
     for whole, pattern in _PARTS.items():
         parts = sorted(filter(pattern.fullmatch, static))
-        made[whole] = b"\n".join(Path(static.pop(name)).read_bytes() for name in parts)
+        made[whole] = b"\n".join(static.pop(name) for name in parts)
     if settings.math == "browser":
         made["macros.js"] = b"globalThis.reviewdigestMacros = %s;\n" % orjson.dumps(settings.macros)
     yield from ((urls.STATIC + name, data) for name, data in made.items() if name not in static)
-    for name, file in static.items():
+    for name, data in static.items():
         if (settings.math == "browser" or name not in _FOR_BROWSER_MATH) and (
             settings.search or not name.startswith("search/")
         ):
-            yield urls.STATIC + name, Path(file).read_bytes()
+            yield urls.STATIC + name, data
     yield ".nojekyll", b""
+    if settings.base_url and urls.base_path(settings.base_url) == "/":  # crawlers look nowhere else
+        yield ROBOTS_FILE, f"User-agent: *\nAllow: /\nSitemap: {settings.base_url}/{urls.SITEMAP}\n".encode()
     if settings.domain:
         yield DOMAIN_FILE, f"{settings.domain}\n".encode()

@@ -1,116 +1,140 @@
-"""A review in other tools' formats: BibTeX, a Markdown checklist, schema.org, CSV and JSON Lines."""
+"""A review or a paper in other tools' formats: BibTeX, COinS, a Markdown checklist and schema.org."""
 
-import codecs
-import csv
-import io
 import re
 from typing import Any
+from urllib.parse import quote, urlencode
 
 import orjson
 from markupsafe import Markup
 
-from reviewdigest import urls
 from reviewdigest.site import wording
-from reviewdigest.site.view import ReviewView
-from reviewdigest.text.parser import Form
+from reviewdigest.site.review_page import ReviewPage
+from reviewdigest.site.view import PaperView
+from reviewdigest.text.form import Form
 from reviewdigest.text.to_markdown import checklist_item
+from reviewdigest.text.to_tex import escape_tex
 
-COLUMNS = (
-    *("arxiv_id", "paper_version", "verdict", "confidence", "headline", "finding"),
-    *("title", "authors", "keywords", "created_at", "url"),
-)
-_TEX_SIGNS = {
-    **{sign: "\\" + sign for sign in "&%$#_"},
-    "\\": r"\textbackslash{}",
-    "^": r"\textasciicircum{}",
-    "~": r"\textasciitilde{}",
-    "{": r"\textbraceleft{}",
-    "}": r"\textbraceright{}",
-}
-_TEX_SIGN = re.compile(f"[{re.escape(''.join(_TEX_SIGNS))}]")
-_STARTS_FORMULA = re.compile(r"""["\s]*[=+\-@＝＋－＠]""")
+_AUTHORS_IN_COINS = 30
+_AFFILIATION = re.compile(r"\s*\((?:[^()]|\([^()]*\))*\)")
 
 
-def card_fields(view: ReviewView) -> dict[str, Any]:
-    review = view.review
-    values = (
-        *(review.arxiv_id, review.paper_version, view.verdict.label, review.confidence),
-        *(view.plain_claim, view.plain_finding, view.plain_title, view.plain_authors, view.plain_keywords),
-        *(review.created and wording.timestamp(review.created), view.url or view.path),
-    )
-    return {column: None if value == "" else value for column, value in zip(COLUMNS, values, strict=True)}
-
-
-def json_row(fields: dict[str, Any]) -> bytes:
-    row = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE)
-    return row.replace("\u2028".encode(), b"\\u2028").replace("\u2029".encode(), b"\\u2029")
-
-
-def csv_header() -> bytes:
-    """Without the byte-order mark, Excel reads UTF-8 as the system's own encoding."""
-    return codecs.BOM_UTF8 + _csv_line(COLUMNS)
-
-
-def csv_row(fields: dict[str, Any]) -> bytes:
-    # Excel would read 2401.00010 as a number and drop its zero.
-    cells = fields | {"arxiv_id": f"arXiv:{fields['arxiv_id']}", "keywords": "; ".join(fields["keywords"])}
-    return _csv_line([_inert("" if cell is None else str(cell)) for cell in cells.values()])
-
-
-def _inert(cell: str) -> str:
-    """Where the list separator is a semicolon, Excel starts a cell after each, even inside quotes."""
-    return ";".join([f"'{part}" if _STARTS_FORMULA.match(part) else part for part in cell.split(";")])
-
-
-def _csv_line(cells: Any) -> bytes:
-    line = io.StringIO()
-    csv.writer(line).writerow(cells)
-    return line.getvalue().encode()
-
-
-def bibtex(view: ReviewView) -> str:
-    review, site = view.review, view.settings.title
-    subject = f"arXiv:{view.versioned_id}" + (f", {view.plain_title}" if view.title else "")
-    entries = {
-        "title": f"{{{_tex(f'Machine review of {subject}')}}}",
-        "author": f"{{{_tex(site)}}}",
-        "year": str(review.created.year) if review.created else "",
-        "note": _tex(f"Verdict: {view.verdict.label}. Written by {view.models or 'a model'}; not peer review"),
-        "url": view.url,
+def bibtex(page: ReviewPage) -> str:
+    """A machine's review is cited under the site's name, since a model is no author."""
+    view, paper, head = page.view, page.paper, page.view.head
+    subject = ", ".join(filter(None, [escape_tex(view.label), paper.writer.tex(paper.title)]))
+    author = paper.settings.title if view.is_machine else head.reviewer.name or paper.settings.title
+    note = f"Verdict: {view.badge.label}" if view.badge.slug else view.badge.label
+    if view.is_machine:
+        note += f". Written by {view.authors or 'a model'}; not peer review"
+    version = f"v{head.paper_version}" if head.paper_version else ""
+    fields = {
+        "title": f"{{{view.noun} of {subject}}}",
+        "author": f"{{{escape_tex(author)}}}",
+        "year": str(head.created.year) if head.created else "",
+        "note": escape_tex(note),
+        "url": _url(paper.absolute(view.permanent_path)),
     }
-    lines = [f"  {name} = {{{value}}}," for name, value in entries.items() if value]
-    return "\n".join([f"@misc{{review-{urls.file_stem(view.versioned_id)}-{view.tag},", *lines, "}"])
+    return _entry(f"review-{head.paper.stem}{version}-{view.tag}", fields)
 
 
-def _tex(text: str) -> str:
-    return _TEX_SIGN.sub(lambda sign: _TEX_SIGNS[sign[0]], text)
+def paper_bibtex(paper: PaperView) -> str:
+    paper_id, details = paper.paper.id, paper.details
+    is_arxiv = paper_id.scheme == "arxiv"
+    fields = {
+        "title": f"{{{paper.writer.tex(paper.title) or escape_tex(paper.label)}}}",
+        "author": " and ".join(_bibtex_name(paper.writer.tex(name)) for name in _names(paper)),
+        "year": _year(paper),
+        "eprint": paper_id.value if is_arxiv else "",
+        "archivePrefix": "arXiv" if is_arxiv else "",
+        "doi": _url(_doi(paper)),
+        "note": escape_tex(details.journal_ref or _venue(paper)),
+        "url": _url(paper.lead.link),
+    }
+    return _entry(paper_id.stem, fields)
 
 
-def checklist(view: ReviewView) -> str:
-    lines = []
-    for comment in view.review.major_comments:
-        place = f"**{view.writer.markdown(comment.place, Form.LABEL)}**: " if comment.place else ""
-        lines.append(checklist_item(place, view.writer.markdown(comment.body)))
+def coins(paper: PaperView) -> str:
+    """Zotero reads this, and saves the paper itself."""
+    fields = [
+        ("ctx_ver", "Z39.88-2004"),
+        ("rft_val_fmt", "info:ofi/fmt:kev:mtx:journal"),
+        ("rft.genre", "preprint"),
+        ("rft.atitle", paper.plain_title or paper.label),
+        *(("rft.au", paper.writer.plain(name)) for name in _names(paper)[:_AUTHORS_IN_COINS]),
+        ("rft.date", _year(paper)),
+        ("rft_id", paper.lead.link),
+        ("rft_id", _doi(paper) and f"info:doi/{_doi(paper)}"),
+    ]
+    return urlencode([field for field in fields if field[1]], safe=":/", quote_via=quote)
+
+
+def checklist(page: ReviewPage) -> str:
+    writer, lines = page.paper.writer, []
+    for comment in page.flat.major_comments:
+        place = f"**{writer.markdown(comment.place, Form.LABEL)}**: " if comment.place else ""
+        lines.append(checklist_item(place, writer.markdown(comment.body)))
     return "\n".join(lines)
 
 
-def structured_data(view: ReviewView) -> Markup:
-    """An author must be a person or an organisation, so it is the site; the source type says a model wrote it."""
-    data = {
+def structured_data(page: ReviewPage) -> Markup:
+    """An author must be a person or an organisation. For a model it is the site, and the source type says more."""
+    view, paper, head = page.view, page.paper, page.view.head
+    is_person = head.reviewer.kind == "human" and head.reviewer.name
+    data: dict[str, Any] = {
         "@context": "https://schema.org",
         "@type": "Review",
-        "name": view.page_title,
-        "url": view.url,
-        "datePublished": view.review.created and wording.timestamp(view.review.created),
-        "author": {"@type": "Organization", "name": view.settings.title},
-        "digitalSourceType": "https://schema.org/TrainedAlgorithmicMediaDigitalSource",
-        "itemReviewed": {
-            "@type": "ScholarlyArticle",
-            "name": view.plain_title or f"arXiv:{view.versioned_id}",
-            "url": view.arxiv_url,
+        "name": page.page_title,
+        "url": paper.absolute(view.path),
+        "datePublished": head.created and wording.timestamp(head.created),
+        "author": {
+            "@type": "Person" if is_person else "Organization",
+            "name": head.reviewer.name if is_person else paper.settings.title,
         },
-        "reviewRating": {"@type": "Rating", "alternateName": view.verdict.label},
-        "reviewBody": view.plain_finding,
+        "digitalSourceType": view.is_machine and "https://schema.org/TrainedAlgorithmicMediaDigitalSource",
+        "itemReviewed": {"@type": "ScholarlyArticle", "name": paper.plain_title or view.label}
+        | ({"url": view.link} if view.link else {}),
+        "reviewRating": {"@type": "Rating", "alternateName": view.badge.label},
+        "reviewBody": paper.writer.plain_prose(head.finding),
     }
     text = orjson.dumps({key: value for key, value in data.items() if value}).decode()
     return Markup(text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
+
+
+def _entry(key: str, fields: dict[str, str]) -> str:
+    return "\n".join([f"@misc{{{key},", *(f"  {name} = {{{value}}}," for name, value in fields.items() if value), "}"])
+
+
+def _names(paper: PaperView) -> list[str]:
+    return [name for written in paper.names if (name := _AFFILIATION.sub("", written).strip())]
+
+
+def _bibtex_name(name: str) -> str:
+    """Braces keep BibTeX from splitting what is not one person's name."""
+    if re.fullmatch(r"et\.? al\.?", name):
+        return "others"
+    if junior := re.fullmatch(r"([^,]+) (\S+), ?(Jr\.?|Sr\.?|II|III)", name):
+        return f"{junior[2]}, {junior[3]}, {junior[1]}"
+    return f"{{{name}}}" if re.search(r"(?i)\band\b|,.*,|,$|collaboration", name) else name
+
+
+def _year(paper: PaperView) -> str:
+    if paper.paper.id.scheme != "arxiv":
+        return found[0] if (found := re.search(r"\b(?:19|20)\d\d\b", paper.details.venue)) else ""
+    digits = paper.paper.id.value.rpartition("/")[2][:2]
+    return f"19{digits}" if "/" in paper.id and digits > "90" else f"20{digits}"
+
+
+def _venue(paper: PaperView) -> str:
+    """A paper that a venue did not accept must not be cited as if it had appeared there."""
+    venue = paper.details.venue
+    return (
+        f"Submitted to {venue}" if venue and paper.details.decision and paper.paper.verdicts != ("accept",) else venue
+    )
+
+
+def _doi(paper: PaperView) -> str:
+    return paper.paper.id.value if paper.paper.id.scheme == "doi" else next(iter(paper.details.doi.split()), "")
+
+
+def _url(address: str) -> str:
+    return quote(address, safe="/:?=&#%+@~;,()")

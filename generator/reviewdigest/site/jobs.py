@@ -1,95 +1,151 @@
-"""The units of work. Each is a pure function of what it holds, so its hash decides whether it must be done again."""
+"""The units of work. Those that render hand themselves to `render.Renderer`, which is their kit's tools."""
 
-from dataclasses import dataclass
-from datetime import datetime
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewdigest.digests import digest, digest_of
-from reviewdigest.model import Output, Text
+from reviewdigest.digests import digest
+from reviewdigest.engine.jobs import Bench, Job
+from reviewdigest.model.paper import Paper
+from reviewdigest.model.review import Value
 from reviewdigest.problems import Problem
-from reviewdigest.records.papers import Row
-from reviewdigest.records.split import Piece
-from reviewdigest.settings.editorial import Decision
-from reviewdigest.settings.site import Settings
+from reviewdigest.site.related import Relation, related
+from reviewdigest.site.search_index import index_shard
+from reviewdigest.site.terms import terms_of
 
 
-@dataclass(frozen=True)
-class Site:
-    """What every page depends on. It holds no count, so that adding a review changes few pages."""
+class Card(Value, frozen=True):
+    """A paper as lists show it."""
 
-    settings: Settings
-    navigation: tuple[tuple[Text, str], ...]  # the editor's pages: title, path
-    custom_styles: bool
-    verify_math: bool  # run KaTeX for its warnings, even if the browser will do the typesetting
-    version: bytes  # of the code, the libraries and the templates
+    html: bytes
+    digest: bytes
 
 
-class Keyword(NamedTuple):
-    slug: str
-    label: str
-    has_page: bool = True
+class Neighbour(Value, frozen=True):
+    paper: str
+    card: Card
+    terms: tuple[str, ...]
 
 
-class OtherReview(NamedTuple):
-    path: str
-    verdict: str
-    paper_version: int | None
-    created: datetime | None
+class Rendered(Value, frozen=True):
+    """What a paper's pages leave for the rest of the site. A name is empty if the paper has no place there."""
+
+    problems: dict[bytes, tuple[Problem, ...]]  # by the content of the review that has them
+    falsifier: bytes  # this and the next two are names of stored excerpts
+    split: bytes
+    search_entry: bytes
+    rows: tuple[bytes, ...]  # its lines in each of `tables.PATHS`
 
 
-class ReviewJob(NamedTuple):
-    """One review's page and, if it leads, its excerpts for the lists."""
+class Entry(NamedTuple):
+    """All that the lists know of a paper."""
 
-    source: str  # a UTF-8 file that holds the record
-    piece: Piece
-    path: str
-    tag: str
-    keywords: tuple[Keyword, ...]
-    history: tuple[OtherReview, ...]  # every review of the paper, newest first; empty if there is only this one
-    paper: Row | None
-    decision: Decision | None
-
-    def key(self, site: bytes) -> bytes:
-        return digest_of(site, self.piece.digest, *self[2:])
+    paper: Paper
+    card: Card
+    rendered: Rendered
 
 
-class PageJob(NamedTuple):
-    """A file made from a template, and from excerpts that are named by their digests until the job is run."""
+class CardJob(Job[Card], frozen=True):
+    returns = Card
+
+    paper: Paper
+
+    def effort(self) -> float:
+        return 0.3
+
+    def run(self, bench: Bench) -> Card:
+        html = bench.tools.card(self.paper)
+        return Card(html, digest(html))
+
+
+class PaperJob(Job[Rendered], frozen=True):
+    """Every page of one paper."""
+
+    returns = Rendered
+
+    paper: Paper
+    neighbours: tuple[Neighbour, ...]
+
+    def identity(self) -> object:
+        return self.paper, [(neighbour.card.digest, neighbour.terms) for neighbour in self.neighbours]
+
+    def needs(self) -> Iterable[bytes]:
+        return [review.content for review in (*self.paper.reviews, *self.paper.forums)]
+
+    def effort(self) -> float:
+        return 3 * len(self.paper.reviews)
+
+    def run(self, bench: Bench) -> Rendered:
+        rendered: Rendered = bench.tools.paper(self, bench)
+        return rendered
+
+
+class PageJob(Job[tuple[Problem, ...]], frozen=True):
+    """A file made from a template, which gets the cards or the stored excerpts as `excerpts`."""
+
+    returns = tuple[Problem, ...]
 
     path: str
     template: str
     context: dict[str, Any]
-    excerpts: tuple[bytes, ...] = ()
+    cards: tuple[Card, ...] = ()
+    stored: tuple[bytes, ...] = ()
 
-    def key(self, site: bytes) -> bytes:
-        return digest(b"".join((site, ascii(self[:3]).encode(), *self.excerpts)))
+    def identity(self) -> object:
+        return self.path, self.template, self.context, [card.digest for card in self.cards], self.stored
 
+    def needs(self) -> Iterable[bytes]:
+        return self.stored
 
-class Excerpts(NamedTuple):
-    """A paper as each kind of list shows it. Empty where it has no place in that list."""
+    def effort(self) -> float:
+        return 0.25 + 0.02 * (len(self.cards) + len(self.stored))
 
-    card: bytes
-    falsifier: bytes
-    split: bytes
-    feed_entry: bytes
-    csv_row: bytes
-    json_row: bytes
-    search_entry: bytes
-
-
-class Result(NamedTuple):
-    outputs: tuple[Output, ...]
-    problems: tuple[Problem, ...] = ()
-    excerpts: Excerpts | None = None
-    novelty: str = ""
+    def run(self, bench: Bench) -> tuple[Problem, ...]:
+        problems: tuple[Problem, ...] = bench.tools.page(self, bench)
+        return problems
 
 
-class Card(NamedTuple):
-    """All that planning the lists knows of a paper. The excerpts are digests; their bytes stay in the cache."""
+class TermsJob(Job[str], frozen=True):
+    returns = str
 
-    arxiv_id: str
-    created: datetime | None
-    verdict: str
-    keywords: tuple[Keyword, ...]
-    novelty: str
-    excerpts: Excerpts
+    texts: tuple[str, ...]
+    keywords: tuple[str, ...]
+
+    def effort(self) -> float:
+        return 0.2
+
+    def run(self, bench: Bench) -> str:
+        return terms_of(self.texts, self.keywords)
+
+
+class RelatedJob(Job[dict[str, tuple[Relation, ...]]], frozen=True):
+    returns = dict[str, tuple[Relation, ...]]
+
+    terms: tuple[tuple[str, str], ...]  # of each paper, after its id
+
+    def run(self, bench: Bench) -> dict[str, tuple[Relation, ...]]:
+        return related(self.terms, bench.tick)
+
+
+class ShardJob(Job[None], frozen=True):
+    returns = None
+    most_at_once = 3  # Pagefind takes up to 280 MB for each
+
+    name: str
+    with_runtime: bool
+    entries: tuple[bytes, ...]
+
+    def digest(self) -> bytes:
+        return digest(b"".join(self.entries))
+
+    def needs(self) -> Iterable[bytes]:
+        return self.entries
+
+    def effort(self) -> float:
+        return 200 + 2 * len(self.entries)
+
+    def run(self, bench: Bench) -> None:
+        entries = list(map(bench.load, self.entries))
+        with tempfile.TemporaryDirectory(dir=bench.scratch) as work:
+            index_shard(self.name, entries, self.with_runtime, Path(work), bench.write, bench.tick)

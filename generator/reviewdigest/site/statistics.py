@@ -3,54 +3,96 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
-from typing import Any
+from itertools import combinations
+from typing import Any, NamedTuple
 
-from reviewdigest.settings.site import Verdict
-from reviewdigest.site.jobs import Card
+from reviewdigest.model.paper import Filed, Paper
+from reviewdigest.settings.site import Settings
+from reviewdigest.site.groups import Tally, mix
+from reviewdigest.site.jobs import Entry
+from reviewdigest.site.wording import month_of
 from reviewdigest.slugs import verdict_slug
 
 _MOST_MONTHS = 60
 _FEWEST_MONTHS = 6
 _MOST_BINS = 11
-
-Row = tuple[str, list[int]]  # a label, and a count for each verdict
-
-
-def month_of(moment: datetime) -> str:
-    return f"{moment.year:04d}-{moment.month:02d}"
+_MOST_MODELS = 12
+_MOST_KEYWORDS = 12
 
 
-def tally(cards: Sequence[Card], verdicts: Sequence[Verdict]) -> dict[str, Any]:
-    slugs = [verdict.slug for verdict in verdicts]
-    totals = Counter(verdict_slug(card.verdict) for card in cards)
+class Row(NamedTuple):
+    label: str
+    counts: list[int]  # for each verdict of the mix
+    papers: int
+
+
+class Stance(NamedTuple):
+    """What a model said of a paper: its verdict or, without one, its overall score."""
+
+    slug: str  # empty for a score
+    label: str
+
+
+class Model(NamedTuple):
+    name: str
+    reviews: int
+    stances: list[tuple[Stance, int]]
+
+
+class Pair(NamedTuple):
+    one: str
+    other: str
+    papers: int  # to which both gave a verdict, or both only a score
+    agreed: int
+
+
+def figures(entries: Sequence[Entry], keywords: Sequence[Tally], settings: Settings) -> dict[str, Any]:
+    papers = [entry.paper for entry in entries]
+    shares = mix(papers, settings)
+    slugs = [share.verdict.slug for share in shares]
+    months = _by_month(papers, slugs)
     return {
-        "total": len(cards),
-        "splits": sum(bool(card.excerpts.split) for card in cards),
-        "mix": [(verdict, totals[verdict.slug]) for verdict in verdicts],
-        "months": _by_month(cards, slugs),
-        "novelty": _by_novelty(cards, slugs),
+        "total": len(papers),
+        "undated": sum(paper.created is None for paper in papers),
+        "splits": sum(bool(entry.rendered.split) for entry in entries),
+        "mix": shares,
+        "months": months,
+        "charted_months": _evenly(months, len(slugs)),
+        "novelty": _by_novelty(papers, slugs),
+        "keywords": keywords[:_MOST_KEYWORDS],
+        **_models(papers, settings),
     }
 
 
-def _by_month(cards: Sequence[Card], slugs: Sequence[str]) -> list[Row]:
-    """The latest five years, with empty months kept so that time runs evenly."""
-    counts = Counter(
-        (card.created.year * 12 + card.created.month - 1, verdict_slug(card.verdict)) for card in cards if card.created
-    )
-    if not counts:
+def _by_month(papers: Sequence[Paper], slugs: Sequence[str]) -> list[Row]:
+    dated = [(month_of(paper.created), paper) for paper in papers if paper.created]
+    counts = Counter((month, verdict_slug(verdict)) for month, paper in dated for verdict in paper.verdicts)
+    totals = Counter(month for month, _ in dated)
+    return [Row(month, [counts[month, slug] for slug in slugs], totals[month]) for month in sorted(totals)]
+
+
+def _evenly(months: Sequence[Row], verdicts: int) -> list[Row]:
+    """The latest five years, with empty months put in so that time runs evenly."""
+    numbered = {int(row.label[:4]) * 12 + int(row.label[5:]) - 1: row for row in months}
+    if not numbered:
         return []
-    last = max(month for month, _ in counts)
-    first = min(last - _FEWEST_MONTHS + 1, *(month for month, _ in counts if month > last - _MOST_MONTHS))
+    last = max(numbered)
+    first = min(last - _FEWEST_MONTHS + 1, *(month for month in numbered if month > last - _MOST_MONTHS))
     return [
-        (f"{month // 12:04d}-{month % 12 + 1:02d}", [counts[month, slug] for slug in slugs])
+        numbered.get(month) or Row(f"{month // 12:04d}-{month % 12 + 1:02d}", [0] * verdicts, 0)
         for month in range(max(first, 12), last + 1)
     ]
 
 
-def _by_novelty(cards: Sequence[Card], slugs: Sequence[str]) -> list[Row]:
+def _by_novelty(papers: Sequence[Paper], slugs: Sequence[str]) -> list[Row]:
     """The scale is undocumented, so the bins follow the scores. A score counts with its whole part."""
-    scored = [(score, verdict_slug(card.verdict)) for card in cards if (score := _whole_part(card.novelty)) is not None]
+    scored = [
+        (score, slug)
+        for paper in papers
+        for review in paper.current
+        if (score := _whole_part(review.gist.facts.get("novelty", ""))) is not None
+        and (slug := verdict_slug(review.head.verdict)) in slugs
+    ]
     if not scored:
         return []
     low, high = min(score for score, _ in scored), max(score for score, _ in scored)
@@ -58,10 +100,11 @@ def _by_novelty(cards: Sequence[Card], slugs: Sequence[str]) -> list[Row]:
     while high // width - low // width >= _MOST_BINS:
         width *= 5 if str(width)[0] == "1" else 2
     counts = Counter((score // width, slug) for score, slug in scored)
-    return [
-        (f"{step * width}" + "+" * (width > 1), [counts[step, slug] for slug in slugs])
-        for step in range(low // width, high // width + 1)
-    ]
+    rows = []
+    for step in range(low // width, high // width + 1):
+        row = [counts[step, slug] for slug in slugs]
+        rows.append(Row(f"{step * width}+" if width > 1 else str(step), row, sum(row)))
+    return rows
 
 
 def _whole_part(written: str) -> int | None:
@@ -69,3 +112,33 @@ def _whole_part(written: str) -> int | None:
         return math.floor(float(written)) if abs(float(written)) < 1e9 else None
     except ValueError:
         return None
+
+
+def _models(papers: Sequence[Paper], settings: Settings) -> dict[str, Any]:
+    """Only over the papers that several models reviewed, so that their mixes compare."""
+    panels = [said for paper in papers if len(paper.reviews) > 1 and len(said := _said(paper, settings)) > 1]
+    uses = Counter(name for said in panels for name in said)
+    names = sorted(sorted(uses, key=lambda name: (-uses[name], name))[:_MOST_MODELS])
+    models = [
+        Model(name, uses[name], sorted(Counter(said[name] for said in panels if name in said).items()))
+        for name in names
+    ]
+    pairs = []
+    for one, other in combinations(names, 2):
+        both = [(said[one], said[other]) for said in panels if one in said and other in said]
+        if alike := [(first, second) for first, second in both if bool(first.slug) == bool(second.slug)]:
+            agreed = sum(first.slug == second.slug if first.slug else first == second for first, second in alike)
+            pairs.append(Pair(one, other, len(alike), agreed))
+    return {"models": models, "pairs": pairs}
+
+
+def _said(paper: Paper, settings: Settings) -> dict[str, Stance]:
+    models = [review for review in paper.current if review.head.reviewer.kind == "model" and review.head.reviewer.name]
+    return {review.head.reviewer.name: stance for review in models if (stance := _stance(review, settings))}
+
+
+def _stance(review: Filed, settings: Settings) -> Stance | None:
+    if review.head.verdict:
+        verdict = settings.verdict(review.head.verdict)
+        return Stance(verdict.slug, verdict.label)
+    return Stance("", f"{score.name} {score.figure}") if (score := review.gist.score) else None

@@ -1,153 +1,243 @@
-"""One review as its templates, its exports and the search index see it."""
+"""A paper and its reviews as cards, feeds and exports see them. None of it needs a review's whole text."""
 
 import uuid
-from collections.abc import Collection
-from dataclasses import fields, replace
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 from urllib.parse import quote
 
 from reviewdigest import urls
-from reviewdigest.model import Review, Text
-from reviewdigest.settings.site import Settings
+from reviewdigest.model import Text
+from reviewdigest.model.paper import Filed, Paper, Term
+from reviewdigest.settings.site import Settings, Verdict
 from reviewdigest.site import roles, wording
-from reviewdigest.site.jobs import Keyword, ReviewJob
 from reviewdigest.site.writer import Writer
 
 _AUTHORS_ON_A_CARD = 3
-# Each with the fields that it alone publishes. Those with none are made from other sources.
-_FIELDS: dict[str, tuple[str, ...]] = {
-    "subtitle": ("subtitle", "emoji"),
-    "abstract": (),
-    "at_a_glance": (
-        *("correctness_risk", "novelty", "discovery_kind", "formal_verification", "parameter_count"),
-        *("msc", "pacs"),
-    ),
-    "keywords": ("keywords",),
-    "falsifier": ("falsifier",),
-    "major_comments": ("major_comments",),
-    "minor_comments": ("minor_comments",),
-    "summary": ("one_line_summary", "lead", "summary", "core_discovery", "key_machinery", "implications"),
-    "weakest_assumption": ("weakest_assumption",),
-    "referee": ("recommendation", "referee_summary", "significance"),
-    "skeptic": ("skeptic_agreement", "skeptic_verdict", "skeptic_headline", "attack", "rationale", "proposed_test"),
-    "desk_editor": ("would_send_to_review", "would_cite", "reading_group", "letter"),
-    "inferences": ("inferences",),
-    "citations": ("citations",),
-    "rebuttal": ("rebuttal",),
-    "formal_checks": ("lean_confirmation", "rs_alignment"),
-    "bibtex": (),
-    "checklist": (),
-}
-_EMPTY = {field.name: field.default for field in fields(Review)}
+_OUTCOMES = {"refuted": "Claim refuted", "survived": "Claim survived its test", "inconclusive": "Test inconclusive"}
 
 
-def published_part(review: Review, omitted: Collection[str]) -> Review:
-    """Emptied before any template sees it, so that no output can hold what was switched off."""
-    emptied = {name: _EMPTY[name] for section in omitted for name in _FIELDS.get(section, ())}
-    return replace(review, **emptied) if emptied else review  # type: ignore[arg-type]
+class Badge(NamedTuple):
+    slug: str  # empty for a score that stands in a verdict's place
+    label: str
+    symbol: str = ""
+    reviews: int = 1  # that give it
+    is_decision: bool = False
+
+    @classmethod
+    def of(cls, verdict: Verdict) -> "Badge":
+        return cls(verdict.slug, verdict.label, verdict.symbol)
+
+
+class Mark(NamedTuple):
+    """What qualifies a verdict."""
+
+    kind: str  # draft, split, reply, outcome or version
+    label: str
 
 
 class ReviewView:
-    def __init__(self, review: Review, job: ReviewJob, settings: Settings, writer: Writer) -> None:
-        self.review = published_part(review, settings.omitted)
-        self.settings, self.writer = settings, writer
-        self.path, self.tag, self.history = job.path, job.tag, job.history
-        self.keywords = job.keywords
-        self.note = job.decision.note if job.decision else None
-        self.verdict = settings.verdict(review.verdict)
-        self.superseded = job.path != urls.paper(review.arxiv_id)
-        self.judgements = roles.judgements(self.review, settings)
-        self.split = roles.is_split(self.review)
-        self.url = f"{settings.base_url}/{job.path}" if settings.base_url else ""
-        self.arxiv_url = urls.arxiv(review.arxiv_id, review.paper_version)
-        self.versioned_id = review.arxiv_id + (f"v{review.paper_version}" if review.paper_version else "")
-        self.models = wording.listed(list(dict.fromkeys(model for _, model in review.models)))
+    def __init__(self, filed: Filed, paper: "PaperView") -> None:
+        self.filed, self.head, self.tag, self.outcome = filed, filed.head, filed.tag, filed.outcome
+        self._paper, head = paper, filed.head
+        self.is_current, self.is_earlier = filed.standing == "current", filed.standing == "earlier"
+        self.is_machine = head.reviewer.kind == "model"
+        self.permanent_path = urls.review(head.paper, head.paper_version, filed.tag)
+        self.path = paper.path if self.is_current and not paper.is_panel else self.permanent_path
+        self.label = head.paper.label(head.paper_version)
+        self.link = head.paper.link(head.paper_version) or paper.details.url
+        self.name = head.reviewer.name or ("Unnamed model" if self.is_machine else "Unnamed reviewer")
+        self.noun = "Machine review" if self.is_machine else "Review"
+        self.badge = self._badge(paper.settings)
 
-        paper = job.paper
-        self._papers_file = paper.file if paper else ""
-        self.title = self._of_paper("title", paper.title) if paper else None
-        self.abstract = self._of_paper("abstract", paper.abstract) if paper and settings.shows("abstract") else None
-        self.categories = paper.categories.split() if paper else []
-        self._authors = paper.authors if paper else ""
-        self._names = wording.author_names(self._authors)
-        self.author_count = len(self._names)
-
-        self.plain_claim = writer.plain(review.headline)
-        self.plain_finding = writer.plain_prose(review.finding)
-        self.plain_title = writer.plain(self.title)
+    def _badge(self, settings: Settings) -> Badge:
+        score = self.filed.gist.score
+        if score and not self.head.verdict:
+            return Badge("", f"{score.name} {score.figure}")
+        return Badge.of(settings.verdict(self.head.verdict or "unverdicted"))
 
     @property
-    def parts(self) -> dict[str, str]:
-        """The id and heading of each part of the page that has something to show."""
-        review, shows = self.review, self.settings.shows
-        said = review.one_line_summary, review.lead, review.summary, review.core_discovery, review.key_machinery
-        skeptic = review.skeptic_headline, review.attack, review.rationale, review.proposed_test
-        reusable = shows("bibtex"), shows("checklist") and review.major_comments
-        parts: tuple[tuple[str, str, tuple[object, ...]], ...] = (
-            ("falsifier", "Falsifier", (review.falsifier,)),
-            ("major-comments", "Major comments", review.major_comments),
-            ("summary", "What the paper says", (*said, review.implications, review.weakest_assumption, self.abstract)),
-            ("referee", "Referee’s report", (review.referee_summary, review.significance, review.minor_comments)),
-            ("skeptic", "Skeptic’s critique", skeptic),
-            ("desk-editor", "Desk editor’s letter", (review.letter, review.would_cite, review.reading_group)),
-            ("rebuttal", "Simulated rebuttal", (review.rebuttal,)),
-            ("formal-checks", "Formal checks", (review.lean_confirmation, review.rs_alignment)),
-            ("inferences", "Inferences", review.inferences),
-            ("citations", "Key citations", review.citations),
-            ("history", "Other reviews of this paper" if self.superseded else "Earlier reviews", self.history),
-            ("cite", "Cite this review" if shows("bibtex") else "Reuse this review", reusable),
-        )
-        return {name: heading for name, heading, contents in parts if any(contents)}
-
-    def authors(self, start: int = 0, stop: int | None = None) -> Text | None:
-        whole = (start, stop) == (0, None)
-        return self._of_paper("authors", self._authors if whole else ", ".join(self._names[start:stop]))
+    def authors(self) -> str:
+        """Who wrote it: every model of a five-role review. Empty if it does not say."""
+        return wording.listed(list(dict.fromkeys(model for _, model in self.head.models))) or self.head.reviewer.name
 
     @cached_property
-    def short_authors(self) -> Text | None:
-        if self.author_count <= _AUTHORS_ON_A_CARD:
-            return self.authors()
-        return self._of_paper("authors", f"{self.authors(0, _AUTHORS_ON_A_CARD)} et al.")
-
-    @cached_property
-    def plain_authors(self) -> str:
-        return self.writer.plain(self.authors())
-
-    @cached_property
-    def plain_keywords(self) -> list[str]:
-        return [self.writer.plain(self.keyword_text(keyword)) for keyword in self.keywords]
+    def judgements(self) -> list[roles.Judgement]:
+        return roles.judgements(self.filed, self._paper.settings)
 
     @property
-    def page_title(self) -> str:
-        """The verdict comes first, so that no tab or preview cuts it off the claim."""
-        return f"{self.verdict.label}{' (superseded)' * self.superseded}: {self.plain_claim}"
+    def is_split(self) -> bool:
+        return roles.roles_split(self.filed)
 
     @property
-    def description(self) -> str:
-        return f"Machine review verdict: {self.verdict.label}. {self.plain_finding}".rstrip()
+    def outcome_label(self) -> str:
+        return _OUTCOMES[self.outcome.result] if self.outcome else ""
 
     @property
-    def permanent_id(self) -> str:
-        """Names this review in feeds, wherever the site moves."""
-        return uuid.uuid5(uuid.NAMESPACE_URL, f"{self.arxiv_url}#{self.tag}").urn
+    def newer_version(self) -> int | None:
+        latest, reviewed = self._paper.details.latest_version, self.head.paper_version
+        return latest if latest and reviewed and latest > reviewed else None
+
+    @property
+    def pdf(self) -> str:
+        paper = self.head.paper
+        return self.link.replace("/abs/", "/pdf/") if paper.scheme == "arxiv" else self._paper.details.pdf
 
     @property
     def report_url(self) -> str:
         """The contact address, with the subject filled in where it can take one."""
-        contact, subject = self.settings.contact, quote(f"Problem with the review of arXiv:{self.versioned_id}")
+        contact = self._paper.settings.contact
+        subject = quote(f"Problem with the review of {self.label or self._paper.plain_title} ({self.tag})")
         if contact.startswith("mailto:"):
             return f"{contact}?subject={subject}"
         return f"{contact}?title={subject}" if contact.endswith("/issues/new") else contact
 
-    def keyword_text(self, keyword: Keyword) -> Text:
-        written = self.review.keywords
+
+class PaperView:
+    def __init__(self, paper: Paper, settings: Settings, writer: Writer) -> None:
+        self.paper, self.details, self.settings, self.writer = paper, paper.details, settings, writer
+        self.id, self.label, self.path = str(paper.id), paper.id.label(), urls.paper(paper.id)
+        self.title, self.topics, self.created = paper.details.title, paper.topics, paper.created
+        self.is_panel = len(paper.current) > 1
+        self.reviews = [ReviewView(filed, self) for filed in paper.reviews]
+        current = [review for review in self.reviews if review.is_current]
+        self.lead = current[0]  # the newest
+        self.current = sorted(current, key=lambda review: review.name.casefold())
+        self.claim = next((review.head.headline for review in current if review.head.headline), None)
+        self.headline = (
+            self.claim or self.title or Text(self.id if paper.id.scheme == "arxiv" else self.label or self.id)
+        )
+
+    @property
+    def url(self) -> str:
+        return self.absolute(self.path)
+
+    def absolute(self, path: str) -> str:
+        return f"{self.settings.base_url}/{path}" if self.settings.base_url else ""
+
+    @cached_property
+    def decision(self) -> Badge | None:
+        if not self.details.decision:
+            return None
+        return Badge.of(self.settings.verdict(self.paper.verdicts[0]))._replace(is_decision=True)
+
+    @cached_property
+    def badges(self) -> list[Badge]:
+        """The venue's decision and every current verdict. Scores stand in only for a lone review."""
+        if not (self.is_panel or self.decision):
+            return [self.lead.badge]
+        given = [review.badge for review in self.current if review.head.verdict]
+        counts = Counter(badge.slug for badge in given)
+        distinct = {badge.slug: badge._replace(reviews=counts[badge.slug]) for badge in given}
+        badges = [*filter(None, [self.decision]), *distinct.values()]
+        return badges or [Badge.of(self.settings.verdict("unverdicted"))]
+
+    @cached_property
+    def is_split(self) -> bool:
+        return roles.is_split(self.paper)
+
+    @cached_property
+    def marks(self) -> list[Mark]:
+        marks = []
+        if any(review.head.is_draft for review in self.reviews):
+            marks.append(Mark("draft", "Draft" if self.paper.is_draft else "Has a draft"))
+        if self.is_split:
+            marks.append(Mark("split", "Split decision"))
+        if replied := self.replied(review.filed for review in self.current):
+            marks.append(Mark("reply", replied))
+        marks += [Mark("outcome", review.outcome_label) for review in self.current if review.outcome]
+        if behind := next((review for review in self.current if review.newer_version), None):
+            marks.append(
+                Mark("version", f"This review is of v{behind.head.paper_version}; v{behind.newer_version} is out")
+            )
+        return list(dict.fromkeys(marks))
+
+    def replied(self, reviews: Iterable[Filed]) -> str:
+        """Who has answered these reviews, as a mark says it."""
+        reviews = list(reviews)
+        answers = [answer for review in reviews for answer in review.answers]
+        gists = [review.gist for review in (*reviews, *self.paper.forums)]
+        if any(answer.is_by_authors for answer in answers) or any(gist.authors_replied for gist in gists):
+            return "Authors replied"
+        return "Has a reply" if answers or any(review.gist.has_replies for review in reviews) else ""
+
+    @cached_property
+    def names(self) -> list[str]:
+        authors = self.details.authors
+        return list(self.details.names) or (wording.author_names(authors.source) if authors else [])
+
+    def authors(self, start: int = 0, stop: int | None = None, more: str = "") -> Text | None:
+        whole = self.details.authors
+        if whole is None or (start, stop) == (0, None):
+            return whole
+        return Text(", ".join(self.names[start:stop]) + more, whole.field, whole.file)
+
+    @property
+    def short_authors(self) -> Text | None:
+        is_long = len(self.names) > _AUTHORS_ON_A_CARD
+        return self.authors(0, _AUTHORS_ON_A_CARD, " et al.") if is_long else self.authors()
+
+    def keyword_text(self, keyword: Term) -> Text:
+        written = self.lead.head.keywords
         return Text(keyword.label, written[0].field if written else "")
 
-    def keyword_path(self, keyword: Keyword) -> str:
+    def keyword_path(self, keyword: Term) -> str:
         """A keyword too rare for a page links to search, or to nothing if there is none."""
         if keyword.has_page:
             return urls.keyword(keyword.slug)
         return urls.keyword_search(keyword.slug) if self.settings.search else ""
 
-    def _of_paper(self, column: str, source: str) -> Text | None:
-        return Text(source, f"{self.review.arxiv_id}.{column}", self._papers_file) if source else None
+    @cached_property
+    def plain_title(self) -> str:
+        return self.writer.plain(self.title)
+
+    @cached_property
+    def plain_headline(self) -> str:
+        return self.writer.plain(self.headline)
+
+    @cached_property
+    def plain_keywords(self) -> list[str]:
+        return [self.writer.plain(self.keyword_text(keyword)) for keyword in self.paper.keywords]
+
+    @cached_property
+    def plain_finding(self) -> str:
+        """Of several reviews, each one's name, verdict and finding."""
+        if not self.is_panel:
+            return self.writer.plain_prose(self.lead.head.finding)
+        said = (f"{one.name}: {one.badge.label}. {self.writer.plain_prose(one.head.finding)}" for one in self.current)
+        return " ".join(text.rstrip() for text in said)
+
+    @property
+    def verdict_line(self) -> str:
+        if not (self.decision and len(self.badges) > 1):
+            return ", ".join(badge.label for badge in self.badges)
+        return f"{self.decision.label} (reviews: {', '.join(badge.label for badge in self.badges[1:])})"
+
+    @property
+    def noun(self) -> str:
+        if not self.is_panel:
+            return self.lead.noun
+        machines = sum(review.is_machine for review in self.current)
+        if machines == len(self.current):
+            return f"{machines} machine reviews"
+        return f"{len(self.current)} reviews" + (f" ({machines} by machine)" if machines else "")
+
+    @property
+    def page_title(self) -> str:
+        """The verdict comes first, so that no tab or preview cuts it off the claim."""
+        return f"{'Draft · ' if self.paper.is_draft else ''}{self.verdict_line}: {self.plain_headline}"
+
+    @property
+    def description(self) -> str:
+        return self.describe(self.noun, self.verdict_line, self.plain_finding, bool(self.decision))
+
+    def describe(self, noun: str, verdict: str, finding: str, is_decision: bool = False) -> str:
+        subject = f" of “{self.plain_title}”" if self.title else ""
+        return f"{noun}{subject}. {'Decision' if is_decision else 'Verdict'}: {verdict}. {finding}".rstrip()
+
+    @property
+    def feed_id(self) -> str:
+        """Names the newest review in feeds, wherever the site moves."""
+        head = self.lead.head
+        return uuid.uuid5(uuid.NAMESPACE_URL, f"{head.paper.link(head.paper_version) or self.id}#{self.lead.tag}").urn

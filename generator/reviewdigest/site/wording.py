@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
-from functools import lru_cache
+from datetime import date, datetime, time
 
 _MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -12,8 +11,7 @@ _MONTHS = (
 _BETWEEN_AUTHORS = re.compile(r"[({]|[)}]|\\.|,? and |[,;](?! ?(?:Jr|Sr|II|III)\b)")
 
 
-@lru_cache(maxsize=8)
-def day(moment: datetime) -> str:
+def day(moment: date) -> str:
     return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
 
 
@@ -22,14 +20,37 @@ def month(year_and_month: str) -> str:
     return f"{_MONTHS[int(number) - 1]} {int(year)}"
 
 
-@lru_cache(maxsize=8)
+def month_of(moment: datetime) -> str:
+    return f"{moment.year:04d}-{moment.month:02d}"
+
+
+def week_of(moment: datetime) -> str:
+    iso = moment.isocalendar()
+    return f"{iso.year:04d}-W{iso.week:02d}"
+
+
+def week(iso_week: str) -> str:
+    """Its days, as "10–16 August 2026"."""
+    monday = date.fromisocalendar(int(iso_week[:4]), int(iso_week[6:]), 1)
+    sunday = date.fromordinal(min(monday.toordinal() + 6, date.max.toordinal()))
+    if monday.month == sunday.month:
+        return f"{monday.day}–{day(sunday)}"
+    first = day(monday) if monday.year != sunday.year else day(monday).rpartition(" ")[0]
+    return f"{first} – {day(sunday)}"
+
+
+def has_time(moment: datetime) -> bool:
+    """A date that was given without one is held as midnight."""
+    return moment.time() != time.min
+
+
 def timestamp(moment: datetime | None) -> str:
     """Atom requires a date, so an undated review gets one that no reader can mistake for real."""
     return moment.isoformat(timespec="seconds").replace("+00:00", "Z") if moment else "1970-01-01T00:00:00Z"
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def in_units(size: int) -> str:

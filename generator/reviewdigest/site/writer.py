@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,17 +11,21 @@ from reviewdigest import urls
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.records.pages import page_slug
+from reviewdigest.text.form import BY_THE_EDITOR, Form
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset
-from reviewdigest.text.parser import Form
 from reviewdigest.text.prose import Prose, is_bare
-from reviewdigest.theme.environment import ROOT
+from reviewdigest.text.to_tex import to_tex
+from reviewdigest.theme.templates import ROOT
 
 Written = Text | str | None  # a string is a copy, such as a keyword on an index, and is not reported
 
-
-# Markup's own constructor looks for an __html__ method first, which these strings never have.
-_markup: Callable[[str], Markup] = partial(str.__new__, Markup)
+_FORMS = {
+    ("arxiv", Form.BLOCKS): Form.ARXIV_BLOCKS,
+    ("arxiv", Form.LINE): Form.ARXIV_LINE,
+    ("arxiv", Form.LABEL): Form.ARXIV_LABEL,
+    ("note", Form.BLOCKS): Form.NOTE,
+}
 _LOCAL_LINK = re.compile(r'(<(?:a href|img src)=")(?:(?:[^":#]*/)?([^":#/]+\.md)(?=["#])|/(?!/))')
 
 
@@ -34,7 +37,7 @@ class Sheet:
         self._notable: dict[Text, Prose] = {}
 
     def prose(self, written: Written, form: Form) -> Prose:
-        source = written.source if isinstance(written, Text) else str(written or "")
+        source, form = _source(written), _form(written, form)
         prose = self._parsed.get((source, form))
         if prose is None:
             prose = self._parsed[source, form] = Prose(source, form)
@@ -45,15 +48,15 @@ class Sheet:
     def formulas(self) -> Iterator[Formula]:
         return (formula for prose in self._parsed.values() for formula in prose.formulas)
 
-    def problems(self, typeset: Mapping[Formula, Typeset]) -> Iterator[Problem]:
+    def problems(self, typeset: Mapping[Formula, Typeset]) -> Iterator[tuple[Text, Problem]]:
         for text, prose in self._notable.items():
             for remark in prose.remarks:
-                yield Problem(remark.severity, remark.message, remark.hint, text.file, field=text.field)
+                yield text, Problem(remark.severity, remark.message, remark.hint, text.file, field=text.field)
             for formula in dict.fromkeys(prose.formulas) if typeset else ():
                 if (result := typeset.get(formula)) and result.fault:
                     message = f"the formula {shortened(formula.source())} is shown as source: {result.fault}"
                     hint = "Mend the TeX, or define a missing command under [macros] in reviewdigest.toml."
-                    yield Problem(Severity.WARNING, message, hint, text.file, field=text.field)
+                    yield text, Problem(Severity.WARNING, message, hint, text.file, field=text.field)
 
 
 class Writer:
@@ -62,38 +65,59 @@ class Writer:
         self.sheet = Sheet()
 
     def filters(self) -> dict[str, Callable[..., Any]]:
-        return {
-            "prose": self.prose,
-            "line": self.line,
-            "label": self.label,
-            "document": self.document,
-            "plain": self.plain,
-        }
+        filters = self.prose, self.line, self.label, self.document, self.plain, self.plain_prose, self.is_longer_than
+        return {function.__name__: function for function in filters}
 
-    def prose(self, text: Written, top_heading: int = 3) -> Markup:
+    def prose(self, text: Written, top_heading: int = 3, most: int | None = None) -> Markup:
+        """With `most`, only the whole paragraphs that reach so many characters."""
         if bare := _bare(text):
-            return _markup(f'<div class="prose"><p>{bare}</p></div>')
-        return _markup(f'<div class="prose">{self.sheet.prose(text, Form.BLOCKS).html(top_heading)}</div>')
+            return Markup(f'<div class="prose"><p>{bare}</p></div>')
+        return Markup(f'<div class="prose">{self._html(text, Form.BLOCKS, top_heading, most)}</div>')
 
     def line(self, text: Written) -> Markup:
-        return _markup(_bare(text) or self.sheet.prose(text, Form.LINE).html())
+        return Markup(_bare(text) or self.sheet.prose(text, Form.LINE).html())
 
     def label(self, text: Written) -> Markup:
-        return _markup(_bare(text) or self.sheet.prose(text, Form.LABEL).html())
+        return Markup(_bare(text) or self.sheet.prose(text, Form.LABEL).html())
 
-    def document(self, text: Written) -> Markup:
-        html = _LOCAL_LINK.sub(_from_root, self.sheet.prose(text, Form.DOCUMENT).html(2))
-        return _markup(f'<div class="prose document">{html}</div>')
+    def document(self, text: Written, top_heading: int = 2) -> Markup:
+        return Markup(f'<div class="prose document">{self._html(text, Form.DOCUMENT, top_heading)}</div>')
+
+    def letter(self, text: Written, root: str) -> Markup:
+        """A document with its formulas in plain form, and with links that work from anywhere."""
+        html = self.sheet.prose(text, Form.DOCUMENT).plain_html(self._macros, 2)
+        return Markup(_LOCAL_LINK.sub(_from_root, html).replace(ROOT, root))
+
+    def is_longer_than(self, text: Written, most: int) -> bool:
+        return self.sheet.prose(text, Form.BLOCKS).is_longer_than(most)
 
     def plain(self, text: Written) -> str:
         """For a text that is shown as one line, where "1." or "-" starts no list."""
-        return _bare(text) or self.sheet.prose(text, Form.LABEL).plain(self._macros)
+        return (_bare(text) or self.sheet.prose(text, Form.LABEL).plain(self._macros)) if text else ""
 
     def plain_prose(self, text: Written) -> str:
-        return _bare(text) or self.sheet.prose(text, Form.BLOCKS).plain(self._macros)
+        return (_bare(text) or self.sheet.prose(text, Form.BLOCKS).plain(self._macros)) if text else ""
 
     def markdown(self, text: Written, form: Form = Form.BLOCKS) -> str:
         return _bare(text) or self.sheet.prose(text, form).markdown()
+
+    def tex(self, text: Written) -> str:
+        return to_tex(_source(text), _form(text, Form.LABEL), self._macros)
+
+    def formulas(self, text: Written) -> list[str]:
+        return [] if _bare(text) else [formula.tex for formula in self.sheet.prose(text, Form.BLOCKS).formulas]
+
+    def _html(self, text: Written, form: Form, top_heading: int, most: int | None = None) -> str:
+        html = self.sheet.prose(text, form).html(top_heading, most)
+        return _LOCAL_LINK.sub(_from_root, html) if _form(text, form) in BY_THE_EDITOR else html
+
+
+def _source(text: Written) -> str:
+    return text.source if isinstance(text, Text) else str(text or "")
+
+
+def _form(text: Written, form: Form) -> Form:
+    return _FORMS.get((text.markup, form), form) if isinstance(text, Text) else form
 
 
 def _bare(text: Written) -> str:

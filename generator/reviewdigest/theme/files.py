@@ -11,19 +11,25 @@ STATIC = "static"
 _BUILD_INPUTS = ("package.json", "package-lock.json")
 
 
-def overrides(kind: str) -> Path | None:
-    """In this project's own checkout the working folder's files are the built-in ones, and count once."""
-    folder = Path(kind)
-    return folder if folder.is_dir() and not folder.samefile(bundled(kind)) else None
+def built_in_files(kind: str) -> dict[str, Path]:
+    return _files(bundled(kind))
 
 
-def theme_files(kind: str) -> dict[str, str]:
-    """The file for each name. Names that GitHub Pages would drop are left out."""
-    files = {}
-    for folder in filter(None, (bundled(kind), overrides(kind))):
-        for file in visible_files(str(folder)):
-            name = Path(os.path.relpath(file, folder)).as_posix()
-            unpublished = name in _BUILD_INPUTS or name.startswith("node_modules/") or "/_" in f"/{name}"
-            if not (kind == STATIC and unpublished):
-                files[name] = file
-    return dict(sorted(files.items()))
+def own_files(root: Path, kind: str) -> dict[str, Path]:
+    """In this project's own checkout the digest's files are the built-in ones, and count once."""
+    folder = root / kind
+    return _files(folder) if folder.is_dir() and not folder.samefile(bundled(kind)) else {}
+
+
+def static_files(root: Path) -> dict[str, Path]:
+    """Names that GitHub Pages would drop are left out."""
+    files = built_in_files(STATIC) | own_files(root, STATIC)
+    return {
+        name: files[name]
+        for name in sorted(files)
+        if not (name in _BUILD_INPUTS or name.startswith("node_modules/") or "/_" in f"/{name}")
+    }
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    return {Path(os.path.relpath(file, folder)).as_posix(): Path(file) for file in visible_files(str(folder))}

@@ -1,52 +1,71 @@
 """Jinja, set up so that an override can extend `default/NAME`, and so that its mistakes name a file and a line."""
 
+import json
+import re
 import traceback
 from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from reviewdigest import encoding
 from reviewdigest.bundled import bundled
+from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.problems import Failure, error
-from reviewdigest.theme.environment import ROOT, Environment, built_in_source
-from reviewdigest.theme.files import TEMPLATES, overrides
-from reviewdigest.theme.precompiled import Precompiled
+from reviewdigest.theme.files import TEMPLATES
+
+# A card is rendered once and shown at several depths, so links start with this until their page is known.
+ROOT = "\x01"
+_INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
 class Templates:
-    def __init__(self, shared: Mapping[str, Any], filters: Mapping[str, Callable[..., Any]]) -> None:
+    def __init__(
+        self, own: Mapping[str, bytes], shared: Mapping[str, Any], filters: Mapping[str, Callable[..., Any]]
+    ) -> None:
+        self._own = own
         self._files: set[str] = set()
-        self._overrides = overrides(TEMPLATES)
-        self._environment = Environment(jinja2.FunctionLoader(self._load), Precompiled())
-        self._environment.globals.update(shared, root=Markup(ROOT))
+        self._environment = jinja2.Environment(
+            loader=jinja2.FunctionLoader(self._load),
+            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="reviewdigest-%s.cache"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._environment.globals.update(shared, root=Markup(ROOT), part=cache(self._part))
         self._environment.filters.update(filters)
 
-    def render(self, name: str, context: Mapping[str, Any]) -> bytes:
+    def render(self, name: str, context: Mapping[str, Any]) -> str:
         try:
-            # Piece by piece, because one emoji would make the whole page a string of four bytes a character.
-            return b"".join(map(str.encode, self._environment.get_template(name).generate(context)))
+            return self._environment.get_template(name).render(context)
         except Failure:
             raise
         except Exception as fault:  # a template can raise anything
             raise self._failure(fault, name) from fault
 
+    def _part(self, name: str, **context: str | bool) -> Markup:
+        """As `include`, for what thousands of pages share, and what is therefore rendered once."""
+        return Markup(self._environment.get_template(name).render(context))
+
     def _load(self, name: str) -> tuple[str, str, None] | None:
-        if ".." in Path(name).parts:
-            return None
-        if self._overrides and not name.startswith("default/") and (file := self._overrides / name).is_file():
+        if name in self._own and not name.startswith("default/"):
+            file = f"{TEMPLATES}/{name}"
             try:
-                source = encoding.read_text(file)
+                source = self._own[name].decode(json.detect_encoding(self._own[name]))
             except UnicodeError:
-                raise Failure(error("unknown encoding", encoding.SAVE_AS_UTF8, file=str(file))) from None
-        elif (file := bundled(TEMPLATES) / name.removeprefix("default/")).is_file():
-            source = built_in_source(file)
+                raise Failure(error("unknown encoding", SAVE_AS_UTF8, file=file)) from None
         else:
-            return None
-        self._files.add(str(file))
-        return source, str(file), None
+            built_in = bundled(TEMPLATES) / name.removeprefix("default/")
+            if ".." in Path(name).parts or not built_in.is_file():
+                return None
+            # Indentation is for those who read the templates. On a site it would be several kilobytes a review.
+            file, source = str(built_in), _INDENTATION.sub("", built_in.read_text("utf-8"))
+        self._files.add(file)
+        return source, file, None
 
     def _failure(self, fault: Exception, name: str) -> Failure:
         frames = [frame for frame in traceback.extract_tb(fault.__traceback__) if frame.filename in self._files]

@@ -1,1 +1,0 @@
-"""From files to a site: read, review, plan, render, write."""

@@ -1,0 +1,108 @@
+"""A unit of work, and the bench at which it is done."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct, msgpack
+
+from reviewdigest.digests import digest
+from reviewdigest.engine.stage import Output, Stage
+
+R = TypeVar("R")
+
+
+class Kit(Protocol):
+    """What a set of jobs have in common. A process opens it once, and keeps the tools."""
+
+    @property
+    def key(self) -> bytes: ...
+
+    def open(self) -> Any: ...
+
+
+class Bench:
+    """All that one job may use, and all that it leaves behind."""
+
+    def __init__(self, tools: Any, stage: Stage, stored: Mapping[bytes, bytes], tick: Callable[[], None]) -> None:
+        self.tools = tools
+        self.tick = tick  # a long job calls this often, so that it can be stopped
+        self.outputs: list[Output] = []
+        self.kept: dict[bytes, bytes] = {}
+        self._stage, self._stored = stage, stored
+
+    @property
+    def scratch(self) -> Path:
+        return self._stage.scratch
+
+    def write(self, path: str, data: bytes) -> None:
+        """Add a file to the site."""
+        self.outputs.append(self._stage.write(path, data))
+
+    def keep(self, data: bytes) -> bytes:
+        """Store data for later jobs, so that memory need hold only its name, which this returns."""
+        name = digest(data)
+        self.kept[name] = data
+        return name
+
+    def load(self, name: bytes) -> bytes:
+        return self._stored[name]
+
+
+class Job(Struct, Generic[R], frozen=True, array_like=True, tag=True):
+    """A pure function of its fields and its kit, so their hash decides whether it must be done again."""
+
+    returns: ClassVar[Any] = None  # R itself, by which a cached result is decoded
+    most_at_once: ClassVar[int | None] = None  # for work that takes much memory
+
+    def identity(self) -> object:
+        """What its result depends on."""
+        return self
+
+    def needs(self) -> Iterable[bytes]:
+        """The names of the stored data that it loads."""
+        return ()
+
+    def effort(self) -> float:
+        """Roughly, in milliseconds. It decides the size of batches, and whether workers are worth starting."""
+        return 1
+
+    def run(self, bench: Bench) -> R:
+        raise NotImplementedError
+
+
+class Done(Struct, Generic[R], frozen=True, array_like=True):
+    """As the cache holds it."""
+
+    result: R
+    outputs: tuple[Output, ...]
+    kept: tuple[bytes, ...]
+
+
+class Batch(NamedTuple):
+    kit: Kit | None
+    stage: Stage
+    jobs: list[Job[Any]]
+    stored: dict[bytes, bytes]
+
+
+class Delivery(NamedTuple):
+    done: bytes  # a `Done`, encoded
+    kept: dict[bytes, bytes]
+
+
+class Workshop:
+    """One in each process. It keeps the tools of the latest kit, with their compiled templates and the like."""
+
+    def __init__(self) -> None:
+        self._key, self._tools = b"", None
+
+    def run(self, batch: Batch, tick: Callable[[], None] = lambda: None) -> list[Delivery]:
+        if batch.kit and batch.kit.key != self._key:
+            self._tools, self._key = batch.kit.open(), batch.kit.key
+        deliveries = []
+        for job in batch.jobs:
+            bench = Bench(self._tools, batch.stage, batch.stored, tick)
+            done = Done(job.run(bench), tuple(bench.outputs), tuple(bench.kept))
+            deliveries.append(Delivery(msgpack.encode(done), bench.kept))
+        return deliveries

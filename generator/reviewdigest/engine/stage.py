@@ -1,0 +1,34 @@
+"""Where files wait until the whole build has succeeded."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from reviewdigest.digests import digest
+
+
+class Output(Struct, frozen=True, array_like=True):
+    """One file of the site."""
+
+    path: str
+    digest: bytes
+    size: int
+
+
+class Stage(NamedTuple):
+    scratch: Path
+    keeps_files: bool  # `check` runs a build that keeps none
+
+    def file(self, path: str) -> Path:
+        return self.scratch / f"site/{path}"
+
+    def write(self, path: str, data: bytes) -> Output:
+        if self.keeps_files:
+            file = self.file(path)
+            try:
+                file.write_bytes(data)
+            except FileNotFoundError:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(data)
+        return Output(path, digest(data), len(data))

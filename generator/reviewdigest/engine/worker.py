@@ -1,0 +1,44 @@
+"""A worker process: it runs each batch that arrives on standard input, and ends when that closes."""
+
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import traceback
+
+from reviewdigest.engine.jobs import Batch, Workshop
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing printed can corrupt a reply
+    batches: queue.SimpleQueue[Batch] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(batches,), daemon=True).start()
+    workshop = Workshop()
+    while True:
+        try:
+            reply = pickle.dumps(workshop.run(batches.get()), pickle.HIGHEST_PROTOCOL)
+        except Exception as fault:  # raised again in the parent
+            fault.add_note(traceback.format_exc())
+            reply = pickle.dumps(fault)
+        try:
+            replies.write(reply)
+            replies.flush()
+        except OSError:
+            os._exit(0)
+
+
+def _listen(batches: "queue.SimpleQueue[Batch]") -> None:
+    """In a thread of its own, so that the parent's death ends the worker even in the middle of a batch."""
+    try:
+        while True:
+            batches.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,194 @@
+"""A review: who wrote it, what it concludes, and its sections."""
+
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from reviewdigest.identifiers import PaperId
+from reviewdigest.model.text import Text
+
+Kind = Literal["model", "human", ""]
+
+
+class Value(Struct, frozen=True, array_like=True):
+    """Unchangeable, compared by content, and storable in the cache without running code."""
+
+
+class Reviewer(Value, frozen=True):
+    name: str = ""
+    kind: Kind = ""
+
+
+class Comment(Value, frozen=True):
+    place: Text | None
+    body: Text | None
+
+
+class Citation(Value, frozen=True):
+    marker: Text | None
+    title: Text | None
+    arxiv_id: str
+    why: Text | None
+
+
+class Fact(Value, frozen=True):
+    name: str
+    label: str
+    values: tuple[str, ...]
+
+    @property
+    def value(self) -> str:
+        return ", ".join(self.values)
+
+
+class Score(Value, frozen=True):
+    name: str
+    value: str
+    of: str = ""  # the top of the scale, if the record gives it
+    label: str = ""
+    is_main: bool = False
+
+    @property
+    def figure(self) -> str:
+        return f"{self.value}/{self.of}" if self.of and self.value else self.value or self.label
+
+
+class Reply(Value, frozen=True):
+    author: str
+    text: Text | None
+    date: datetime | None = None
+    title: Text | None = None
+    kind: Kind = ""
+    id: str = ""
+    to: str = ""  # the id of a review or of another reply
+    comment: int | None = None  # the major comment that it stands under
+
+    @property
+    def is_by_authors(self) -> bool:
+        return "author" in self.author.lower()
+
+
+class Block(Value, frozen=True, tag=str.lower):
+    """One part of a section. A new kind is a subclass, a member of `AnyBlock` and a branch in blocks.html."""
+
+    name: str
+    heading: str
+    key: str  # its own switch under [sections]; if empty, it has its section's
+
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Passage(Block, frozen=True):
+    text: Text
+
+
+class Points(Block, frozen=True):
+    items: tuple[Text, ...]
+
+
+class Comments(Block, frozen=True):
+    items: tuple[Comment, ...]
+
+
+class Citations(Block, frozen=True):
+    items: tuple[Citation, ...]
+
+
+class Facts(Block, frozen=True):
+    items: tuple[Fact, ...]
+
+
+class Scores(Block, frozen=True):
+    items: tuple[Score, ...]
+
+
+AnyBlock = Passage | Points | Comments | Citations | Facts | Scores
+
+
+class Section(Value, frozen=True):
+    key: str  # its switch under [sections]
+    anchor: str
+    heading: str
+    blocks: tuple[AnyBlock, ...]
+    place: Literal["opening", "body", "fold", "margin"] = "body"
+    gloss: str = ""  # what a reader must know before reading it
+
+
+class Details(Value, frozen=True):
+    """What is known of the paper itself, from arXiv or from a record."""
+
+    title: Text | None = None
+    authors: Text | None = None
+    names: tuple[str, ...] = ()  # the authors one by one, where they came as a list
+    abstract: Text | None = None
+    categories: tuple[str, ...] = ()
+    keywords: tuple[Text, ...] = ()
+    venue: str = ""
+    decision: str = ""  # the venue's, in its own words
+    url: str = ""
+    pdf: str = ""
+    latest_version: int | None = None
+    journal_ref: str = ""
+    doi: str = ""
+
+
+class Credit(Value, frozen=True):
+    url: str = ""
+    licence: str = ""
+
+
+class Head(Value, frozen=True):
+    """Which review this is, and what must always be published with it."""
+
+    paper: PaperId
+    reviewer: Reviewer
+    verdict: str = ""
+    headline: Text | None = None
+    finding: Text | None = None
+    confidence: str = ""
+    id: str = ""
+    paper_version: int | None = None
+    version: int | None = None
+    created: datetime | None = None
+    keywords: tuple[Text, ...] = ()
+    models: tuple[tuple[str, str], ...] = ()  # role, model
+    details: Details | None = None
+    credit: Credit | None = None
+    is_five_role: bool = False
+    is_review: bool = True  # else the record holds only the paper's details and replies
+    is_draft: bool = False
+
+
+class Review(Value, frozen=True):
+    head: Head
+    sections: tuple[Section, ...] = ()
+    replies: tuple[Reply, ...] = ()
+
+    def blocks(self) -> Iterator[AnyBlock]:
+        return (block for section in self.sections for block in section.blocks)
+
+    def without(self, omitted: Collection[str]) -> "Review":
+        """Done as the record is read, so that no output can hold what was switched off."""
+        sections = []
+        for section in self.sections:
+            if blocks := tuple(block for block in section.blocks if (block.key or section.key) not in omitted):
+                sections.append(replace(section, blocks=blocks))
+        head = replace(self.head, keywords=()) if "keywords" in omitted else self.head
+        return Review(head, tuple(sections), () if "replies" in omitted else self.replies)
+
+
+class Gist(Value, frozen=True):
+    """The little of a review's sections that cards, lists and the editor's decisions need."""
+
+    facts: dict[str, str]
+    score: Score | None
+    major_comments: int
+    has_falsifier: bool
+    has_replies: bool
+    authors_replied: bool
+    last_reply: datetime | None

@@ -1,1 +1,0 @@
-"""The only code that writes or deletes in the site's folder."""

@@ -1,0 +1,164 @@
+"""The story of a build. Start at `make_site`."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reviewdigest import urls
+from reviewdigest.engine.engine import Engine
+from reviewdigest.model.paper import Paper
+from reviewdigest.problems import Problem, Severity, error, errors
+from reviewdigest.project import Project
+from reviewdigest.records.read import located
+from reviewdigest.request import Report
+from reviewdigest.shelf.grouping import Shelf, group
+from reviewdigest.shelf.reading import survey_project
+from reviewdigest.site import plan
+from reviewdigest.site.assets import assets
+from reviewdigest.site.issues import issue_warnings
+from reviewdigest.site.jobs import CardJob, Entry, PaperJob, RelatedJob
+from reviewdigest.site.kit import Site, site_for
+from reviewdigest.site.listings import list_jobs
+from reviewdigest.site.related import Relation
+from reviewdigest.site.search_index import MANIFEST, manifest
+from reviewdigest.site.size import size_warnings
+from reviewdigest.site.tables import tables
+
+_NO_RECORDS = "found no records to publish"
+_SET_BASE_URL = "Set base_url in reviewdigest.toml, or pass --base-url."
+_NO_BASE_URL = "there is no base URL, so feeds, the sitemap and sharing tags are left out"
+_NOT_FOUND_PAGE = "Under a sub-path the 404 page needs one too, for its links and styles."
+
+
+class Made(NamedTuple):
+    report: Report
+    paper_jobs: Sequence[PaperJob] = ()
+
+
+def read_shelf(project: Project, engine: Engine) -> Shelf:
+    return group(survey_project(project, engine), project)
+
+
+def make_site(project: Project, shelf: Shelf, engine: Engine) -> Made:
+    """Everything up to the moment that the site's folder changes."""
+    site, papers = open_site(project, shelf, engine), shelf.papers
+    cards = engine.run([CardJob(paper) for paper in papers], "Cards", site)
+    paper_jobs = plan.paper_jobs(papers, cards, _relations(project, shelf, engine))
+    rendered = engine.run(paper_jobs, "Papers", site)
+    entries = list(map(Entry, papers, cards, rendered))
+
+    problems = [*reading_problems(project, shelf), *_page_problems(entries, shelf)]
+    if engine.out and stops(project, problems):
+        return Made(Report(False, problems))
+
+    pages = [*plan.withdrawal_jobs(shelf.withdrawn), *list_jobs(entries, project.pages, project.issues, site)]
+    problems += dict.fromkeys(problem for found in engine.run(pages, "Lists", site) for problem in found)
+    for path, data in tables(entries):
+        engine.write(path, data)
+    if project.settings.search and engine.out:
+        _index(entries, engine)
+
+    problems += _site_problems(project, shelf, engine)
+    return Made(_report(project, papers, problems, engine), paper_jobs)
+
+
+def open_site(project: Project, shelf: Shelf, engine: Engine) -> Site:
+    """Writes the files that every page needs, and gives what every page has in common."""
+    request = project.request
+    for path, data in assets(project.static, project.settings):
+        engine.write(path, data)
+    verify_math = request.strict or request.out is None
+    return site_for(project.settings, shelf.papers, project.pages, project.templates, project.static, verify_math)
+
+
+def reading_problems(project: Project, shelf: Shelf) -> list[Problem]:
+    problems = [*project.fatal, *project.problems, *shelf.problems]
+    if _is_empty(project, problems, shelf):
+        hint = "Put .json or .jsonl files of reviews there, or run `reviewdigest add FILE...`."
+        problems.append(error(_NO_RECORDS, hint, file=", ".join(project.request.content)))
+    return problems
+
+
+def stops(project: Project, problems: Sequence[Problem]) -> bool:
+    request, found = project.request, errors(problems)
+    if project.fatal or any(problem.message == _NO_RECORDS for problem in found):
+        return True
+    is_warned = any(problem.severity is Severity.WARNING for problem in problems)
+    return (bool(found) and not request.keep_going) or (is_warned and request.strict)
+
+
+def _is_empty(project: Project, problems: Sequence[Problem], shelf: Shelf) -> bool:
+    """A site whose papers are all hidden, withdrawn or still drafts is built, so that their pages go."""
+    if shelf.papers or shelf.withdrawn or (errors(problems) and not project.request.keep_going):
+        return False
+    return bool(errors(problems)) or not shelf.known
+
+
+def _relations(project: Project, shelf: Shelf, engine: Engine) -> dict[str, tuple[Relation, ...]]:
+    """From the terms of each paper's current reviews, and of its title and abstract where those are known."""
+    papers = [paper for paper in shelf.papers if not paper.is_draft] if project.settings.shows("related") else []
+    jobs = plan.terms_jobs(papers)
+    own_terms = dict(zip(jobs, engine.run(list(jobs.values()), "Abstracts"), strict=True))
+    terms = []
+    for paper in papers:
+        of_reviews = [shelf.records[review.content].sound.terms for review in paper.current]
+        terms.append((str(paper.id), " ".join([*of_reviews, own_terms.get(paper.id, "")])))
+    return engine.run([RelatedJob(tuple(terms))], "Related")[0]
+
+
+def _index(entries: Sequence[Entry], engine: Engine) -> None:
+    engine.pool.dismiss()  # which leaves the workers' memory to Pagefind
+    shards = plan.shard_jobs(entries)
+    engine.run(shards, "Search")
+    engine.write(MANIFEST, manifest({shard.name: shard.digest() for shard in shards}))
+
+
+def _page_problems(entries: Sequence[Entry], shelf: Shelf) -> Iterator[Problem]:
+    found: dict[Problem, None] = {}
+    for entry in entries:
+        for content, problems in entry.rendered.problems.items():
+            record = shelf.records[content]
+            found.update((p.at(record.file, record.line), None) for p in located(problems, record.sound.outline))
+    return iter(found)
+
+
+def _site_problems(project: Project, shelf: Shelf, engine: Engine) -> Iterator[Problem]:
+    settings = project.settings
+    yield from issue_warnings(project.issues, shelf.papers, shelf.known)
+    yield from size_warnings(engine.outputs.values(), settings)
+    if engine.out and not settings.base_url:
+        yield Problem(Severity.NOTICE, _NO_BASE_URL, f"{_SET_BASE_URL} {_NOT_FOUND_PAGE}")
+    if shelf.papers and not engine.out and not settings.contact:
+        hint = "Set contact in reviewdigest.toml, to an email or web address."
+        yield Problem(Severity.NOTE, "the site has no contact, so authors cannot report a problem with a review", hint)
+
+
+def _report(project: Project, papers: Sequence[Paper], problems: list[Problem], engine: Engine) -> Report:
+    return Report(
+        ok=not stops(project, problems),
+        problems=problems,
+        base_url=project.settings.base_url,
+        reviews=sum(len(paper.reviews) for paper in papers),
+        pages=sum(path.endswith(".html") for path in engine.outputs),
+        size=sum(output.size for output in engine.outputs.values()),
+    )
+
+
+def finish(project: Project, report: Report, engine: Engine) -> Report:
+    """Moves the site into its folder, unless something stops the build."""
+    if not (report.ok and engine.folder):
+        return report
+    hint = "No build claims it, so none will update or remove it. If it is out of date, delete it."
+    strays = [
+        Problem(
+            Severity.WARNING,
+            "this page is published, but is no part of the site",
+            hint,
+            f"{project.request.out}/{path}",
+        )
+        for path in engine.folder.unclaimed(engine.outputs)
+        if urls.is_in_own_folder(path)
+    ]
+    if strays and project.request.strict:
+        return report._replace(ok=False, problems=[*report.problems, *strays])
+    engine.commit()
+    return report._replace(problems=[*report.problems, *strays])

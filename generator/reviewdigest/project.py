@@ -1,0 +1,148 @@
+"""A digest's folder, read once. What is hashed here is what a build uses, even if a file changes meanwhile."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewdigest.bundled import PACKAGE, bundled
+from reviewdigest.digests import digest, digest_of, file_digest
+from reviewdigest.folders import printable, visible_files
+from reviewdigest.problems import Problem, Severity, system_error
+from reviewdigest.records.discover import SETTINGS, Content
+from reviewdigest.records.issues import EditorIssue, read_issues
+from reviewdigest.records.pages import EditorPage, read_pages
+from reviewdigest.records.papers import Row, read_papers
+from reviewdigest.request import Request
+from reviewdigest.settings.editorial import Editorial, load_editorial
+from reviewdigest.settings.site import Settings, load_settings
+from reviewdigest.theme.files import STATIC, TEMPLATES, own_files, static_files
+
+_LIBRARIES = ("jinja2", "markupsafe", "markdown_it", "msgspec", "orjson", "py_mini_racer", "pagefind_bin")
+_UNPORTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
+_COARSEST_CLOCK = 2_000_000_000  # nanoseconds
+
+
+class RecordFile(NamedTuple):
+    """These are too many to hold. Whoever reads one checks it against its digest."""
+
+    digest: bytes
+    size: int
+
+
+@dataclass(frozen=True)
+class Project:
+    request: Request
+    settings: Settings
+    editorial: Editorial
+    records: dict[str, RecordFile]
+    drafts: dict[str, RecordFile]
+    rows: dict[str, Row]
+    pages: list[EditorPage]
+    issues: dict[str, EditorIssue]
+    templates: dict[str, bytes]  # the editor's own
+    static: dict[str, bytes]  # the built-in files, under the editor's
+    fatal: list[Problem]  # going on could publish what the editor has hidden, so these stop even --keep-going
+    problems: list[Problem]
+    key: bytes  # of all the above
+
+
+class ProjectReader:
+    """One that reads again, as the preview's does, hashes only the records that the system says were written to."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, self._root = request, request.folder
+        self._hashed: dict[str, tuple[tuple[int, ...], RecordFile]] = {}
+        self._rows: tuple[dict[str, bytes], tuple[dict[str, Row], list[Problem]]] | None = None
+
+    def read(self, content: Content) -> Project:
+        request, root = self._request, self._root
+        fatal: list[Problem] = []
+        problems: list[Problem] = []
+        other_settings = self._bytes(content.other_settings)
+        decisions, papers = self._bytes(content.editorial), self._bytes(content.papers)
+        page_files, issue_files = self._bytes(content.pages), self._bytes(content.issues)
+        templates = {printable(name): file.read_bytes() for name, file in own_files(root, TEMPLATES).items()}
+        static = _portable(static_files(root), problems)
+        records = self._record_files(content.records, problems)
+        drafts = self._record_files(content.drafts, problems if request.drafts else [])
+
+        settings = _settings(request, own_settings(root), other_settings, fatal)
+        editorial = load_editorial(decisions, fatal)
+        if self._rows is None or self._rows[0] != papers:
+            self._rows = papers, read_papers(papers)
+        rows, row_problems = self._rows[1]
+        pages, page_problems = read_pages(page_files)
+        issues, issue_problems = read_issues(issue_files if settings.issues else {})
+        problems += [*row_problems, *page_problems, *issue_problems]
+
+        held = decisions, papers, page_files, issue_files, templates, static
+        hashes = [{name: digest(data) for name, data in files.items()} for files in held]
+        flags = request.drafts, request.keep_going, request.strict
+        key = digest_of(settings, list(records), list(drafts), hashes, fatal, problems, flags)
+        key = digest(b"".join([key, *(file.digest for files in (records, drafts) for file in files.values())]))
+        return Project(
+            request, settings, editorial, records, drafts, rows, pages, issues, templates, static, fatal, problems, key
+        )
+
+    def _bytes(self, names: Iterable[str]) -> dict[str, bytes]:
+        return {printable(name): (self._root / name).read_bytes() for name in names}
+
+    def _record_files(self, names: Iterable[str], problems: list[Problem]) -> dict[str, RecordFile]:
+        found, settled = {}, time.time_ns() - _COARSEST_CLOCK
+        for name in names:
+            path = os.path.join(self._root, name)
+            try:
+                status = os.stat(path)
+                signature = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+                known = self._hashed.get(name)
+                found[name] = (
+                    known[1] if known and known[0] == signature else RecordFile(file_digest(path), status.st_size)
+                )
+            except OSError as fault:
+                problems.append(system_error(fault, printable(name)))
+                continue
+            if max(status.st_mtime_ns, status.st_ctime_ns) < settled:  # else another write could get the same time
+                self._hashed[name] = signature, found[name]
+        return found
+
+
+def own_settings(root: Path) -> bytes | None:
+    return (root / SETTINGS).read_bytes() if os.path.lexists(root / SETTINGS) else None
+
+
+def _settings(request: Request, own: bytes | None, others: Mapping[str, bytes], fatal: list[Problem]) -> Settings:
+    """What another digest has switched off stays off when its records are built from here."""
+    settings = load_settings(own, fatal, base_url=request.base_url, math=request.math, search=request.search)
+    off = [name for file, data in others.items() for name in load_settings(data, fatal, file).omitted]
+    return replace(settings, omitted=tuple(dict.fromkeys([*settings.omitted, *off])))
+
+
+def _portable(files: Mapping[str, Path], problems: list[Problem]) -> dict[str, bytes]:
+    message = "skipped, because no address can have this name"
+    for name in filter(_UNPORTABLE.search, files):
+        problems.append(Problem(Severity.NOTICE, message, "Rename it.", printable(f"{STATIC}/{name}")))
+    return {name: file.read_bytes() for name, file in files.items() if not _UNPORTABLE.search(name)}
+
+
+@cache
+def code_version() -> bytes:
+    """Changes with the code, the built-in theme and the libraries, so that an upgrade needs no --clean."""
+    sources = [file for file in visible_files(str(PACKAGE)) if file.endswith((".py", ".toml"))]
+    sources += visible_files(str(bundled(TEMPLATES)))
+    sources += [os.path.join(bundled(STATIC), name) for name in ("katex/katex.min.js", "typeset.js")]
+    return digest_of(sys.version, _installed(), list(map(file_digest, sources)))
+
+
+def _installed() -> list[str]:
+    """The names and versions installed beside the libraries, without the slow import of importlib.metadata."""
+    folders = {Path(spec.origin).parent.parent for spec in map(find_spec, _LIBRARIES) if spec and spec.origin}
+    return sorted(
+        name for folder in folders for name in os.listdir(folder) if name.endswith((".dist-info", ".egg-info"))
+    )

@@ -1,0 +1,116 @@
+"""What the readers of both formats make in the same way. Whatever would be empty is None, and leaves no heading."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from reviewdigest.model import KNOWN_VERDICTS, Text
+from reviewdigest.model.review import AnyBlock, Comment, Comments, Fact, Facts, Passage, Points, Section
+from reviewdigest.problems import Severity, Unreadable, describe, did_you_mean
+from reviewdigest.records import values
+from reviewdigest.records.fields import Fields
+from reviewdigest.slugs import slug
+
+LEVELS = ("low", "moderate", "medium", "high")
+
+
+def section(
+    key: str,
+    heading: str,
+    *blocks: AnyBlock | None,
+    anchor: str = "",
+    place: Literal["opening", "body", "fold", "margin"] = "body",
+    gloss: str = "",
+) -> Section | None:
+    present = tuple(filter(None, blocks))
+    return Section(key, anchor or key.replace("_", "-"), heading, present, place, gloss) if present else None
+
+
+def passage(name: str, text: Text | None, heading: str = "", key: str = "") -> Passage | None:
+    return Passage(name, heading, key, text) if text else None
+
+
+def points(name: str, texts: tuple[Text, ...], heading: str = "") -> Points | None:
+    return Points(name, heading, "", texts) if texts else None
+
+
+def facts(name: str, *rows: tuple[str, str, str | tuple[str, ...] | None]) -> Facts | None:
+    """Each row is a name, a label, and one value or several."""
+    known = tuple(
+        Fact(key, label, (value,) if isinstance(value, str) else value) for key, label, value in rows if value
+    )
+    return Facts(name, "", "", known) if known else None
+
+
+def falsifier(text: Text | None) -> Section | None:
+    return section("falsifier", "Falsifier", passage("falsifier", text), gloss="What would prove the claim wrong")
+
+
+def comments(parent: Fields, key: str) -> Comments | None:
+    found = []
+    for field, item in parent.items(key, "comments"):
+        if isinstance(item, str):
+            found.append(Comment(None, Text(item, f"{field}.comment")))
+            continue
+        fields = parent.as_part(item, field)
+        comment = Comment(fields.text("section"), fields.text("comment"))
+        if not comment.body and next(fields.unread(), None):
+            fields.report(Severity.WARNING, "comment", "this comment has no text", 'Put its text under "comment".')
+        if comment.place or comment.body:
+            found.append(comment)
+    return Comments(key, "", key, tuple(found)) if found else None
+
+
+def keywords(parent: Fields) -> tuple[Text, ...]:
+    distinct: dict[str, Text] = {}
+    for word in parent.labels("keywords"):
+        distinct.setdefault(slug(word), Text(word, parent.prefix + "keywords"))
+    return tuple(distinct.values())
+
+
+def verdict(value: object) -> str:
+    if not isinstance(value, str):
+        raise Unreadable(f"expected a word, found {describe(value)}", 'Write a verdict such as "CONDITIONAL".')
+    return values.choice(value, KNOWN_VERDICTS)
+
+
+def headline(candidates: Iterable[Text | None], record: Fields) -> Text | None:
+    chosen = next(filter(None, candidates), None)
+    if chosen and chosen.source.rstrip().endswith(("…", "...")):
+        record.report(Severity.NOTE, chosen.field, "the headline is cut off", "Complete it in the record.")
+    return chosen
+
+
+def paper_version(record: Fields, named: int | None, id_field: str) -> int | None:
+    """`named` is the version that ends the paper's id."""
+    version = record.read("paper_version", values.version)
+    if named and version and named != version:
+        message = f"says version {version}, but {id_field} says version {named}"
+        record.report(Severity.ERROR, "paper_version", message, "Keep the version that was reviewed.")
+    return named or version or None
+
+
+def warn_of_a_lost_zero(record: Fields, key: str, arxiv_id: str) -> None:
+    if re.fullmatch(r"\d{4}\.\d{4}", arxiv_id) and arxiv_id >= "15":
+        message = f"ids since 2015 have five digits after the dot, so {arxiv_id} may have lost a zero"
+        record.report(Severity.WARNING, key, message, "Compare it with the paper's page on arXiv.")
+
+
+def is_draft(record: Fields, if_unclear: Severity) -> bool:
+    """The key counts in any letter case, because missing it would publish the review."""
+    for key in [key for key in record.data if key.strip().lower() == "draft"]:
+        value = record.raw(key)
+        answer = values.yes_or_no(value) if isinstance(value, str | int | float) else value
+        if answer == "yes":
+            return True
+        if answer not in ("no", None):
+            message = "this is neither true nor false, so the review is not taken for a draft"
+            record.report(if_unclear, key, message, 'Write "draft": true, or remove the field.')
+    return False
+
+
+def require(record: Fields, key: str, hint: str) -> None:
+    if record.raw(key) is None:
+        near = next((name for name in record.data if name != key and did_you_mean(name, [key])), None)
+        message = "this required field is missing or empty"
+        record.report(Severity.ERROR, key, message + (f'; is "{near}" meant to be it?' if near else ""), hint)

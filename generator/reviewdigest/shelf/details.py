@@ -1,0 +1,73 @@
+"""What is known of a paper itself, and which verdicts it is listed under."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from reviewdigest.identifiers import PaperId
+from reviewdigest.model import Text
+from reviewdigest.model.review import Details, Head
+from reviewdigest.records.papers import Row
+from reviewdigest.settings.site import Settings
+from reviewdigest.shelf.reading import Record
+from reviewdigest.slugs import verdict_slug
+
+_NOTHING = Details()
+_DECISIONS = (
+    ("withdrawn", r"withdrawn(?: by (?:the )?authors?| submission)?$"),
+    ("reject", r"(?:desk\W?)?reject|not accept|declin"),
+    ("conditional", r"conditional|accept.*conditional"),
+    ("accept", r"accept|(?:oral|poster|spotlight)$"),
+)
+
+
+def details_of(paper: PaperId, row: Row | None, records: Sequence[Record], settings: Settings) -> Details:
+    """Each detail comes from the first that has it: arXiv's row, then the records in the order given."""
+    details = _from_row(paper, row) if row else _NOTHING
+    for record in records:
+        if given := record.head.details:
+            missing = [name for name in given.__struct_fields__ if getattr(given, name) and not getattr(details, name)]
+            if details.authors and "names" in missing:
+                missing.remove("names")
+            details = replace(details, **{name: _placed(getattr(given, name), record) for name in missing})
+    if not settings.omitted:
+        return details
+    return replace(
+        details,
+        abstract=details.abstract if settings.shows("abstract") else None,
+        categories=details.categories if settings.shows("at_a_glance") else (),
+        keywords=details.keywords if settings.shows("keywords") else (),
+    )
+
+
+def verdicts_of(details: Details, current: Sequence[Head]) -> tuple[str, ...]:
+    """A venue's decision is the paper's verdict. Without one there is no majority: each verdict counts."""
+    if decision := details.decision:
+        return (next((name for name, form in _DECISIONS if re.match(form, decision.lower())), decision),)
+    given = {verdict_slug(head.verdict): head.verdict for head in current if head.verdict}
+    return tuple(given.values()) or ("unverdicted",)
+
+
+def _from_row(paper: PaperId, row: Row) -> Details:
+    def text(column: str, source: str) -> Text | None:
+        return (
+            Text(source, f"{paper}.{column}", row.file, "review" if column == "authors" else "arxiv")
+            if source
+            else None
+        )
+
+    return Details(
+        title=text("title", row.title),
+        authors=text("authors", row.authors),
+        abstract=text("abstract", row.abstract),
+        categories=tuple(row.categories.split()),
+        latest_version=row.latest_version,
+        journal_ref=row.journal_ref,
+        doi=row.doi,
+    )
+
+
+def _placed(value: object, record: Record) -> object:
+    """It is shown on the pages of other reviews too, and its problems must still name its own file."""
+    return replace(value, file=record.file) if isinstance(value, Text) else value

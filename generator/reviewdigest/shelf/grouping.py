@@ -1,0 +1,184 @@
+"""Which papers are published, with which reviews, under which keywords and topics."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from reviewdigest.identifiers import PaperId
+from reviewdigest.model import KNOWN_VERDICTS, Text
+from reviewdigest.model.paper import Filed, Paper, Term
+from reviewdigest.problems import Problem, Severity, did_you_mean, error, shortened
+from reviewdigest.project import Project
+from reviewdigest.records import history
+from reviewdigest.settings.editorial import Decision
+from reviewdigest.settings.site import FILE, Settings
+from reviewdigest.shelf.answers import with_answers
+from reviewdigest.shelf.details import details_of, verdicts_of
+from reviewdigest.shelf.reading import Record, Survey
+from reviewdigest.site.topics import topics_of
+from reviewdigest.slugs import slug, verdict_slug
+
+_NO_DECISION = Decision()
+
+
+class Shelf(NamedTuple):
+    papers: list[Paper]  # in order of id
+    withdrawn: list[tuple[Paper, Text]]  # each with the editor's notice
+    records: dict[bytes, Record]  # by the name of their content
+    known: set[str]  # the id of every paper that has a record, published or not
+    problems: list[Problem]
+
+
+def group(found: Survey, project: Project) -> Shelf:
+    by_paper: dict[PaperId, dict[bytes, Record]] = {}
+    for record in sorted(found.records, key=lambda record: record.head.is_draft):  # of two copies, the live one counts
+        by_paper.setdefault(record.head.paper, {}).setdefault(record.sound.fingerprint, record)
+    shelf = Shelf([], [], {}, {*map(str, by_paper), *found.faulty}, list(found.problems))
+    keywords = _Keywords(project)
+    for paper_id in sorted(by_paper, key=str):
+        records = sorted(by_paper[paper_id].values(), key=_rank, reverse=True)
+        decision = project.editorial.decisions.get(str(paper_id), _NO_DECISION)
+        paper = _paper(records, decision, keywords, project, shelf.problems)
+        if paper is None or decision.hidden:
+            continue
+        shelf.records.update((record.sound.content, record) for record in records)
+        if decision.withdrawn:
+            shelf.withdrawn.append((paper, decision.withdrawn))
+        else:
+            shelf.papers.append(paper)
+    shelf.papers[:] = _without_rare_keyword_pages(shelf.papers, project.settings)
+    shelf.problems.extend(project.editorial.unmatched(shelf.known, _written_keywords(found), "" in found.faulty))
+    shelf.problems.extend(_verdict_warnings(shelf, project.settings))
+    if project.request.keep_going:
+        shelf.problems.extend(_may_be_outdated(shelf, found.faulty))
+    return shelf
+
+
+def _rank(record: Record) -> tuple[object, ...]:
+    """Nothing in it depends on the order of the files."""
+    return history.age(record.head), history.reviewer_key(record.head), record.sound.fingerprint
+
+
+def _paper(
+    records: Sequence[Record], decision: Decision, keywords: "_Keywords", project: Project, problems: list[Problem]
+) -> Paper | None:
+    """None if it has no review to show. `records` are newest first."""
+    settings, with_drafts = project.settings, project.request.drafts
+    live = [record for record in records if record.head.is_review and not record.head.is_draft]
+    drafts = [record for record in records if record.head.is_review and record.head.is_draft]
+    if conflicts := [*_conflicts(live), *(_conflicts(drafts) if with_drafts else ())]:
+        problems += conflicts
+        return None
+    if not (live or (drafts and with_drafts)):
+        return None
+    reviews, shared = _filed(live, drafts)
+    if decision.replies or decision.outcomes:
+        reviews = with_answers(reviews, decision, settings, problems)
+    reviews = [review for review in reviews if with_drafts or not review.head.is_draft]
+    current = [review.head for review in reviews if review.standing == "current"]
+    forums = [record for record in records if not record.head.is_review and (with_drafts or not record.head.is_draft)]
+    paper_id = current[0].paper
+    details = details_of(paper_id, project.rows.get(str(paper_id)), [*forums, *(live or drafts)], settings)
+    terms = keywords.of([*(word for head in current for word in head.keywords), *details.keywords])
+    topics = topics_of(details.categories, details.venue, [term.slug for term in terms], settings)
+    return Paper(
+        id=paper_id,
+        details=details,
+        reviews=tuple(reviews),
+        verdicts=verdicts_of(details, current),
+        created=max((head.created for head in current if head.created), default=None),
+        keywords=terms,
+        topics=tuple(Term(topic.slug, topic.label) for topic in topics),
+        forums=tuple(Filed(record.head, record.sound.gist, record.sound.content, "", "current") for record in forums),
+        shared_tags=tuple(shared),
+        note=decision.note,
+        note_date=decision.note_date,
+    )
+
+
+def _filed(live: Sequence[Record], drafts: Sequence[Record]) -> tuple[list[Filed], list[history.Address]]:
+    """A draft takes neither the place nor the address of a live review."""
+    heads = [record.head for record in live or drafts]
+    tags = history.tags(heads)
+    reviews = [
+        Filed(record.head, record.sound.gist, record.sound.content, tag, "current" if is_current else "earlier")
+        for record, tag, is_current in zip(live or drafts, tags.own, history.are_current(heads), strict=True)
+    ]
+    if live and drafts:
+        taken = [*tags.shared, *(history.Address(review.head.paper_version, review.tag) for review in reviews)]
+        for record, tag in zip(drafts, history.tags([record.head for record in drafts], taken).own, strict=True):
+            reviews.append(Filed(record.head, record.sound.gist, record.sound.content, tag, "waiting"))
+    return reviews, tags.shared
+
+
+def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
+    for pair in history.ties([record.head for record in records]):
+        one, other = sorted((records[place] for place in pair), key=lambda record: (record.file, record.line))
+        message = f"this review of {one.head.paper} differs from the one in {one.file}:{one.line}, and neither is newer"
+        hint = "Delete one, name another reviewer, or give the newer one a higher review_version or a later created_at."
+        yield error(message, hint, file=other.file, line=other.line, field="review_version")
+
+
+class _Keywords:
+    """Each written keyword after the editor's replacements."""
+
+    def __init__(self, project: Project) -> None:
+        self._aliases = project.editorial.aliases
+        self._known: dict[str, Term] = {}
+
+    def of(self, written: Iterable[Text]) -> tuple[Term, ...]:
+        distinct: dict[str, Term] = {}
+        for word in written:
+            if word.source not in self._known:
+                label = self._aliases.get(slug(word.source), word.source)
+                self._known[word.source] = Term(slug(label), label)
+            term = self._known[word.source]
+            distinct.setdefault(term.slug, term)
+        return tuple(distinct.values())
+
+
+def _without_rare_keyword_pages(papers: list[Paper], settings: Settings) -> list[Paper]:
+    if settings.min_keyword_reviews == 1:
+        return papers
+    uses = Counter(term.slug for paper in papers for term in paper.keywords)
+
+    def judged(term: Term) -> Term:
+        return replace(term, has_page=uses[term.slug] >= settings.min_keyword_reviews)
+
+    return [replace(paper, keywords=tuple(map(judged, paper.keywords))) for paper in papers]
+
+
+def _written_keywords(found: Survey) -> set[str]:
+    heads = [record.head for record in found.records]
+    written = {word.source for head in heads for word in head.keywords}
+    written.update(word.source for head in heads if head.details for word in head.details.keywords)
+    return set(map(slug, written))
+
+
+def _verdict_warnings(shelf: Shelf, settings: Settings) -> Iterator[Problem]:
+    used = set()
+    hint = "Correct it, or give it a label and a meaning under [verdicts] in reviewdigest.toml."
+    for paper in shelf.papers:
+        given = [(review.head.verdict, review, "verdict") for review in paper.reviews if review.head.verdict]
+        if paper.details.decision:
+            given.append((paper.verdicts[0], (*paper.forums, *paper.reviews)[0], "paper.decision"))
+        for written, review, field in given:
+            used.add(written)
+            if not settings.knows(written):
+                suggestion, record = did_you_mean(written, settings.verdicts), shelf.records[review.content]
+                message = f'unknown verdict "{shortened(written)}", shown as written{suggestion}'
+                yield Problem(Severity.WARNING, message, hint, record.file, record.line, field)
+    for name in sorted(settings.verdicts.keys() - set(map(verdict_slug, used)) - set(KNOWN_VERDICTS)):
+        if suggestion := did_you_mean(name, KNOWN_VERDICTS):
+            message = f"no review has this verdict{suggestion}"
+            yield Problem(Severity.WARNING, message, "Correct its name, or remove it.", FILE, field=f"verdicts.{name}")
+
+
+def _may_be_outdated(shelf: Shelf, faulty: set[str]) -> Iterator[Problem]:
+    for paper in shelf.papers:
+        if str(paper.id) in faulty:
+            shown = shelf.records[paper.current[0].content]
+            message = f"this review of {paper.id} is shown as current, but a skipped one may be newer"
+            yield Problem(Severity.WARNING, message, "Mend the skipped record.", shown.file, shown.line)

@@ -1,0 +1,225 @@
+"""Read every record once. The whole review goes to the cache, and memory holds only a little of each."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from reviewdigest.digests import SIZE, digest
+from reviewdigest.encoding import SAVE_AS_UTF8
+from reviewdigest.engine.engine import Engine
+from reviewdigest.engine.jobs import Bench, Job
+from reviewdigest.folders import printable
+from reviewdigest.model.review import Comments, Facts, Gist, Head, Passage, Review, Scores, Value
+from reviewdigest.model.text import contents
+from reviewdigest.problems import Failure, Problem, error
+from reviewdigest.project import Project, RecordFile
+from reviewdigest.records.decode import outline
+from reviewdigest.records.foreign import RUN_ADD
+from reviewdigest.records.read import read_review, readable_id
+from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
+from reviewdigest.site.terms import terms_of
+
+_LARGE = 2_000_000  # a larger file is read record by record, in parallel, and an edit costs only its own record
+_BYTES_A_MILLISECOND = 20_000
+
+
+class Sound(Value, frozen=True):
+    """What is kept of a record without errors."""
+
+    head: Head
+    gist: Gist
+    content: bytes  # the name under which the cache holds the published review
+    fingerprint: bytes  # equal for records whose public content is equal
+    terms: str  # by which related papers are found
+    outline: bytes
+
+
+class Record(NamedTuple):
+    sound: Sound
+    file: str
+    line: int
+
+    @property
+    def head(self) -> Head:
+        return self.sound.head
+
+
+class Survey(NamedTuple):
+    records: list[Record]
+    problems: list[Problem]
+    faulty: set[str]  # the ids of papers with a record that has errors; "" stands for any that cannot be told
+
+
+class Reading(Value, frozen=True):
+    sound: Sound | None
+    problems: tuple[Problem, ...]
+    paper: str = ""  # of a record with errors
+
+
+class Rules(Value, frozen=True):
+    omitted: tuple[str, ...]  # the sections that are switched off
+    is_draft: bool  # because of where the file lies
+
+
+class Span(Value, frozen=True):
+    offset: int
+    length: int
+    digest: bytes
+
+
+class FileReading(Value, frozen=True):
+    problems: tuple[Problem, ...] = ()
+    readings: tuple[tuple[int, Reading], ...] = ()  # each with its line
+    spans: tuple[tuple[int, Span], ...] = ()  # of a large file, whose records are still to be read
+
+
+class FileJob(Job[FileReading], frozen=True):
+    returns = FileReading
+
+    path: bytes
+    digest: bytes
+    size: int
+    rules: Rules
+
+    def effort(self) -> float:
+        return 0.2 + self.size / _BYTES_A_MILLISECOND
+
+    def run(self, bench: Bench) -> FileReading:
+        with open(self.path, "rb") as file:
+            if self.size > _LARGE and is_utf8(file.read(4)):
+                return self._spans(file)
+            file.seek(0)
+            data = file.read()
+        _require_unchanged(self.path, digest(data), self.digest)
+        try:
+            found = list(split(as_utf8(data), os.fsdecode(self.path)))
+        except UnicodeError:
+            return FileReading((error("unknown encoding: it is not valid UTF-16", SAVE_AS_UTF8),))
+        readings = [(item.line, _read(item.data, self.rules, bench)) for item in found if isinstance(item, Piece)]
+        return FileReading(tuple(item for item in found if isinstance(item, Problem)), tuple(readings))
+
+    def _spans(self, file: BinaryIO) -> FileReading:
+        problems, spans, whole = [], [], hashlib.sha256()
+        for item in split(file, os.fsdecode(self.path), whole.update):
+            if isinstance(item, Problem):
+                problems.append(item)
+            else:
+                spans.append((item.line, Span(item.offset, len(item.data), digest(item.data))))
+        _require_unchanged(self.path, whole.digest()[:SIZE], self.digest)
+        return FileReading(tuple(problems), spans=tuple(spans))
+
+
+class SpanJob(Job[Reading], frozen=True):
+    returns = Reading
+
+    path: bytes
+    span: Span
+    rules: Rules
+
+    def identity(self) -> object:
+        return "span", self.span.digest, self.rules  # wherever an edit above it has moved it
+
+    def effort(self) -> float:
+        return 0.2 + self.span.length / _BYTES_A_MILLISECOND
+
+    def run(self, bench: Bench) -> Reading:
+        with open(self.path, "rb") as file:
+            file.seek(self.span.offset)
+            data = file.read(self.span.length)
+        _require_unchanged(self.path, digest(data), self.span.digest)
+        return _read(data, self.rules, bench)
+
+
+def survey_project(project: Project, engine: Engine) -> Survey:
+    """Drafts are always read, so that a decision about one matches. Their problems count only where they are shown."""
+    found = survey(project.request.folder, project.records, project.drafts, project.settings.omitted, engine)
+    if project.request.drafts or not project.drafts:
+        return found
+    unseen = set(map(printable, project.drafts))
+    return found._replace(problems=[problem for problem in found.problems if problem.file not in unseen])
+
+
+def survey(
+    root: Path,
+    live: Mapping[str, RecordFile],
+    drafts: Mapping[str, RecordFile],
+    omitted: tuple[str, ...],
+    engine: Engine,
+) -> Survey:
+    files = {**live, **drafts}
+    jobs = [
+        FileJob(os.fsencode(os.path.join(root, name)), file.digest, file.size, Rules(omitted, name in drafts))
+        for name, file in files.items()
+    ]
+    cut = engine.run(jobs, "Reading")
+    spans = [SpanJob(job.path, span, job.rules) for job, file in zip(jobs, cut, strict=True) for _, span in file.spans]
+    later = iter(engine.run(spans, "Records"))
+    found = Survey([], [], set())
+    for name, file in zip(map(printable, files), cut, strict=True):
+        problems = [problem.at(name) for problem in file.problems]
+        if any(problem.severity == "error" for problem in problems):
+            found.faulty.add("")
+        for line, reading in file.readings or [(line, next(later)) for line, _ in file.spans]:
+            problems += (problem.at(name, line) for problem in reading.problems)
+            if reading.sound:
+                found.records.append(Record(reading.sound, name, line))
+            else:
+                found.faulty.add(reading.paper)
+        found.problems.extend(_with_one_call_to_add(problems) if problems else ())
+    return found
+
+
+def _with_one_call_to_add(problems: list[Problem]) -> Iterable[Problem]:
+    """An export holds many notes, and each would say the same."""
+    first = next((problem for problem in problems if problem.hint == RUN_ADD and problem.severity == "error"), None)
+    return [first] if first and all(problem.severity == "error" for problem in problems) else problems
+
+
+def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:
+    whole, problems = read_review(data)
+    if whole is None:
+        return Reading(None, tuple(problems), readable_id(data))
+    review = whole.without(rules.omitted) if rules.omitted else whole
+    if rules.is_draft:
+        review = replace(review, head=replace(review.head, is_draft=True))
+    content = bench.keep(msgpack.encode(review))
+    sound = Sound(review.head, _gist(review), content, fingerprint(whole), _terms(review), outline(data))
+    return Reading(sound, tuple(problems))
+
+
+def fingerprint(review: Review) -> bytes:
+    """A draft that has been released equals its live copy."""
+    return digest(msgpack.encode(contents(replace(review, head=replace(review.head, is_draft=False)))))
+
+
+def _gist(review: Review) -> Gist:
+    blocks = {block.name: block for block in review.blocks()}
+    scores, comments = blocks.get("scores"), blocks.get("major_comments")
+    return Gist(
+        facts={fact.name: fact.value for block in blocks.values() if isinstance(block, Facts) for fact in block.items},
+        score=next((score for score in scores.items if score.is_main), None) if isinstance(scores, Scores) else None,
+        major_comments=len(comments.items) if isinstance(comments, Comments) else 0,
+        has_falsifier="falsifier" in blocks,
+        has_replies=bool(review.replies),
+        authors_replied=any(reply.is_by_authors for reply in review.replies),
+        last_reply=max((reply.date for reply in review.replies if reply.date), default=None),
+    )
+
+
+def _terms(review: Review) -> str:
+    passages = {block.name: block.text for block in review.blocks() if isinstance(block, Passage)}
+    summary = passages.get("lead") or passages.get("summary")
+    texts = review.head.headline, passages.get("subtitle"), passages.get("one_line_summary"), summary
+    return terms_of([text.source for text in texts if text], [keyword.source for keyword in review.head.keywords])
+
+
+def _require_unchanged(path: bytes, found: bytes, expected: bytes) -> None:
+    """Else what was read would be cached under the hash of other bytes."""
+    if found != expected:
+        message = "the file changed while it was being read"
+        raise Failure(error(message, "Run the command again.", file=printable(os.fsdecode(path))))

@@ -1,0 +1,53 @@
+"""Atom feeds and the sitemap."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+
+from reviewdigest import urls
+from reviewdigest.model.paper import Paper
+from reviewdigest.records.history import UNDATED
+from reviewdigest.site.groups import paginated
+from reviewdigest.site.issues import Issue
+from reviewdigest.site.jobs import PageJob
+
+FEED_LENGTH = 50
+SITEMAP_LENGTH = 50_000
+_ISSUES_IN_THE_FEED = 12
+_PAPERS_IN_AN_ENTRY = 20
+
+
+def feed(path: str, page: str, subject: str, papers: Iterable[Paper]) -> PageJob:
+    """A reply, an outcome or a dated note brings a paper back to the top."""
+    latest = heapq.nlargest(FEED_LENGTH, papers, key=lambda paper: paper.updated or UNDATED)
+    context = {"page": page, "subject": subject, "papers": latest, "updated": latest[0].updated if latest else None}
+    return PageJob(path, "feed.xml", context)
+
+
+def issue_feed(issues: Sequence[tuple[Issue, list[Paper]]]) -> PageJob:
+    """There is no clock, so the newest week is taken to be over only once the editor has written its file."""
+    closed = issues if issues[0][0].is_edited else issues[1:]
+    shown = [(issue, papers[:_PAPERS_IN_AN_ENTRY]) for issue, papers in closed[:_ISSUES_IN_THE_FEED]]
+    context = {
+        "page": urls.ISSUES,
+        "subject": "Issues",
+        "issues": shown,
+        "updated": shown[0][0].updated if shown else None,
+    }
+    return PageJob(urls.ISSUE_FEED, "issue_feed.xml", context)
+
+
+def sitemaps(papers: Iterable[Paper], pages: Iterable[str]) -> Iterator[PageJob]:
+    addresses = []
+    for paper in sorted((paper for paper in papers if not paper.is_draft), key=lambda paper: str(paper.id)):
+        changed, current = paper.updated.date().isoformat() if paper.updated else "", paper.current
+        addresses.append((urls.paper(paper.id), changed))
+        if len(current) > 1:
+            addresses += [(urls.review(paper.id, review.head.paper_version, review.tag), changed) for review in current]
+    addresses += [(path, "") for path in pages]
+    parts = [part for _, part in paginated(urls.SITEMAP, addresses, SITEMAP_LENGTH)]
+    if len(parts) == 1:
+        yield PageJob(urls.SITEMAP, "sitemap.xml", {"addresses": addresses})
+        return
+    paths = [urls.sitemap_part(number) for number in range(1, len(parts) + 1)]
+    yield PageJob(urls.SITEMAP, "sitemap_index.xml", {"parts": paths})
+    yield from (PageJob(path, "sitemap.xml", {"addresses": part}) for path, part in zip(paths, parts, strict=True))

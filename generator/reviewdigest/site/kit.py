@@ -1,0 +1,70 @@
+"""What every page depends on. It holds no count, so that adding a review changes few pages."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from reviewdigest import urls
+from reviewdigest.digests import digest_of
+from reviewdigest.model import Text
+from reviewdigest.model.paper import Paper
+from reviewdigest.records.pages import EditorPage
+from reviewdigest.settings.site import Settings
+from reviewdigest.site.assets import CUSTOM_STYLES
+
+_GENERAL_DESCRIPTION = "Reviews of research papers: what each claims, whether it holds, and what would settle it."
+
+
+@dataclass(frozen=True)
+class Site:
+    settings: Settings
+    pages: tuple[tuple[Text, str], ...]  # the editor's, for the navigation: title, path
+    templates: dict[str, bytes]  # the editor's own
+    custom_styles: bool
+    verify_math: bool  # run KaTeX for its warnings, even if the browser will do the typesetting
+    all_by_models: bool
+    any_by_models: bool
+    has_roles: bool  # some review is a five-role record
+    has_arxiv: bool
+    has_topics: bool
+    has_issues: bool
+    has_drafts: bool
+
+    @cached_property
+    def key(self) -> bytes:
+        return digest_of(self)
+
+    def open(self) -> Any:
+        # Imported here, because a process that only hands out work has no use for Jinja or Markdown.
+        from reviewdigest.site.render import Renderer
+
+        return Renderer(self)
+
+
+def site_for(
+    settings: Settings,
+    papers: Sequence[Paper],
+    pages: Sequence[EditorPage],
+    templates: Mapping[str, bytes],
+    static: Collection[str],
+    verify_math: bool,
+) -> Site:
+    heads = [review.head for paper in papers for review in paper.reviews]
+    kinds, schemes = {head.reviewer.kind for head in heads}, {paper.id.scheme for paper in papers}
+    if settings.description == Settings.description and (kinds != {"model"} or schemes != {"arxiv"}):
+        settings = replace(settings, description=_GENERAL_DESCRIPTION)
+    return Site(
+        settings=settings,
+        pages=tuple((page.title, urls.editor_page(page.slug)) for page in pages if page.slug != "about"),
+        templates=dict(templates),
+        custom_styles=CUSTOM_STYLES in static,
+        verify_math=verify_math and settings.math == "browser",
+        all_by_models=kinds == {"model"},
+        any_by_models="model" in kinds,
+        has_roles=any(head.is_five_role for head in heads),
+        has_arxiv="arxiv" in schemes,
+        has_topics=any(paper.topics for paper in papers),
+        has_issues=settings.issues and any(head.created for head in heads),
+        has_drafts=any(head.is_draft for head in heads),
+    )

@@ -1,0 +1,228 @@
+"""Every page that is not a paper's. A new kind of list is a row of LISTINGS, and its templates."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from reviewdigest import urls
+from reviewdigest.model.paper import Paper, Term
+from reviewdigest.records.issues import EditorIssue
+from reviewdigest.records.pages import EditorPage
+from reviewdigest.settings.editorial import OUTCOMES
+from reviewdigest.settings.site import Settings
+from reviewdigest.site import feeds, statistics, wording
+from reviewdigest.site.groups import Group, Pager, Tally, mix, newest_first, paginated, tally
+from reviewdigest.site.issues import Issue, issues_of
+from reviewdigest.site.jobs import Entry, PageJob
+from reviewdigest.site.kit import Site
+
+_MOST_USED = 24
+_KEYWORDS_PER_PAGE = 400
+_TOPICS_AT_HOME = 8
+
+
+class Listing(NamedTuple):
+    template: str
+    path: Callable[[str], str]  # from a term's slug
+    terms: Callable[[Paper, Settings], Iterable[Term]]
+    overview: Callable[[list[Group], Site], Iterable[PageJob]]
+    feed: Callable[[str], str] | None = None
+    is_in_time: bool = False  # each page leads to the one before and the one after
+
+
+def list_jobs(
+    entries: Sequence[Entry], pages: Sequence[EditorPage], written: Mapping[str, EditorIssue], site: Site
+) -> list[PageJob]:
+    settings, entries = site.settings, newest_first(entries)
+    papers = [entry.paper for entry in entries]
+    groups = {name: _grouped(entries, listing, settings) for name, listing in LISTINGS.items()}
+    issues = issues_of(papers, written, settings) if site.has_issues else []
+    jobs = [
+        *_home(entries, groups["topics"], [issue for issue, _ in issues], settings),
+        *(job for name, listing in LISTINGS.items() for job in _listing_pages(listing, groups[name], site)),
+        *_issue_pages(issues, entries, settings),
+        *_boards(entries, settings),
+        PageJob(urls.STATS, "stats.html", statistics.figures(entries, _most_used(groups["keywords"]), settings)),
+        *_fixed_pages(pages, settings),
+    ]
+    if settings.base_url:
+        jobs += feeds.sitemaps(papers, [job.path for job in jobs])
+        jobs.append(feeds.feed(urls.FEED, urls.HOME, "", papers))
+        for name, listing in LISTINGS.items():
+            for group in groups[name] if listing.feed else ():
+                assert listing.feed
+                slug = group.term.slug
+                jobs.append(feeds.feed(listing.feed(slug), listing.path(slug), group.term.label, group.papers))
+        if issues:
+            jobs.append(feeds.issue_feed(issues))
+    if site.has_drafts:
+        drafts = [entry for entry in entries if any(review.head.is_draft for review in entry.paper.reviews)]
+        jobs += _card_pages(urls.DRAFTS, "drafts.html", {}, drafts, settings)
+    return [*jobs, PageJob(urls.SAVED, "saved.html", {}), PageJob(urls.NOT_FOUND, "404.html", {})]
+
+
+def _grouped(entries: Iterable[Entry], listing: Listing, settings: Settings) -> list[Group]:
+    """In order of slug, each under its commonest spelling."""
+    members: dict[str, list[Entry]] = {}
+    spellings: dict[str, list[Term]] = {}
+    for entry in entries:
+        for term in listing.terms(entry.paper, settings):
+            if term.has_page:
+                members.setdefault(term.slug, []).append(entry)
+                spellings.setdefault(term.slug, []).append(term)
+    return [Group(_commonest(spellings[slug]), members[slug]) for slug in sorted(members)]
+
+
+def _commonest(terms: list[Term]) -> Term:
+    if terms.count(terms[0]) == len(terms):
+        return terms[0]
+    counts = Counter(terms)
+    return max(counts, key=lambda term: (counts[term], term.label))
+
+
+def _listing_pages(listing: Listing, groups: list[Group], site: Site) -> Iterator[PageJob]:
+    yield from listing.overview(groups, site)
+    terms = [None, *(group.term for group in groups), None]
+    for place, group in enumerate(groups):
+        context: dict[str, Any] = {"term": group.term}
+        if listing.is_in_time:
+            context |= {"earlier": terms[place], "later": terms[place + 2]}
+        yield from _card_pages(listing.path(group.term.slug), listing.template, context, group.entries, site.settings)
+
+
+def _card_pages(
+    first: str, template: str, context: dict[str, Any], entries: Sequence[Entry], settings: Settings
+) -> Iterator[PageJob]:
+    for pager, part in paginated(first, entries, settings.page_size):
+        yield _page(pager, template, context, part)
+
+
+def _page(pager: Pager, template: str, context: dict[str, Any], entries: Iterable[Entry]) -> PageJob:
+    cards = tuple([entry.card for entry in entries])
+    return PageJob(urls.numbered(pager.first, pager.number), template, {**context, "pager": pager}, cards)
+
+
+def _home(
+    entries: Sequence[Entry], topics: list[Group], issues: Sequence[Issue], settings: Settings
+) -> Iterator[PageJob]:
+    opening = {
+        "issue": next((issue for issue in issues if issue.is_edited), None),
+        "topics": _most_used(topics)[:_TOPICS_AT_HOME],
+        "splits": sum(bool(entry.rendered.split) for entry in entries),
+    }
+    for pager, part in paginated(urls.HOME, entries, settings.page_size):
+        weeks = [wording.week_of(entry.paper.created) if entry.paper.created else "" for entry in part]
+        yield _page(pager, "home.html", {"weeks": weeks, **(opening if pager.number == 1 else {})}, part)
+
+
+def _issue_pages(
+    issues: Sequence[tuple[Issue, list[Paper]]], entries: Iterable[Entry], settings: Settings
+) -> Iterator[PageJob]:
+    if not issues:
+        return
+    for pager, part in paginated(urls.ISSUES, [issue for issue, _ in issues], max(settings.page_size, 50)):
+        yield _page(pager, "issues.html", {"issues": [issue._replace(introduction=None) for issue in part]}, ())
+    by_id = {entry.paper.id: entry for entry in entries}
+    weeks = ["", *(issue.week for issue, _ in issues), ""]
+    for place, (issue, papers) in enumerate(issues):
+        context = {"issue": issue, "later": weeks[place], "earlier": weeks[place + 2]}
+        yield from _card_pages(urls.issue(issue.week), "issue.html", context, [by_id[p.id] for p in papers], settings)
+
+
+def _boards(entries: Sequence[Entry], settings: Settings) -> Iterator[PageJob]:
+    splits = [entry.rendered.split for entry in entries if entry.rendered.split]
+    for pager, names in paginated(urls.SPLITS, splits, settings.page_size):
+        yield PageJob(urls.numbered(pager.first, pager.number), "splits.html", {"pager": pager}, stored=tuple(names))
+    if not settings.shows("falsifier"):
+        return
+    order = [*OUTCOMES, ""]
+    tests = [(_outcome(entry.paper), entry.rendered.falsifier) for entry in entries if entry.rendered.falsifier]
+    tests.sort(key=lambda test: order.index(test[0]))
+    counts = dict(Counter(outcome for outcome, _ in tests))
+    for pager, part in paginated(urls.FALSIFIERS, tests, settings.page_size):
+        context = {"pager": pager, "outcomes": [outcome for outcome, _ in part], "counts": counts}
+        path = urls.numbered(pager.first, pager.number)
+        yield PageJob(path, "falsifiers.html", context, stored=tuple(name for _, name in part))
+
+
+def _outcome(paper: Paper) -> str:
+    """Of several, a refutation comes first."""
+    found = [review.outcome.result for review in paper.reviews if review.outcome and review.standing != "waiting"]
+    return min(found, key=OUTCOMES.index, default="")
+
+
+def _fixed_pages(pages: Sequence[EditorPage], settings: Settings) -> Iterator[PageJob]:
+    if settings.search:
+        yield PageJob(urls.SEARCH, "search.html", {})
+    own_about = next((page for page in pages if page.slug == "about"), None)
+    yield PageJob(urls.ABOUT, "about.html", {"page": own_about})
+    for page in pages:
+        if page is not own_about:
+            yield PageJob(urls.editor_page(page.slug), "page.html", {"page": page})
+
+
+def _most_used(groups: Iterable[Group]) -> list[Tally]:
+    return [tally(group) for group in sorted(groups, key=lambda group: -len(group.entries))[:_MOST_USED]]
+
+
+def _verdict_terms(paper: Paper, settings: Settings) -> list[Term]:
+    return [Term(verdict.slug, verdict.label) for verdict in map(settings.verdict, paper.verdicts)]
+
+
+def _verdict_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
+    papers = {entry.paper.id: entry.paper for group in groups for entry in group.entries}
+    shares = mix(papers.values(), site.settings)
+    used = {share.verdict.slug for share in shares}
+    unused = [verdict for slug, verdict in site.settings.verdicts.items() if slug not in used]
+    yield PageJob(urls.VERDICTS, "verdicts.html", {"mix": shares, "unused": unused, "total": len(papers)})
+
+
+def _keyword_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
+    if not site.settings.shows("keywords"):
+        return
+    letters: dict[str, list[Tally]] = {}
+    for group in groups:
+        slug = group.term.slug
+        letters.setdefault(slug[0] if slug[0].isalpha() and not slug.startswith("x--") else "other", []).append(
+            tally(group)
+        )
+    by_letter = sorted(letters.items(), key=lambda item: (len(item[0]), item[0]))
+    counts = [(letter, len(keywords)) for letter, keywords in by_letter]
+    is_long = len(groups) > _KEYWORDS_PER_PAGE
+    most_used = [keyword for keyword in _most_used(groups) if keyword.papers > 1]
+    context = {"most_used": most_used, "letters": counts, "groups": [] if is_long else by_letter}
+    yield PageJob(urls.KEYWORDS, "keywords.html", context)
+    for letter, keywords in by_letter if is_long else ():
+        for pager, part in paginated(urls.keyword_letter(letter), keywords, _KEYWORDS_PER_PAGE):
+            yield _page(
+                pager, "keyword_letter.html", {"letter": letter, "letters": list(dict(counts)), "keywords": part}, ()
+            )
+
+
+def _topic_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
+    if site.settings.shows("topics"):
+        topics = sorted(
+            (tally(group, site.settings) for group in groups), key=lambda topic: (-topic.papers, topic.label)
+        )
+        yield PageJob(urls.TOPICS, "topics.html", {"topics": topics})
+
+
+def _month_terms(paper: Paper, settings: Settings) -> list[Term]:
+    if not paper.created:
+        return [Term("undated", "Undated")]
+    slug = wording.month_of(paper.created)
+    return [Term(slug, wording.month(slug))]
+
+
+def _month_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
+    months = [tally(group, site.settings) for group in reversed(groups)]
+    months.sort(key=lambda month: month.slug == "undated")
+    yield PageJob(urls.ARCHIVE, "archive.html", {"months": months})
+
+
+LISTINGS = {
+    "verdicts": Listing("verdict.html", urls.verdict, _verdict_terms, _verdict_index, feed=urls.verdict_feed),
+    "keywords": Listing("keyword.html", urls.keyword, lambda paper, _: paper.keywords, _keyword_index),
+    "topics": Listing("topic.html", urls.topic, lambda paper, _: paper.topics, _topic_index, feed=urls.topic_feed),
+    "months": Listing("month.html", urls.month, _month_terms, _month_index, is_in_time=True),
+}

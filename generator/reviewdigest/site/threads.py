@@ -1,0 +1,49 @@
+"""Replies in the order in which they answer one another."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reviewdigest.model.paper import Paper
+from reviewdigest.model.review import Reply, Review
+from reviewdigest.records.history import UNDATED
+
+_DEEPEST = 3
+
+
+class Post(NamedTuple):
+    reply: Reply
+    depth: int = 0
+
+
+def threads(paper: Paper, reviews: Mapping[bytes, Review]) -> dict[bytes | None, list[Post]]:
+    """The posts under each review, by its content, and under None those to the paper as a whole."""
+    by_id = {filed.head.id: filed.content for filed in reversed(paper.reviews) if filed.standing != "waiting"}
+    replies: list[tuple[Reply, bytes | None]] = [
+        *((reply, filed.content) for filed in paper.reviews for reply in reviews[filed.content].replies),
+        *((reply, None) for filed in paper.forums for reply in reviews[filed.content].replies),
+    ]
+    replies.sort(key=lambda pair: pair[0].date or UNDATED)
+    places = {reply.id: place for place, (reply, _) in enumerate(replies) if reply.id}
+    answers: dict[int, list[int]] = {}
+    for place, (reply, _) in enumerate(replies):
+        if reply.to in places:
+            answers.setdefault(places[reply.to], []).append(place)
+    found: dict[bytes | None, list[Post]] = {}
+    shown: set[int] = set()
+    # Openers come first. Any that are left then answer each other in a circle, and are shown all the same.
+    for place in sorted(range(len(replies)), key=lambda place: replies[place][0].to in places):
+        reply, home = replies[place]
+        home = home or (by_id.get(reply.to) if reply.to else None)
+        for member, depth in _thread(place, answers, shown):
+            found.setdefault(home, []).append(Post(replies[member][0], min(depth, _DEEPEST)))
+    return found
+
+
+def _thread(first: int, answers: Mapping[int, Sequence[int]], shown: set[int]) -> Iterator[tuple[int, int]]:
+    waiting = [(first, 0)]
+    while waiting:
+        place, depth = waiting.pop()
+        if place not in shown:
+            shown.add(place)
+            yield place, depth
+            waiting += [(answer, depth + 1) for answer in reversed(answers.get(place, ()))]

@@ -1,0 +1,13 @@
+{% extends "feed.xml" %}
+{% block entries %}
+{% from "components/blurb.html" import issue_body, issue_title %}
+{% for issue, papers in issues %}
+<entry>
+  <link href="{{ site.base_url }}/{{ urls.issue(issue.week) }}"/>
+  <id>{{ urls.issue(issue.week) | feed_id }}</id>
+  <title>{{ issue_title(issue) }}</title>
+  <updated>{{ issue.updated | timestamp }}</updated>
+  <content type="html">{{ issue_body(issue, papers) | forceescape }}</content>
+</entry>
+{% endfor %}
+{% endblock %}
