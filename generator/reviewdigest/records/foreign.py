@@ -47,6 +47,8 @@ def bare_key(key: str) -> str:
 
 
 _TEXTS = {bare_key(name) for name in " ".join([*TEXT_NAMES, *TEXT_NAMES.values(), SECTION_NAMES]).split()}
+_ONLY_LOOSE_TEXTS = _TEXTS - _FIVE_ROLE_TEXTS
+_WRAPPERS = {"reviews", "result", "output", "response", "data", "peerreview"}
 _DETAILS = {"title", "papertitle", "paper", "reviewer", "scores", "score", "rating", "overallscore"}
 _JUDGEMENTS = {"verdict", "decision", "recommendation", "rating", "score", "scores", "overall", "overallscore"}
 
@@ -57,17 +59,31 @@ def foreign_kind(record: dict[str, Any]) -> str:
         return ""
     keys = {bare_key(key) for key in record}
     if "arxiv_id" in record and "verdict" in record:
-        only_loose = _TEXTS - _FIVE_ROLE_TEXTS if keys & _FIVE_ROLE_TEXTS else _TEXTS | _DETAILS
+        only_loose = _ONLY_LOOSE_TEXTS if keys & _FIVE_ROLE_TEXTS else _TEXTS | _DETAILS
         return LOOSE if keys & only_loose else ""
     if any(notes_in(record)):
         return OPENREVIEW
     if sum(mark in record for mark in AI_SCIENTIST_MARKS) > 1 and ("Overall" in record or "Decision" in record):
         return AI_SCIENTIST
-    if keys & (_TEXTS - _FIVE_ROLE_TEXTS):
+    if keys & _ONLY_LOOSE_TEXTS or any(map(_wraps_a_review, record.items())):
         return LOOSE
     # With the verdict alone, or the id alone, this is a five-role record that lacks the other.
     names_paper = keys & {"arxivid", "paperid", "doi", "title", "papertitle", "paper"}
     return LOOSE if names_paper and keys & _JUDGEMENTS else ""
+
+
+def _wraps_a_review(field: tuple[str, object]) -> bool:
+    key, value = field
+    inner = value[0] if isinstance(value, list) and value and bare_key(key) == "reviews" else value
+    return (
+        bare_key(key) in _WRAPPERS
+        and isinstance(inner, dict)
+        and any(bare_key(name) in _ONLY_LOOSE_TEXTS for name in inner)
+    )
+
+
+def has_judgement(record: dict[str, Any]) -> bool:
+    return any(bare_key(key) in ("verdict", "decision", "recommendation", "weaknesses") for key in record)
 
 
 def is_plain(record: dict[str, Any]) -> bool:

@@ -99,8 +99,8 @@ def _report_unread(record: Fields) -> None:
     for item in unknown[:20]:
         hint = "Only the fields of the record format are published."
         record.report(Severity.NOTE, item.prefix + shortened(item.key), "left out, because this field is unknown", hint)
-    left_out = _characters([item.value for item in unknown])
-    published = _characters(record.data) - _characters([item.value for item in unread])
+    left_out = characters([item.value for item in unknown])
+    published = characters(record.data) - characters([item.value for item in unread])
     is_loose = bool(foreign.foreign_kind(record.data))
     if is_loose or left_out > max(published, _LITTLE):
         names = ", ".join(shortened(item.prefix + item.key, 30) for item in unknown[:6])
@@ -113,9 +113,9 @@ def _report_unread(record: Fields) -> None:
         record.report(Severity.WARNING, "", f"{what} is left out: {names}", hint)
 
 
-def _characters(value: object) -> int:
+def characters(value: object) -> int:
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):
-        return sum(map(_characters, value))
+        return sum(map(characters, value))
     return len(value) if isinstance(value, str) else 0

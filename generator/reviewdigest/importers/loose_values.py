@@ -1,0 +1,131 @@
+"""The shapes in which models give points, comments and scores. A key that is not named here is left out."""
+
+from typing import Any
+
+from reviewdigest.importers.omissions import Omissions, Reason
+from reviewdigest.importers.wording import filled, heading, score
+from reviewdigest.records.foreign import SECTION_NAMES, TEXT_NAMES, bare_key
+from reviewdigest.records.values import is_blank
+
+
+def names(words: str) -> frozenset[str]:
+    return frozenset(map(bare_key, words.split()))
+
+
+_PLACE = names("section location where place")
+_LEAD = names("title heading name topic aspect category area label")
+_BODY = names(
+    "comment text point description detail details content body issue concern strength weakness question"
+    " limitation explanation reason"
+)
+_ASIDE = names(
+    "severity priority importance type page line evidence quote example impact why suggestion fix suggested_fix"
+    " recommendation major minor score rating"
+) | names(" ".join([SECTION_NAMES, *TEXT_NAMES]))
+_VALUE = names("value score rating")
+_SCALE = names("of out_of max max_score maximum")
+_MEANING = names("label justification reason reasoning rationale explanation comment comments description text")
+_SCORE_NAME = names("name criterion category aspect dimension")
+
+
+def listed(value: object) -> list[Any]:
+    return [item for item in (value if isinstance(value, list) else [value]) if not is_blank(item)]
+
+
+def text(value: object, path: str, omissions: Omissions) -> str:
+    """Any shape as Markdown. An object's parts keep their names, so that none changes its meaning."""
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(value, list):
+        items = points(value, path, omissions)
+        return items[0] if len(items) == 1 else "\n".join("- " + item.replace("\n", "\n  ") for item in items)
+    if not isinstance(value, dict):
+        return "" if value is None else str(value)
+    leads, paragraphs = [], []
+    for key, item in value.items():
+        name = bare_key(key)
+        if is_blank(item):
+            continue
+        if name not in _LEAD and name not in _BODY and name not in _PLACE and name not in _ASIDE:
+            omissions.add(Reason.UNKNOWN, f"{path}.{key}")
+        elif not (written := text(item, f"{path}.{key}", omissions)):
+            continue
+        elif name in _LEAD:
+            leads.append(written)
+        elif name in _BODY:
+            paragraphs.append(written)
+        else:
+            gap = "\n\n" if "\n" in written else " "
+            paragraphs.append(f"**{heading(key)}:**{gap}{written}")
+    return "\n\n".join([*(f"**{lead.strip()}**" if paragraphs else lead for lead in leads), *paragraphs])
+
+
+def points(value: object, path: str, omissions: Omissions) -> list[str]:
+    if isinstance(value, dict) and all(key.isdigit() for key in value):
+        value = list(value.values())
+    return [written for item in listed(value) if (written := text(item, path, omissions))]
+
+
+def comments(value: object, path: str, omissions: Omissions) -> list[Any]:
+    found: list[Any] = []
+    for item in listed(value):
+        place = _key(item, _PLACE) if isinstance(item, dict) else None
+        if place and (body := text({key: part for key, part in item.items() if key != place}, path, omissions)):
+            found.append(filled({"section": text(item[place], path, omissions), "comment": body}))
+        else:
+            found += points(item, path, omissions)
+    return found
+
+
+def sections(value: object, path: str, omissions: Omissions) -> list[dict[str, str]]:
+    found = []
+    for item in listed(value):
+        if isinstance(item, dict) and (lead := _key(item, _LEAD | _PLACE)):
+            rest = {key: part for key, part in item.items() if key != lead}
+            found.append({"heading": text(item[lead], path, omissions), "text": text(rest, path, omissions)})
+        else:
+            found.append({"heading": "Comments", "text": text(item, path, omissions)})
+    return [section for section in found if section["text"]]
+
+
+def scores(value: object, path: str, omissions: Omissions) -> list[dict[str, Any]]:
+    """From `{"clarity": 3}` or `[{"name": "Clarity", "score": 3}]`. Under a name of its own, only a number counts."""
+    found = []
+    for item in listed(value):
+        if not isinstance(item, dict):
+            named = {"Score": item}
+        elif (key := _key(item, _SCORE_NAME)) and _key(item, _VALUE):
+            named = {str(item[key]): {other: part for other, part in item.items() if other != key}}
+        else:
+            named = item
+        for name, mark in named.items():
+            if parts := one_score(mark, f"{path}.{name}", omissions):
+                found.append({"name": heading(name), **parts})
+            elif not is_blank(mark):
+                omissions.add(Reason.UNKNOWN, f"{path}.{name}")
+    return found
+
+
+def one_score(value: object, path: str, omissions: Omissions) -> dict[str, Any] | None:
+    if not isinstance(value, dict):
+        parts = score(value)
+        # "3 seeds are too few" is a sentence.
+        is_sentence = parts and "of" not in parts and len(words := str(value).split()) > 4 and words[1][0].isalpha()
+        return None if is_sentence and not words[0].endswith(":") else parts
+    if not (key := _key(value, _VALUE)) or not isinstance(value[key], str | int | float):
+        return None
+    parts = score(value[key]) or {"value": text(value[key], path, omissions)}
+    for other, item in value.items():
+        if bare_key(other) in _SCALE and (top := score(item)):
+            parts["of"] = top["value"]
+        elif bare_key(other) in _MEANING:
+            parts["label"] = " ".join(filter(None, [parts.get("label"), text(item, path, omissions)]))
+        elif other == "main" and item is True:
+            parts["main"] = True
+        elif other != key and not is_blank(item):
+            omissions.add(Reason.UNKNOWN, f"{path}.{other}")
+    return filled(parts)
+
+
+def _key(fields: dict[str, Any], wanted: frozenset[str]) -> str | None:
+    return next((key for key, value in fields.items() if bare_key(key) in wanted and not is_blank(value)), None)

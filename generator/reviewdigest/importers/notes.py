@@ -1,0 +1,175 @@
+"""OpenReview's notes, from either API and any wrapper, reduced to what the public can see."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from reviewdigest.importers.omissions import Omissions, Reason
+from reviewdigest.problems import Unreadable
+from reviewdigest.records.dates import parse_date
+from reviewdigest.records.foreign import is_note, notes_in
+from reviewdigest.records.window import MOST_LEVELS
+
+_LATEST_DATE = 10**14  # milliseconds; a later one is no date
+
+
+class Kind(Enum):
+    SUBMISSION = auto()
+    REVIEW = auto()
+    META_REVIEW = auto()
+    DECISION = auto()
+    ETHICS = auto()
+    REPLY = auto()
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    forum: str
+    reply_to: str
+    invitation: str
+    old_api: bool
+    signature: str
+    licence: str
+    created: int  # Unix milliseconds, or 0
+    edited: int
+    withheld: Reason | None  # why no part of it may be taken
+    fields: dict[str, Any]
+    restricted: tuple[str, ...]  # the names of fields that the public cannot see
+
+    @property
+    def form(self) -> str:
+        return self.invitation.rpartition("/")[2]
+
+    @property
+    def kind(self) -> Kind:
+        form = self.form.lower()
+        if self.id == self.forum:
+            return Kind.SUBMISSION
+        if "ethic" in form:
+            return Kind.ETHICS
+        if re.search(r"meta_?review\d*$", form):
+            return Kind.META_REVIEW
+        if re.search(r"(?:^|_)review\d*$", form):
+            return Kind.REVIEW
+        if re.search(r"(?:^|_)decision$|^acceptance$", form):
+            return Kind.DECISION
+        return Kind.REPLY
+
+    def text(self, name: str) -> str:
+        value = self.fields.get(name)
+        return value.strip() if isinstance(value, str) else ""
+
+
+@dataclass
+class Forum:
+    id: str
+    file: str  # the first that held a note of it
+    title: str = ""  # as a wrapper gives it
+    notes: dict[str, Note] = field(default_factory=dict)
+
+    def public_notes(self, omissions: Omissions) -> list[Note]:
+        """Oldest first."""
+        public = []
+        for note in sorted(self.notes.values(), key=lambda note: (note.created, note.id)):
+            if reason := note.withheld or (Reason.ETHICS if note.kind is Kind.ETHICS else None):
+                omissions.add(reason, f"{note.form} note")
+                continue
+            public.append(note)
+            for name in note.restricted:
+                omissions.add(Reason.RESTRICTED, name)
+        return public
+
+
+def gather(wrapper: object, file: str, forums: dict[str, Forum]) -> int:
+    """Adds the wrapper's notes to their forums, and counts them. Of two copies of a note, the later one stays."""
+    count = 0
+    for note in map(_note, notes_in(wrapper)):
+        notes = forums.setdefault(note.forum, Forum(note.forum, file)).notes
+        notes[note.id] = max(notes.get(note.id, note), note, key=_precedence)
+        count += 1
+    _find_titles(wrapper, forums, MOST_LEVELS)
+    return count
+
+
+def _precedence(note: Note) -> tuple[int, bool, int]:
+    return note.edited, note.withheld is not None, len(note.restricted)
+
+
+def _note(raw: dict[str, Any]) -> Note:
+    withheld = None
+    if raw.get("ddate"):
+        withheld = Reason.DELETED
+    elif not _is_public(raw.get("readers")):
+        withheld = Reason.RESTRICTED
+    fields, restricted = {}, []
+    content = raw["content"] if isinstance(raw["content"], dict) and not withheld else {}
+    for name, value in content.items():
+        if not isinstance(value, dict):
+            fields[name] = value
+        elif "readers" in value and not _is_public(value["readers"]):
+            restricted.append(name)
+        else:
+            fields[name] = value.get("value")
+    return Note(
+        id=str(raw["id"]),
+        forum=str(raw["forum"] or raw["id"]),
+        reply_to=_first(raw.get("replyto")),
+        invitation=_first(raw.get("invitations") or raw.get("invitation")),
+        old_api=not raw.get("invitations"),
+        signature=_first(raw.get("signatures")),
+        licence=_first(raw.get("license")),
+        created=_moment(raw.get("cdate")) or _moment(raw.get("tcdate")),
+        edited=max(_moment(raw.get(key)) for key in ("mdate", "tmdate", "ddate"))
+        or _moment(raw.get("cdate") or raw.get("tcdate")),
+        withheld=withheld,
+        fields=fields,
+        restricted=tuple(restricted),
+    )
+
+
+def _is_public(readers: object) -> bool:
+    return readers == "everyone" or (isinstance(readers, list) and "everyone" in readers)
+
+
+def _first(value: object) -> str:
+    value = value[0] if isinstance(value, list) and value else value
+    return value if isinstance(value, str) else ""
+
+
+def _moment(value: object) -> int:
+    """OpenReview gives milliseconds, but a tool that saved the notes may have written seconds or a date."""
+    if isinstance(value, int | float) and value > 0:
+        return int(value * 1000 if value < _LATEST_DATE / 1000 else value) if value < _LATEST_DATE else 0
+    try:
+        return min(round(parse_date(value).timestamp() * 1000), _LATEST_DATE) if value else 0
+    except Unreadable:
+        return 0
+
+
+def _find_titles(value: object, forums: dict[str, Forum], levels: int) -> set[str]:
+    """Gives a wrapper's title to the one forum that it holds or stands before. Returns the forums inside."""
+    if not levels or not isinstance(value, dict | list):
+        return set()
+    if isinstance(value, dict) and is_note(value):
+        return {str(value["forum"] or value["id"])}
+    runs: list[tuple[str, set[str]]] = [(_title(value), set())]
+    for item in value.values() if isinstance(value, dict) else value:
+        inside = _find_titles(item, forums, levels - 1)
+        if isinstance(value, list) and not inside and _title(item):
+            runs.append((_title(item), set()))
+        runs[-1][1].update(forum for forum in inside if forum in forums)
+    for title, inside in runs:
+        if title and len(inside) == 1:
+            forums[min(inside)].title = title
+    return set().union(*(inside for _, inside in runs))
+
+
+def _title(wrapper: object) -> str:
+    if not isinstance(wrapper, dict) or not _is_public(wrapper.get("readers", "everyone")):
+        return ""
+    paper = wrapper.get("paper")
+    return _first(
+        wrapper.get("title") or wrapper.get("paper_title") or (isinstance(paper, dict) and paper.get("title"))
+    )

@@ -1,0 +1,178 @@
+"""An OpenReview forum to plain records: one for each review, and one for the paper with all its replies."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from urllib.parse import quote
+
+from reviewdigest.importers import decisions
+from reviewdigest.importers.forms import never_taken, places, reply_fields, review_fields
+from reviewdigest.importers.merge import hashes
+from reviewdigest.importers.notes import Forum, Kind, Note
+from reviewdigest.importers.omissions import Omissions, Reason
+from reviewdigest.importers.wording import filled, is_machine
+from reviewdigest.records.foreign import bare_key
+from reviewdigest.records.plain import FORMAT
+from reviewdigest.records.values import separated
+
+_SITE = "https://openreview.net"
+_LICENCE = "CC BY 4.0"  # OpenReview's terms; notes of the old API do not state it
+_PERSONAL = re.compile(r"^~|@")
+_SHARED = re.compile(r".*(?:reviewers|chairs|editors|committee)|conference|\(?(?:anonymous|guest)\)?|", re.IGNORECASE)
+_DETAILS = {"title", "authors", "abstract", "keywords", "pdf", "venue", "venueid", "TLDR", "TL;DR"}
+
+
+def convert(forum: Forum, machines: Sequence[str], omissions: Omissions) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """The reviews and the paper's record. With no public note, both are empty."""
+    notes = forum.public_notes(omissions)
+    if not notes:
+        return [], {}
+    paper = _paper_record(forum, notes, machines, omissions)
+    reviews = []
+    names: set[str] = set()
+    for note in notes:
+        if note.kind not in (Kind.REVIEW, Kind.META_REVIEW):
+            continue
+        if not (fields := review_fields(note, omissions)):
+            omissions.add(Reason.NO_TEXT, f"{note.form} note")
+            continue
+        name = _reviewer(note, names)
+        names.add(name)
+        reviews.append(_review_record(note, filled({"name": name, "kind": _kind(note, machines)}), fields))
+        if bare_key(fields.get("finding", "")) == bare_key(paper["paper"].get("title", "")) != "":
+            # It keeps its hash, so that an export without the submission does not look like an edit.
+            del reviews[-1]["finding"]
+            omissions.add(Reason.PLACEHOLDER, "title")
+    return reviews, paper
+
+
+def not_public(note: Note) -> set[str]:
+    """The parts of a stored record that would hold what the public cannot see of this note."""
+    if note.kind is Kind.SUBMISSION:
+        return {f"paper.{name}" for name in (("title", "authors", "abstract") if note.withheld else note.restricted)}
+    if note.kind in (Kind.REVIEW, Kind.META_REVIEW):
+        return {"paper.id"} if note.withheld else {part for name in note.restricted for part in places(name)}
+    # A reply that still has a public text is simply replaced.
+    emptied = note.restricted and "text" not in reply_fields(note, Omissions())
+    return {f"replies.{note.id}"} if note.withheld or emptied else set()
+
+
+def _review_record(note: Note, reviewer: dict[str, str], fields: dict[str, Any]) -> dict[str, Any]:
+    record = filled(
+        {
+            "format": FORMAT,
+            "paper": filled({"id": f"openreview:{note.forum}", "venue": _venue(note)}),
+            "reviewer": reviewer,
+            "id": note.id,
+            "created_at": _date(note),
+            **fields,
+        }
+    )
+    link = f"{_link('forum', note.forum)}&noteId={quote(note.id, safe='', errors='replace')}"
+    imported = {"forum": note.forum, "edited": note.edited, "hashes": hashes(record)}
+    return record | {"source": {"url": link, "licence": note.licence or _LICENCE, "imported": imported}}
+
+
+def _paper_record(forum: Forum, notes: list[Note], machines: Sequence[str], omissions: Omissions) -> dict[str, Any]:
+    # A wrapper's title must not stand in for one that is not public.
+    title = "" if forum.id in forum.notes else forum.title
+    paper = filled({"id": f"openreview:{forum.id}", "title": title, "venue": _venue(notes[0])})
+    replies, licences = [], set()
+    edited: dict[str, int] = {}
+    for note in notes:
+        if note.kind is Kind.SUBMISSION:
+            details = _details(note, omissions)
+            paper |= details
+            edited |= {f"paper.{key}": note.edited for key in details}
+        elif note.kind in (Kind.REPLY, Kind.DECISION) and (reply := _reply(note, machines, omissions)):
+            replies.append(reply)
+            edited[f"replies.{note.id}"] = note.edited
+            licences.add(note.licence or _LICENCE)
+    evidence = decisions.evidence(notes)
+    paper = filled(paper | {"decision": decisions.decision(evidence)})
+    record = filled({"format": FORMAT, "role": "paper", "paper": paper, "replies": replies})
+    imported = {"forum": forum.id, "decision": evidence, "reviews": {}, "edited": edited, "hashes": hashes(record)}
+    source = {"url": _link("forum", forum.id), "licence": ", ".join(sorted(licences)) or _LICENCE, "imported": imported}
+    return record | {"source": source}
+
+
+def _details(submission: Note, omissions: Omissions) -> dict[str, Any]:
+    for name in submission.fields:
+        if name not in _DETAILS:
+            omissions.add(never_taken(name) or Reason.UNKNOWN, name)
+    summary = submission.text("TLDR") or submission.text("TL;DR")
+    authors = _words(submission.fields.get("authors"))
+    return filled(
+        {
+            "title": submission.text("title"),
+            "authors": [name for name in authors if not _PERSONAL.search(name) and bare_key(name) != "anonymous"],
+            "abstract": "\n\n".join(filter(None, [summary and f"TL;DR: {summary}", submission.text("abstract")])),
+            "keywords": _words(submission.fields.get("keywords")),
+            "pdf": submission.text("pdf") and _link("pdf", submission.id),
+        }
+    )
+
+
+def _words(value: object) -> list[str]:
+    items = separated(value) if isinstance(value, str) else value if isinstance(value, list) else []
+    names = [item.get("fullname") if isinstance(item, dict) else item for item in items]
+    return [name.strip() for name in names if isinstance(name, str) and bare_key(name)]
+
+
+def _reply(note: Note, machines: Sequence[str], omissions: Omissions) -> dict[str, Any] | None:
+    fields = reply_fields(note, omissions)
+    if note.kind is Kind.DECISION and fields.get("text") == f"**Decision:** {note.text('decision')}":
+        return None  # the paper's record says as much
+    if not fields:
+        omissions.add(Reason.NO_TEXT, f"{note.form} note")
+        return None
+    if "text" not in fields:
+        fields = {"text": fields["title"]}
+    return filled(
+        {
+            "id": note.id,
+            "to": None if note.reply_to == note.forum else note.reply_to,
+            "from": _signed(note) or f"Commenter {note.id}",
+            "kind": _kind(note, machines),
+            "date": _date(note),
+            **fields,
+        }
+    )
+
+
+def _signed(note: Note) -> str:
+    """The signature's last part, unless it would name a person."""
+    name = note.signature.rpartition("/")[2]
+    return "" if _PERSONAL.search(name) else name
+
+
+def _reviewer(note: Note, taken: set[str]) -> str:
+    """Two reviews under one name would hide one another."""
+    name = _signed(note)
+    if _SHARED.fullmatch(name):
+        return f"{'Area chair' if note.kind is Kind.META_REVIEW else 'Reviewer'} {note.id}"
+    return f"{name} ({note.id})" if name in taken else name
+
+
+def _kind(note: Note, machines: Sequence[str]) -> str | None:
+    name = note.signature.rpartition("/")[2]
+    return "model" if is_machine(name, machines) else None
+
+
+def _venue(note: Note) -> str:
+    """ "ICLR.cc/2024/Conference/Submission7/-/Decision" is of "ICLR 2024"."""
+    host, *rest = note.invitation.partition("/-/")[0].split("/")
+    words = [word for word in rest if not re.fullmatch(r"(?i)conference|(?:submission|paper)\d+", word)]
+    if "." not in host or not words or words[0].isdigit():
+        words.insert(0, host.partition(".")[0])
+    return " ".join(words).replace("_", " ")
+
+
+def _date(note: Note) -> str:
+    moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=note.created)
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}" if note.created else ""
+
+
+def _link(page: str, forum: str) -> str:
+    return f"{_SITE}/{page}?id={quote(forum, safe='', errors='replace')}"
