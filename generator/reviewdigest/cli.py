@@ -142,16 +142,36 @@ def init(folder: Path, sample: bool, source: str | None) -> None:
     start_digest(folder, sample, source)
 
 
-@main.command(epilog=_examples("add ~/Downloads/reviews/", "add may.jsonl june.jsonl"))
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
-def add(files: tuple[str, ...]) -> None:
-    """Copy reviews into content/reviews, without their private fields.
+@main.command(
+    epilog=_examples(
+        "add ~/Downloads/reviews/",
+        "add answer.json --reviewer model-a --machine model-a --paper 2504.14762",
+        "add openreview-export.json --machine 'AIRev*' --draft",
+    )
+)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(allow_dash=True))
+@click.option("--reviewer", default="", metavar="NAME", help="Who wrote the reviews that do not say.")
+@click.option("--machine", "machines", multiple=True, metavar="PATTERN", help="Reviewers that are models. Repeatable.")
+@click.option("--paper", default="", metavar="ID", help="The paper's id or title, for reviews that do not say.")
+@click.option("--date", default="", metavar="DATE", help="The date of the reviews that do not say.")
+@click.option("--draft", is_flag=True, help="Store them in drafts/, which only previews show.")
+def add(files: tuple[str, ...], reviewer: str, machines: tuple[str, ...], paper: str, date: str, draft: bool) -> None:
+    """Bring reviews into content/reviews, without anything private.
 
-    The originals are left alone, and it is safe to repeat.
+    FILE is a record, a model's own JSON, an OpenReview export, an AI Scientist review, a folder of those, or - for
+    standard input. The originals are left alone, and it is safe to repeat. Adding a draft releases it.
     """
-    from reviewdigest.commands.add import add_reviews
+    from reviewdigest.commands.add import add_reviews, checked_flags
 
-    add_reviews(files)
+    add_reviews(files, checked_flags(reviewer, machines, paper, date), draft)
+
+
+@main.command(epilog=_examples("schema > review.schema.json"))
+def schema() -> None:
+    """Print the plain record's JSON Schema, to give to a model."""
+    from reviewdigest.records.schema import SCHEMA
+
+    click.echo(json.dumps(SCHEMA, indent=2))
 
 
 @main.command(epilog=_examples("fetch", "fetch --refresh", "fetch --from arxiv-metadata-oai-snapshot.json"))

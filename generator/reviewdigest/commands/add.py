@@ -1,103 +1,86 @@
-"""`add`: one readable file for each review, with nothing private in it."""
+"""`add`: any tool's reviews to readable records, with nothing private in them."""
 
-import json
-import os
-from collections.abc import Iterator, Sequence
-from itertools import count
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import click
 
-from reviewdigest import urls
 from reviewdigest.commands import terminal
-from reviewdigest.model.review import Head
-from reviewdigest.problems import Failure, Problem, Severity, error, errors
-from reviewdigest.records.decode import decode_exactly
-from reviewdigest.records.discover import CONTENT, find_content
-from reviewdigest.records.history import cannot_be_ordered, tag
-from reviewdigest.records.private import is_private, without_private
-from reviewdigest.records.read import read_file
-from reviewdigest.records.window import MOST_BYTES
-from reviewdigest.shelf.reading import fingerprint
-from reviewdigest.site.wording import counted
-
-REVIEWS = Path(CONTENT, "reviews")
-
-
-class _Record(NamedTuple):
-    head: Head
-    fingerprint: bytes
-    whole: object
-    file: str
-    line: int
+from reviewdigest.commands.adding.account import Account
+from reviewdigest.commands.adding.converting import Converter
+from reviewdigest.commands.adding.experiments import Experiments, usual_first
+from reviewdigest.commands.adding.forums import Forums
+from reviewdigest.commands.adding.papers import Papers
+from reviewdigest.commands.adding.reviews import Reviews
+from reviewdigest.commands.adding.sources import REVIEWS, Source, find_sources, piped_input, read_source
+from reviewdigest.commands.adding.store import Store
+from reviewdigest.engine.workspace import locked
+from reviewdigest.identifiers import parse_paper_id
+from reviewdigest.importers.given import Given
+from reviewdigest.importers.merge import is_mergeable
+from reviewdigest.importers.notes import Forum
+from reviewdigest.model import one_line
+from reviewdigest.problems import Failure, Unreadable, error, errors
+from reviewdigest.records.dates import parse_date
 
 
-def _read(paths: Sequence[str], problems: list[Problem]) -> Iterator[_Record]:
-    for file in find_content(Path.cwd(), paths).records:
-        for piece, review, found in read_file(file):
-            problems += found
-            if piece and review:
-                yield _Record(review.head, fingerprint(review), decode_exactly(piece.data), file, piece.line)
+def checked_flags(reviewer: str, machines: tuple[str, ...], paper: str, date: str) -> Given:
+    reviewer, paper = (one_line(text.encode(errors="replace").decode()) for text in (reviewer, paper))
+    is_id = parse_paper_id(paper) is not None
+    if paper and not is_id and " " not in paper:
+        remedy = "Give an arXiv id, a DOI, an OpenReview address, or the paper's title in quotes."
+        raise click.BadParameter(f'"{paper}" is no paper\'s id. {remedy}', param_hint="--paper")
+    try:
+        moment = parse_date(date).isoformat().removesuffix("T00:00:00+00:00") if date else ""
+    except Unreadable as fault:
+        raise click.BadParameter(f"{fault.message}. {fault.hint}", param_hint="--date") from None
+    return Given(reviewer, machines, paper if is_id else "", "" if is_id else paper, moment)
 
 
-def add_reviews(paths: Sequence[str]) -> None:
+def add_reviews(paths: Sequence[str], given: Given, as_draft: bool) -> None:
     """Stores every sound record, then fails if any other had errors."""
-    found: list[Problem] = []
-    in_store: list[Problem] = []
-    incoming = list(_read(paths, found))
-    known: dict[object, list[_Record]] = {}
-    for record in _read([CONTENT] if os.path.isdir(CONTENT) else [], in_store):
-        known.setdefault(record.head.paper, []).append(record)
-    problems = [problem for problem in found if problem.severity is not Severity.NOTE]
-    added = repeated = 0
-    for record in incoming:
-        others, public = known.setdefault(record.head.paper, []), without_private(record.whole)
-        different = [other for other in others if other.fingerprint != record.fingerprint]
-        if any(Path(other.file).is_relative_to(REVIEWS) and other.whole == public for other in others):
-            repeated += 1
-        elif clash := next((other for other in different if cannot_be_ordered(other.head, record.head)), None):
-            message = f"this review of {record.head.paper} differs from the one in {clash.file}, and neither is newer"
-            hint = "Delete one, or give the newer one a higher review_version or a later created_at."
-            problems.append(error(message, hint, file=record.file, line=record.line, field="review_version"))
-        else:
-            others.append(record._replace(whole=public, file=str(_store(record, _readable(public)))))
-            added += 1
-    hint = "Move this file out of content/ before you push. `reviewdigest add` stores a copy without them."
-    exposed = dict.fromkeys(problem.file for problem in in_store if is_private(problem.field.split(".")[-1]))
-    problems += [Problem(Severity.WARNING, "this file still holds private fields", hint, file) for file in exposed]
-    if not incoming and not errors(problems):
-        problems.append(error("found no records", "Name .json or .jsonl files of reviews.", file=", ".join(paths)))
-    already = f"; {repeated:,} {'was' if repeated == 1 else 'were'} already there" * bool(repeated)
-    click.echo(f"Added {counted(added, 'review')} to {REVIEWS}{', without private fields' * bool(added)}{already}.")
+    sources = usual_first(find_sources(paths))
+    piped, account = piped_input(sources), Account(as_draft)
+    with locked(REVIEWS, lambda: click.echo("Waiting for another `add` to finish...", err=True)):
+        _add(sources, piped, given, account)
+    if not account.found and not errors(account.problems):
+        hint = "Name records, a model's JSON, OpenReview exports or AI Scientist folders."
+        account.problems.append(error("found no records", hint, file=", ".join(paths)))
+    for line in account.summary():
+        click.echo(line)
+    problems = list(dict.fromkeys(account.problems))
     if errors(problems):
         raise Failure(*problems)
     terminal.show_problems(problems)
-    if added:
-        click.echo("Next: `reviewdigest fetch` gets the papers' titles, and `reviewdigest serve` shows the site.")
+    for line in account.advice():
+        click.echo(line)
 
 
-def _readable(public: object) -> bytes:
-    """Indented, unless that would take the record past the limit."""
-    indented = json.dumps(public, ensure_ascii=False, indent=2).encode(errors="backslashreplace") + b"\n"
-    if len(indented) <= MOST_BYTES:
-        return indented
-    return json.dumps(public, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
-
-
-def _store(record: _Record, data: bytes) -> Path:
-    REVIEWS.mkdir(parents=True, exist_ok=True)
-    part = REVIEWS / f".adding-{os.getpid()}"  # hidden, so that no build reads half a file
-    try:
-        part.write_bytes(data)
-        return part.rename(next(file for file in _names(record) if not os.path.lexists(file)))
-    finally:
-        part.unlink(missing_ok=True)
-
-
-def _names(record: _Record) -> Iterator[Path]:
-    head = record.head
-    yield REVIEWS / f"{head.paper.stem}.json"
-    stem = Path(urls.review(head.paper, head.paper_version, tag(head))).stem
-    yield REVIEWS / f"{stem}.json"
-    yield from (REVIEWS / f"{stem}-{number}.json" for number in count(2))
+def _add(sources: list[Source], piped: bytes, given: Given, account: Account) -> None:
+    progress = terminal.TerminalProgress()
+    store = Store(progress)
+    found: dict[str, Forum] = {}
+    converter = Converter(given, store, Experiments(sources), found, account)
+    reviews, papers = Reviews(given, store, account), Papers(store, account)
+    drafted_papers = set()
+    for source in progress.track(sources, len(sources), "Adding"):
+        draft = store.draft_in(source.file) if source.is_draft and not account.as_draft else None
+        if draft and draft.forum and not draft.head.is_review:
+            drafted_papers.add(draft.forum)
+            continue
+        # A draft's file is removed on its release, which Windows refuses while it is open.
+        pieces = read_source(source.file, piped, found)
+        for incoming in converter.records(source, iter(list(pieces)) if draft else pieces):
+            account.found += 1
+            if incoming.record.get("role") == "paper" and is_mergeable(incoming.record):
+                papers.take(incoming)
+            else:
+                reviews.add(incoming)
+    for forum_id in sorted(drafted_papers):
+        papers.release(forum_id)
+    forums = Forums(given, store, reviews, papers, account)
+    for forum in progress.track(found.values(), len(found), "Forums"):
+        forums.add(forum)
+    account.found += len(found) + len(drafted_papers)
+    hint = "Move this file out of content/ before you push. `reviewdigest add` stores a copy without them."
+    for file in store.exposed:
+        account.warn("this file still holds private fields", hint, file)

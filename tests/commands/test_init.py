@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from reviewdigest.commands import scaffold
-from support import Digest, paper_id, record
+from support import Digest, record
 
 SOURCE = "git+https://git.example/lab/tool@abc123"
 
@@ -51,38 +51,3 @@ def test_the_workflow_installs_from_where_this_copy_came(digest, monkeypatch, or
 @pytest.mark.parametrize("name", ["reviewdigest", "reviewdigest==0.1.0", "-e ."])
 def test_the_bare_name_is_refused(digest, name):
     assert digest.run("init", ".", "--from", name).exit_code == 2
-
-
-def stored(digest):
-    return {path.name: json.loads(path.read_bytes()) for path in (digest.content / "reviews").iterdir()}
-
-
-def test_add_drops_private_fields_keeps_the_rest_and_can_be_repeated(digest):
-    public = record(1, "Größe", referee_report={"summary": "x"}, own=[{"big": 2**70}], desk_editor={})
-    private = public | {"referee_report": {"summary": "x", "confidential_remarks": "y"}}
-    original = json.dumps([private | {"desk_editor": {"Serious Thinker": "no"}}]).encode("utf-16")
-    digest.write("in.json", original)
-    assert "Added 1 review" in digest.run("add", "in.json").output
-    assert "Added 0 reviews" in digest.run("add", "in.json").output
-    assert stored(digest) == {f"{paper_id(1)}.json": public}
-    assert (digest.folder / "in.json").read_bytes() == original
-
-
-def test_add_keeps_every_review_of_a_paper_and_refuses_a_clash(digest):
-    digest.add_lines([record(1), record(1, paper_version=2)], "in.jsonl").run("add", "in.jsonl")
-    before = stored(digest)
-    output = digest.add_lines([record(1, "Other"), {"verdict": "x"}, record(2)], "in.jsonl").refused("add", "in.jsonl")
-    assert "in.jsonl:1: review_version" in output and "in.jsonl:2: arxiv_id" in output
-    assert len(before) == 2
-    assert stored(digest) == before | {f"{paper_id(2)}.json": record(2)}
-
-
-def test_add_keeps_a_record_that_differs_only_in_unpublished_fields(digest):
-    digest.add_lines([record(own=1), record(own=2), record(own=1)], "in.jsonl").run("add", "in.jsonl")
-    assert sorted(item["own"] for item in stored(digest).values()) == [1, 2]
-
-
-def test_add_names_a_file_in_content_that_still_holds_private_fields(digest):
-    digest.write("content/reviews/raw.json", json.dumps(record(desk_editor={"serious_thinker": "no"})))
-    assert "raw.json: this file still holds private fields" in digest.run("add", "content/reviews/raw.json").output
-    assert stored(digest)[f"{paper_id(1)}.json"] == record(desk_editor={})

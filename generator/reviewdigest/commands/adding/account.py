@@ -1,0 +1,73 @@
+"""What `add` took, what it left out, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from reviewdigest.commands.adding.sources import REVIEWS
+from reviewdigest.importers.omissions import Omissions
+from reviewdigest.model.review import Head
+from reviewdigest.problems import Problem, Severity
+from reviewdigest.records.discover import DRAFTS
+from reviewdigest.site.wording import counted
+
+
+@dataclass
+class Account:
+    as_draft: bool
+    problems: list[Problem] = field(default_factory=list)
+    omissions: Omissions = field(default_factory=Omissions)
+    found: int = 0
+    added: int = 0
+    repeated: int = 0
+    edited: int = 0
+    released: int = 0
+    marked: int = 0
+    papers: int = 0
+    replies: int = 0
+    lacks_titles: bool = False
+    of_unknown_kind: int = 0
+
+    def notice(self, message: str, hint: str, file: object, line: int = 0) -> None:
+        self.problems.append(Problem(Severity.NOTICE, message, hint, str(file), line))
+
+    def warn(self, message: str, hint: str, file: object, line: int = 0) -> None:
+        self.problems.append(Problem(Severity.WARNING, message, hint, str(file), line))
+
+    def took(self, head: Head) -> None:
+        self.added += head.is_review
+        self.papers += not head.is_review
+        self.of_unknown_kind += head.is_review and not head.reviewer.kind
+        self.lacks_titles |= head.paper.scheme == "arxiv" and not (head.details and head.details.title)
+
+    def summary(self) -> Iterator[str]:
+        line = f"Added {counted(self.added, 'review')} to {DRAFTS if self.as_draft else REVIEWS}"
+        if self.added:
+            line += ", without private fields"
+        if self.repeated:
+            line += f"; {self.repeated:,} {'was' if self.repeated == 1 else 'were'} already there"
+        yield line + "."
+        if self.edited:
+            yield f"Of those, {self.edited:,} had been edited on OpenReview. The earlier versions stay."
+        if self.papers:
+            replies = (
+                f", with {self.replies:,} new {'reply' if self.replies == 1 else 'replies'}" if self.replies else ""
+            )
+            yield f"Stored the details of {counted(self.papers, 'paper')}{replies}."
+        if self.released:
+            yield f"Released {counted(self.released, 'draft')}."
+        if self.marked:
+            yield f"Marked {counted(self.marked, 'stored review')} as written by a model."
+        if left_out := list(self.omissions.lines()):
+            yield "Left out:"
+            yield from (f"  {reason}" for reason in left_out)
+
+    def advice(self) -> Iterator[str]:
+        if self.of_unknown_kind:
+            reviews = counted(self.of_unknown_kind, "review")
+            yield f"Nothing says whether a model wrote {reviews}. If one did, add again with --machine NAME."
+        if self.as_draft and (self.added or self.papers):
+            yield f"Next: `reviewdigest serve` shows the drafts, and `reviewdigest add {DRAFTS}/FILE` releases one."
+        elif self.lacks_titles:
+            yield "Next: `reviewdigest fetch` gets the papers' titles, and `reviewdigest serve` shows the site."
+        elif self.added or self.papers or self.released:
+            yield "Next: `reviewdigest serve` shows the site."
