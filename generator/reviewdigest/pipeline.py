@@ -14,14 +14,16 @@ from reviewdigest.shelf.grouping import Shelf, group
 from reviewdigest.shelf.reading import survey_project
 from reviewdigest.site import plan
 from reviewdigest.site.assets import assets
-from reviewdigest.site.issues import issue_warnings
+from reviewdigest.site.issues import issue_warnings, published_issues
 from reviewdigest.site.jobs import CardJob, Entry, PaperJob, RelatedJob
 from reviewdigest.site.kit import Site, site_for
+from reviewdigest.site.link_check import Link, editors_links, link_warnings, pages_to_read
 from reviewdigest.site.listings import list_jobs
 from reviewdigest.site.related import Relation
 from reviewdigest.site.search_index import MANIFEST, manifest
 from reviewdigest.site.size import size_warnings
 from reviewdigest.site.tables import tables
+from reviewdigest.theme.overrides import template_warnings
 
 _NO_RECORDS = "found no records to publish"
 _SET_BASE_URL = "Set base_url in reviewdigest.toml, or pass --base-url."
@@ -41,6 +43,7 @@ def read_shelf(project: Project, engine: Engine) -> Shelf:
 def make_site(project: Project, shelf: Shelf, engine: Engine) -> Made:
     """Everything up to the moment that the site's folder changes."""
     site, papers = open_site(project, shelf, engine), shelf.papers
+    links = _open_links(project, shelf, engine)
     cards = engine.run([CardJob(paper) for paper in papers], "Cards", site)
     paper_jobs = plan.paper_jobs(papers, cards, _relations(project, shelf, engine))
     rendered = engine.run(paper_jobs, "Papers", site)
@@ -57,6 +60,7 @@ def make_site(project: Project, shelf: Shelf, engine: Engine) -> Made:
     if project.settings.search and engine.out:
         _index(entries, engine)
 
+    problems += link_warnings(links, engine.outputs, engine.read, project.settings)
     problems += _site_problems(project, shelf, engine)
     return Made(_report(project, papers, problems, engine), paper_jobs)
 
@@ -93,6 +97,16 @@ def _is_empty(project: Project, problems: Sequence[Problem], shelf: Shelf) -> bo
     return bool(errors(problems)) or not shelf.known
 
 
+def _open_links(project: Project, shelf: Shelf, engine: Engine) -> list[Link]:
+    """Finds the links in the editor's published texts, and writes the images that those lead to."""
+    issues = published_issues(project.issues, shelf.papers)
+    links = editors_links(shelf.papers, shelf.withdrawn, project.pages, issues, project.settings.base_url)
+    for path in sorted(project.images.keys() & {link.path for link in links}):
+        engine.write(path, project.images[path])
+    engine.will_read(pages_to_read(links))
+    return links
+
+
 def _relations(project: Project, shelf: Shelf, engine: Engine) -> dict[str, tuple[Relation, ...]]:
     """From the terms of each paper's current reviews, and of its title and abstract where those are known."""
     papers = [paper for paper in shelf.papers if not paper.is_draft] if project.settings.shows("related") else []
@@ -124,6 +138,7 @@ def _page_problems(entries: Sequence[Entry], shelf: Shelf) -> Iterator[Problem]:
 def _site_problems(project: Project, shelf: Shelf, engine: Engine) -> Iterator[Problem]:
     settings = project.settings
     yield from issue_warnings(project.issues, shelf.papers, shelf.known)
+    yield from template_warnings(project.templates)
     yield from size_warnings(engine.outputs.values(), settings)
     if engine.out and not settings.base_url:
         yield Problem(Severity.NOTICE, _NO_BASE_URL, f"{_SET_BASE_URL} {_NOT_FOUND_PAGE}")

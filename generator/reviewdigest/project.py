@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
@@ -14,10 +14,10 @@ from typing import NamedTuple
 from reviewdigest.bundled import PACKAGE, bundled
 from reviewdigest.digests import digest, digest_of, file_digest
 from reviewdigest.folders import printable, visible_files
-from reviewdigest.problems import Problem, Severity, system_error
+from reviewdigest.problems import Problem, Severity, did_you_mean, error, system_error
 from reviewdigest.records.discover import SETTINGS, Content
 from reviewdigest.records.issues import EditorIssue, read_issues
-from reviewdigest.records.pages import EditorPage, read_pages
+from reviewdigest.records.pages import IMAGE_SUFFIXES, EditorPage, place_on_site, read_pages
 from reviewdigest.records.papers import Row, read_papers
 from reviewdigest.request import Request
 from reviewdigest.settings.editorial import Editorial, load_editorial
@@ -48,6 +48,7 @@ class Project:
     issues: dict[str, EditorIssue]
     templates: dict[str, bytes]  # the editor's own
     static: dict[str, bytes]  # the built-in files, under the editor's
+    images: dict[str, bytes]  # beside the pages and issues, by the path that each would have on the site
     fatal: list[Problem]  # going on could publish what the editor has hidden, so these stop even --keep-going
     problems: list[Problem]
     key: bytes  # of all the above
@@ -70,6 +71,8 @@ class ProjectReader:
         page_files, issue_files = self._bytes(content.pages), self._bytes(content.issues)
         templates = {printable(name): file.read_bytes() for name, file in own_files(root, TEMPLATES).items()}
         static = _portable(static_files(root), problems)
+        images = self._bytes(file for file in content.beside if file.lower().endswith(IMAGE_SUFFIXES))
+        images = {place_on_site(file): data for file, data in images.items() if not _UNPORTABLE.search(file)}
         records = self._record_files(content.records, problems)
         drafts = self._record_files(content.drafts, problems if request.drafts else [])
 
@@ -80,15 +83,28 @@ class ProjectReader:
         rows, row_problems = self._rows[1]
         pages, page_problems = read_pages(page_files)
         issues, issue_problems = read_issues(issue_files if settings.issues else {})
-        problems += [*row_problems, *page_problems, *issue_problems]
+        problems += [*row_problems, *page_problems, *issue_problems, *_missing_pictures(settings, static)]
 
-        held = decisions, papers, page_files, issue_files, templates, static
+        held = decisions, papers, page_files, issue_files, templates, static, images
         hashes = [{name: digest(data) for name, data in files.items()} for files in held]
         flags = request.drafts, request.keep_going, request.strict
         key = digest_of(settings, list(records), list(drafts), hashes, fatal, problems, flags)
         key = digest(b"".join([key, *(file.digest for files in (records, drafts) for file in files.values())]))
         return Project(
-            request, settings, editorial, records, drafts, rows, pages, issues, templates, static, fatal, problems, key
+            request=request,
+            settings=settings,
+            editorial=editorial,
+            records=records,
+            drafts=drafts,
+            rows=rows,
+            pages=pages,
+            issues=issues,
+            templates=templates,
+            static=static,
+            images=images,
+            fatal=fatal,
+            problems=problems,
+            key=key,
         )
 
     def _bytes(self, names: Iterable[str]) -> dict[str, bytes]:
@@ -122,6 +138,14 @@ def _settings(request: Request, own: bytes | None, others: Mapping[str, bytes], 
     settings = load_settings(own, fatal, base_url=request.base_url, math=request.math, search=request.search)
     off = [name for file, data in others.items() for name in load_settings(data, fatal, file).omitted]
     return replace(settings, omitted=tuple(dict.fromkeys([*settings.omitted, *off])))
+
+
+def _missing_pictures(settings: Settings, static: Collection[str]) -> Iterator[Problem]:
+    paths = [f"{STATIC}/{name}" for name in static]
+    for key, path in (("image", settings.image), ("logo", settings.logo)):
+        if path.startswith(STATIC) and path not in paths:
+            hint = "Put the picture there, under a name that starts with no underscore, or correct the setting."
+            yield error(f"there is no file {path}{did_you_mean(path, paths)}", hint, file=SETTINGS, field=key)
 
 
 def _portable(files: Mapping[str, Path], problems: list[Problem]) -> dict[str, bytes]:

@@ -85,6 +85,15 @@ class Engine:
             self._staged[path] = self.stage.write(path, data).digest
         self.outputs[path] = Output(path, self._staged[path], len(data))
 
+    def will_read(self, paths: frozenset[str]) -> None:
+        """Name the outputs that `read` will be asked for, before they are made."""
+        self.stage = self.stage._replace(wanted=paths)
+
+    def read(self, path: str) -> bytes:
+        """An output of this build, whether it was made now or is already in the site."""
+        is_staged = self._staged.get(path) == self.outputs[path].digest
+        return (self.out / path if self.out and not is_staged else self.stage.file(path)).read_bytes()
+
     def load(self, name: bytes) -> bytes:
         return self._cache.require(name)
 

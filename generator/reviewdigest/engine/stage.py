@@ -19,12 +19,13 @@ class Output(Struct, frozen=True, array_like=True):
 class Stage(NamedTuple):
     scratch: Path
     keeps_files: bool  # `check` runs a build that keeps none
+    wanted: frozenset[str] = frozenset()  # to be read back, and so kept in any case
 
     def file(self, path: str) -> Path:
         return self.scratch / f"site/{path}"
 
     def write(self, path: str, data: bytes) -> Output:
-        if self.keeps_files:
+        if self.keeps_files or path in self.wanted:
             file = self.file(path)
             try:
                 file.write_bytes(data)

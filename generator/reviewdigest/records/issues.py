@@ -20,7 +20,7 @@ _FRONT_MATTER_HINT = 'Start the file with three lines: +++, then picks = ["2504.
 class EditorIssue(NamedTuple):
     week: str
     title: Text | None
-    introduction: Text | None  # its lines are numbered as in the file
+    introduction: Text | None
     picks: tuple[str, ...]  # ids of papers
     file: str
 
@@ -72,9 +72,9 @@ def _issue(week: str, file: str, written: str, problems: list[Problem]) -> Edito
 
 
 def _split(written: str) -> tuple[str, str]:
-    """The front matter and the text, each on the lines that it has in the file."""
+    """The front matter, on the lines that it has in the file, and the text."""
     if found := _FRONT_MATTER.match(written):
-        return found[1] + found[2], "\n" * found[0].count("\n") + written[found.end() :]
+        return found[1] + found[2], written[found.end() :]
     if written.lstrip().startswith("+++"):
         raise Unreadable("the front matter has no closing +++", _FRONT_MATTER_HINT, 1)
     if re.match(r"\s*---\s*\w+ *[:=]", written):

@@ -4,22 +4,9 @@ import json
 import re
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
 from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.problems import Unreadable
-
-_CODE_OR_COMMENT = re.compile(
-    r"""
-      ^[ \t]*+ (?P<fence> `{3,}+ (?!.*`) | ~{3,}+ ) [\s\S]*? (?: ^[ \t]*+ (?P=fence) | \Z )
-    | (?<=\n\n) (?: (?:\ {4}|\t) (?:(?!<!--).|<!--(?=.*-->))*+ \n )+
-    | \\.
-    | (?P<ticks> `++ ) .*? (?<!`) (?P=ticks) (?!`)
-    | (?P<block> ^[ \t]*+ <!-- [\s\S]*? (?:-->|\Z) )
-    | (?P<inline> <!-- [\s\S]*? --> )
-    """,
-    re.VERBOSE | re.MULTILINE,
-)
+from reviewdigest.text import spans
 
 
 class Heading(NamedTuple):
@@ -37,17 +24,17 @@ def markdown_text(data: bytes) -> str:
 
 
 def without_comments(document: str) -> str:
-    def shown(found: re.Match[str]) -> str:
-        if found["block"]:
-            return "\n" * found[0].count("\n")
-        return "" if found["inline"] else found[0]
-
-    return _CODE_OR_COMMENT.sub(shown, document)
+    """One that is never closed leaves its opening, of which the reader of the text then warns."""
+    shown, is_unclosed = spans.without_comments(document)
+    return f"{shown}\n\n<!--" if is_unclosed else shown
 
 
 def first_heading(document: str) -> Heading | None:
     """One in a quotation or a list is not the document's own."""
-    tokens = MarkdownIt("commonmark", {"html": False}).disable("inline").parse(document)
+    # Imported here, because it takes long and many digests have no page of their own.
+    from markdown_it import MarkdownIt
+
+    tokens = MarkdownIt("commonmark", {"html": False}).disable(["inline", "code"]).parse(document)
     for place, token in enumerate(tokens):
         if token.type != "heading_open" or token.level or not token.map:
             continue

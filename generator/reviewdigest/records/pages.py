@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Unreadable, error
+from reviewdigest.records.discover import ISSUES, PAGES
 from reviewdigest.records.markdown import first_heading, markdown_text, without_comments
 from reviewdigest.slugs import slug
+
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n|[ \t-]+\w.*\n)+)---\n")
 _TITLE_KEY = re.compile(r"""^title: *["']?(.+?)["']? *$""", re.MULTILINE)
@@ -17,7 +20,7 @@ _TITLE_KEY = re.compile(r"""^title: *["']?(.+?)["']? *$""", re.MULTILINE)
 class EditorPage(NamedTuple):
     slug: str
     title: Text
-    body: Text  # its lines are numbered as in the file
+    body: Text
 
 
 def read_pages(files: Mapping[str, bytes]) -> tuple[list[EditorPage], list[Problem]]:
@@ -39,6 +42,13 @@ def page_slug(file: str) -> str:
     return slug(_name(file))
 
 
+def place_on_site(file: str) -> str:
+    """Where a file among the pages or issues stands: `content/pages/plots/a.png` is `pages/plots/a.png`."""
+    parts = PurePath(file).parts
+    starts = [at for at, part in enumerate(parts[:-1]) if part in (PAGES, ISSUES)]
+    return "/".join(parts[starts[-1] :]) if starts else ""
+
+
 def _name(file: str) -> str:
     return PurePath(file).stem.encode(errors="replace").decode().replace("_", " ")
 
@@ -47,7 +57,7 @@ def _page(file: str, body: str) -> EditorPage:
     """The title is an opening # heading, else the one in front matter, else the first heading, else the file's name."""
     title = ""
     if front := _FRONT_MATTER.match(body):
-        body = "\n" * front[0].count("\n") + body[front.end() :]
+        body = body[front.end() :]
         title = named[1].strip() if (named := _TITLE_KEY.search(front[1])) else ""
     body = without_comments(body)
     heading = first_heading(body)

@@ -55,12 +55,18 @@ def issues_of(
     return issues
 
 
+def published_issues(written: Mapping[str, EditorIssue], papers: Iterable[Paper]) -> list[EditorIssue]:
+    """Those of weeks that have a review."""
+    weeks = {week_of(date) for paper in papers for date in _dates(paper)} if written else set()
+    return [issue for issue in written.values() if issue.week in weeks]
+
+
 def issue_warnings(
     written: Mapping[str, EditorIssue], papers: Sequence[Paper], known: Collection[str]
 ) -> Iterator[Problem]:
     if not written:
         return
-    weeks = {week_of(date) for paper in papers for date in _dates(paper)}
+    weeks = {issue.week for issue in published_issues(written, papers)}
     meant = nearest([pick for issue in written.values() for pick in issue.picks if pick not in known], set(known))
     for issue in written.values():
         if issue.week not in weeks:

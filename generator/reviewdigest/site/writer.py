@@ -1,16 +1,13 @@
 """The template filters that turn a Text into HTML or plain text, and that note its formulas and repairs."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
-from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from reviewdigest import urls
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
-from reviewdigest.records.pages import page_slug
+from reviewdigest.site.links import with_links_from
 from reviewdigest.text.form import BY_THE_EDITOR, Form
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset
@@ -26,7 +23,6 @@ _FORMS = {
     ("arxiv", Form.LABEL): Form.ARXIV_LABEL,
     ("note", Form.BLOCKS): Form.NOTE,
 }
-_LOCAL_LINK = re.compile(r'(<(?:a href|img src)=")(?:(?:[^":#]*/)?([^":#/]+\.md)(?=["#])|/(?!/))')
 
 
 class Sheet:
@@ -66,7 +62,7 @@ class Writer:
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         filters = self.prose, self.line, self.label, self.document, self.plain, self.plain_prose, self.is_longer_than
-        return {function.__name__: function for function in filters}
+        return {function.__name__: function for function in (*filters, self.anchor)}
 
     def prose(self, text: Written, top_heading: int = 3, most: int | None = None) -> Markup:
         """With `most`, only the whole paragraphs that reach so many characters."""
@@ -86,7 +82,12 @@ class Writer:
     def letter(self, text: Written, root: str) -> Markup:
         """A document with its formulas in plain form, and with links that work from anywhere."""
         html = self.sheet.prose(text, Form.DOCUMENT).plain_html(self._macros, 2)
-        return Markup(_LOCAL_LINK.sub(_from_root, html).replace(ROOT, root))
+        return Markup(with_links_from(root, html, _file(text)))
+
+    def anchor(self, title: Text, body: Text) -> str | None:
+        """For the heading that has become a page's title, so that links to it still work."""
+        own = Prose(f"# {title.source}", Form.DOCUMENT).anchors
+        return own[0] if own and own[0] not in self.sheet.prose(body, Form.DOCUMENT).anchors else None
 
     def is_longer_than(self, text: Written, most: int) -> bool:
         return self.sheet.prose(text, Form.BLOCKS).is_longer_than(most)
@@ -109,7 +110,7 @@ class Writer:
 
     def _html(self, text: Written, form: Form, top_heading: int, most: int | None = None) -> str:
         html = self.sheet.prose(text, form).html(top_heading, most)
-        return _LOCAL_LINK.sub(_from_root, html) if _form(text, form) in BY_THE_EDITOR else html
+        return with_links_from(ROOT, html, _file(text)) if _form(text, form) in BY_THE_EDITOR else html
 
 
 def _source(text: Written) -> str:
@@ -126,6 +127,5 @@ def _bare(text: Written) -> str:
     return source if type(source) is str and is_bare(source) else ""
 
 
-def _from_root(link: re.Match[str]) -> str:
-    """In the editor's pages, `/path` starts at the site's root and `name.md` is another of those pages."""
-    return link[1] + ROOT + (urls.editor_page(page_slug(unquote(link[2]))) if link[2] else "")
+def _file(text: Written) -> str:
+    return text.file if isinstance(text, Text) else ""

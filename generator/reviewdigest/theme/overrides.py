@@ -1,5 +1,6 @@
 """Warnings of the editor's templates and blocks that Jinja would pass over in silence."""
 
+import json
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 
@@ -7,8 +8,9 @@ import jinja2
 from jinja2 import meta, nodes
 
 from reviewdigest.problems import Problem, Severity, did_you_mean
+from reviewdigest.theme.files import TEMPLATES, built_in_files
 
-_FOLDER = "templates/"
+_FOLDER = f"{TEMPLATES}/"
 _BUILT_IN = "default/"
 
 
@@ -44,6 +46,16 @@ class _Theme:
                 break
             lineage.append(parents[0].value)
         return []
+
+
+def template_warnings(own: Mapping[str, bytes]) -> list[Problem]:
+    """For the files in the editor's `templates/`."""
+    if not own:
+        return []
+    sources = {name: data.decode(json.detect_encoding(data), "replace") for name, data in own.items()}
+    return override_warnings(
+        sources, {name: file.read_text("utf-8") for name, file in built_in_files(TEMPLATES).items()}
+    )
 
 
 def override_warnings(own: Mapping[str, str], built_in: Mapping[str, str]) -> list[Problem]:
