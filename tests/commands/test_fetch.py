@@ -339,3 +339,12 @@ def test_an_old_snapshot_takes_nothing_back(digest):
     digest.add(record(1), record(2)).add_lines(stored, STORE).add_lines(old, "snapshot.json")
     fetched(digest, "--refresh", "--from", "snapshot.json")
     assert list(rows(digest).values()) == stored
+
+
+def test_only_arxiv_papers_are_asked_for_drafts_included(digest, api):
+    elsewhere = {"format": "reviewdigest/1", "paper": {"id": "doi:10.1101/2024.01.01.1"}, "summary": "Fine."}
+    assert "nothing to fetch" in fetched(digest.write("content/doi.json", json.dumps(elsewhere)))
+    digest.add(record(1, paper_version=1), record(2, draft=True))
+    fetched(digest.add_lines([record(1, paper_version=2), record(3, paper_version=2)], "drafts/new.jsonl"))
+    assert api.requests[0][1] == [paper_id(1), paper_id(2), paper_id(3)]
+    assert [row["title"] for _, row in sorted(rows(digest).items())] == ["Title 1", "Error", "Title 2"]

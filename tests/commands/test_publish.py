@@ -225,3 +225,30 @@ def test_the_commit_is_signed_if_git_is_set_to_sign(digest, remote):
     signer.chmod(0o755)
     publishing(digest)
     assert "gpgsig SIGNED" in git(remote, "cat-file", "commit", "gh-pages")
+
+
+def test_drafts_are_neither_published_nor_listed(digest, remote):
+    publishing(digest)
+    digest.add(record(3, draft=True)).add_lines([record(1, "Later", paper_version=2), record(4)], "drafts/new.jsonl")
+    assert "already up to date" in publishing(digest.build("--drafts"))
+
+
+def test_an_edit_deep_in_a_review_or_a_reply_is_listed(digest, remote):
+    publishing(digest.add(record(3)))
+    reply = f'[[papers."{paper_id(2)}".replies]]\nfrom = "The authors"\ndate = 2026-09-01\ntext = "No."\n'
+    digest.add(record(1, referee_report={"minor_comments": ["A typo."]})).write("content/editorial.toml", reply)
+    output = digest.run("publish", "--dry-run", "--base-url", "https://moved.example").output
+    assert listing(output) == ["Edited (2):", [paper_id(1), "Reject"], [paper_id(2), "Reject"]]
+
+
+def test_reviewers_who_trade_verdicts_are_listed_first(digest, remote):
+    def panel(*verdicts):
+        reviews = zip(("model-a", "model-b"), verdicts, strict=True)
+        paper = {"format": "reviewdigest/1", "paper": {"id": paper_id(5)}, "summary": "Read."}
+        return digest.add_lines(paper | {"reviewer": name, "verdict": verdict} for name, verdict in reviews)
+
+    publishing(panel("accept", "reject"))
+    assert listing(publishing(panel("reject", "accept"), "--dry-run")) == [
+        "Changed in verdict (1):",
+        [paper_id(5), "Accept, Reject -> Reject, Accept; model-a: Accept -> Reject; model-b: Reject -> Accept"],
+    ]

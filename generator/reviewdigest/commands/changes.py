@@ -47,8 +47,8 @@ def compare(published: bytes, built: bytes) -> Changes:
     changes = Changes([], [], [], [], all("revision" in row for row in before.values()))
     for name in sorted(before.keys() | after.keys()):
         old, new = before.get(name), after.get(name)
-        if old and new and _verdict(old) != _verdict(new):
-            changes.verdicts.append(_line(name, f"{_verdict(old)} -> {_verdict(new)}", new))
+        if old and new and (change := _change_of_verdict(old, new)):
+            changes.verdicts.append(_line(name, change, new))
         elif old and new and _is_edited(old, new):
             changes.edited.append(_line(name, _verdict(new), new))
         elif new and not old:
@@ -71,6 +71,23 @@ def _papers(export: bytes) -> Papers:
 
 def _verdict(row: dict[str, Any]) -> str:
     return str(row.get("verdict") or "no verdict")
+
+
+def _change_of_verdict(old: dict[str, Any], new: dict[str, Any]) -> str:
+    """Among several reviewers, it also says whose verdict changed."""
+    parts = [f"{_verdict(old)} -> {_verdict(new)}"] if _verdict(old) != _verdict(new) else []
+    before, after = _by_reviewer(old), _by_reviewer(new)
+    if len(after) > 1:
+        changed = [name for name in after if name in before and before[name] != after[name]]
+        parts += (f"{name}: {before[name]} -> {after[name]}" for name in changed)
+    return "; ".join(parts)
+
+
+def _by_reviewer(row: dict[str, Any]) -> dict[str, str]:
+    names, verdicts = row.get("reviewers"), row.get("verdicts")
+    if not (isinstance(names, list) and isinstance(verdicts, list)):
+        return {}
+    return {str(name): str(verdict or "no verdict") for name, verdict in zip(names, verdicts, strict=False) if name}
 
 
 def _is_edited(old: dict[str, Any], new: dict[str, Any]) -> bool:

@@ -34,7 +34,8 @@ def fetch_papers(snapshot: str | None, refresh: bool) -> None:
         }
         if not wanted:
             terminal.show_problems(problems)
-            click.echo(f"{STORE} already names every paper. To look for later versions, add --refresh.")
+            done = f"{STORE} already names every paper. To look for later versions, add --refresh."
+            click.echo(done if reviewed else "No review is of an arXiv paper, so there is nothing to fetch.")
             return
         if snapshot:
             arrivals = snapshot_papers(snapshot, wanted, problems)
@@ -49,6 +50,7 @@ def fetch_papers(snapshot: str | None, refresh: bool) -> None:
 
 
 def _reviewed_versions(problems: list[Problem]) -> dict[str, int | None]:
+    """Of several reviews of a paper, that of its latest version counts, and a draft only if none is live."""
     stored = read_stored()
     if not stored.records:
         hint = "Run `reviewdigest add FILE...` in the digest's folder first."
@@ -56,8 +58,9 @@ def _reviewed_versions(problems: list[Problem]) -> dict[str, int | None]:
     if unread := len(errors(stored.problems)):
         message = f"{counted(unread, 'error')} kept records from being read"
         problems.append(Problem(Severity.WARNING, message, "Run `reviewdigest check`."))
-    heads = sorted((record.head for record in stored.records), key=lambda head: head.paper_version or 0)
-    return {head.paper.value: head.paper_version for head in heads if head.paper.scheme == "arxiv"}
+    heads = [record.head for record in stored.records if record.head.paper.scheme == "arxiv"]
+    heads.sort(key=lambda head: (head.is_review, not head.is_draft, head.paper_version or 0))
+    return {head.paper.value: head.paper_version for head in heads}
 
 
 def _save(arrivals: Iterable[Mapping[str, Row]], store: PaperStore, may_be_old: bool) -> Iterator[bool]:
@@ -72,9 +75,8 @@ def _save(arrivals: Iterable[Mapping[str, Row]], store: PaperStore, may_be_old: 
 def _news(row: Row, stored: Row | None, may_be_old: bool) -> dict[str, object]:
     """The keys to set. What the editor may have corrected is kept, and nothing is blanked."""
     if stored is None:
-        return {
-            key: getattr(row, key) for key in _AS_REVIEWED + _AS_OF_TODAY if key in _AS_REVIEWED or getattr(row, key)
-        }
+        known = [key for key in _AS_OF_TODAY if getattr(row, key)]
+        return {key: getattr(row, key) for key in (*_AS_REVIEWED, *known)}
     keys = [] if stored.title else [key for key in _AS_REVIEWED if not getattr(stored, key)]
     if not (may_be_old and row.latest_version and row.latest_version < (stored.latest_version or 0)):
         keys += [key for key in _AS_OF_TODAY if getattr(row, key) != getattr(stored, key)]

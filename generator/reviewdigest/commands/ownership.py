@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewdigest import urls
 from reviewdigest.commands.branch import Blob, Branch, blob_of, blobs_of
-from reviewdigest.engine.folder import DOMAIN_FILE, MARKER, listed_in
+from reviewdigest.engine.folder import DOMAIN_FILE, MARKER, ROBOTS_FILE, listed_in
 from reviewdigest.problems import Failure, Problem, Severity, error
 
 # Any version of these does the job of ours.
-_MAY_BE_THEIRS = ("robots.txt", ".nojekyll")
-# A site that has no page in one of these today may have had one before.
-_PAGE_FOLDERS = {"papers", "pages", "verdicts", "keywords", "topics", "issues", "archive", "falsifiers", "splits"}
+_MAY_BE_THEIRS = (ROBOTS_FILE, ".nojekyll")
 
 
 class Merged(NamedTuple):
@@ -66,7 +65,7 @@ def _folders(paths: Iterable[str]) -> set[str]:
 def _unclaimed(paths: Collection[str], branch: Branch) -> list[Problem]:
     if MARKER in branch.files:
         message = "no build claims this page, and it stays public"
-        paths = [path for path in paths if path.partition("/")[0] in _PAGE_FOLDERS and path.endswith((".html", ".xml"))]
+        paths = [path for path in paths if urls.is_in_own_folder(path)]
     else:
         message = "was on the branch already, and stays public"
         paths = [path for path in paths if path not in (DOMAIN_FILE, *_MAY_BE_THEIRS)]

@@ -39,9 +39,8 @@ def publish_site(base_url: str | None, remote: str, branch_name: str, *, dry_run
         _refuse_source_branch(branch)
         domain = _kept_domain(branch)
         started = time.monotonic()
-        report = build(
-            Request(Path.cwd(), site, base_url=base_url or _inferred_base_url(remote, domain), strict=strict), progress
-        )
+        base_url = base_url or _inferred_base_url(remote, domain)
+        report = build(Request(Path.cwd(), site, base_url=base_url, strict=strict), progress)
         terminal.show_report(report, time.monotonic() - started, "")
         if not report.ok:
             _stop("Nothing was published.")
