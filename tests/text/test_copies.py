@@ -35,7 +35,7 @@ def reading(html):
         "| Model | Top |\n|---|---|\n| A | |\n| `a|b` | 90.1 |",
         "See:\n\n````\nx = 1  # start\n\n```\n````",
         "1. a\n\n   ```\n   b\n   ```\n2. c",
-        "Look!https://a.example/i.png",
+        "Look!https://a.example/i.png and https://a.example.![a](/b.png)",
         "- a\n- b\n\n* c\n* d",
     ],
 )
@@ -68,6 +68,7 @@ TITLES = [
     ("β ≥ ℝ², 5 µm, 3°", r"$\beta$ $\ge$ $\mathbb{R}$\textsuperscript{2}, 5 $\mu$m, 3$^\circ$"),
     (r"$\R^{10}$ and 2^{p*d}", r"$\mathbb{R}$\textsuperscript{10} and 2$^{p*d}$"),
     (r"$\mine$, $a^b^c$, $\left(a$", r"mine, a\textasciicircum{}b\textasciicircum{}c, (a"),
+    (r"$f' '$ $\operatorname*{ab}$", "f' ' ab"),
     ("On 图 像", r"On {{\ifdefined\Umathchar 图 像\else [?]\fi}}"),
     ("Wałęsa", r"Wa{\l}{{\ifdefined\Umathchar ę\else e\fi}}sa"),
 ]

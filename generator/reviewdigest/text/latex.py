@@ -26,6 +26,8 @@ _ONE_ARGUMENT = re.compile(
 )
 _TWO_ARGUMENTS = re.compile(r"[dt]?(?:frac|binom)|(?:over|under)set|stackrel")
 _TEXT = re.compile(r"text(?:rm|it|bf|sf|tt|sc|up|normal)?|mbox|emph")
+# What the checker below would take for sound: TeX sees no atom between two scripts here, or no argument.
+_MISREAD = re.compile(r"' ['^]|\\(?:rm|bf|it|sf|tt|cal) ?['^_]|\\operatorname ?\*")
 _SIZE = re.compile(r"left|right|[bB]igg?[lrm]?")
 _SINGLE = re.compile(r"[{*+-]|\\(?:infty|top|bot|perp|prime|circ|ast|star|dagger|pm|times|bullet|partial|nabla|sharp)")
 _DELIMITER = re.compile(r"[()\[\]|./<>]|\\(?:[{}|]|[lr](?:angle|brace|brack|ceil|floor|vert|Vert)|[vV]ert)")
@@ -38,7 +40,7 @@ def math_symbols() -> dict[str, str]:
 
 def is_safe_math(tex: str) -> bool:
     """False also for what is merely unusual, such as an environment, since the plain form can stand in."""
-    if not tex.isascii() or not tex.strip():
+    if not tex.isascii() or not tex.strip() or _MISREAD.search(tex):
         return False
     return _Checker(tex).accepts("", 0)
 

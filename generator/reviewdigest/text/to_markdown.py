@@ -25,6 +25,7 @@ _WOULD_START_A_BLOCK = re.compile(
     re.MULTILINE,
 )
 _STARTS_A_BLOCK = re.compile(r"[|>]|```|#+ |[-+*] |\d+[.)] |___")
+_BRACKET = re.compile(r"\[|\](?!\()")
 _STYLES = {"em": "*", "strong": "**", "s": "~~"}
 
 
@@ -110,7 +111,8 @@ class _Writer:
         address = ""
         for is_text, run in groupby(self._simplified(tokens), lambda token: token.type == "text"):
             if is_text:  # escaped as a whole, since what a sign means depends on its neighbours
-                parts.append(escape_markdown("".join(token.content for token in run)))
+                text = escape_markdown("".join(token.content for token in run))
+                parts.append(_BRACKET.sub(r"\\\g<0>", text) if address else text)
                 continue
             for token in run:
                 if token.type == "link_open":
@@ -120,6 +122,7 @@ class _Writer:
                     parts.append("[")
                 elif token.type == "link_close":
                     parts.append(f"]({address})")
+                    address = ""
                 else:
                     parts.append(_markup(token))
         return "".join(parts)
