@@ -78,6 +78,8 @@ class ProjectReader:
 
         settings = _settings(request, own_settings(root), other_settings, fatal)
         editorial = load_editorial(decisions, fatal)
+        topics = {name: editorial.with_replacements(topic) for name, topic in settings.topics.items()}
+        settings = replace(settings, topics=topics)
         if self._rows is None or self._rows[0] != papers:
             self._rows = papers, read_papers(papers)
         rows, row_problems = self._rows[1]

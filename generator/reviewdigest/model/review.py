@@ -1,5 +1,6 @@
 """A review: who wrote it, what it concludes, and its sections."""
 
+import re
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from typing import Literal
@@ -11,6 +12,14 @@ from reviewdigest.identifiers import PaperId
 from reviewdigest.model.text import Text
 
 Kind = Literal["model", "human", ""]
+
+# A signature that says so, such as "The authors" or "A. Name (first author)". "Another author" does not.
+_AUTHORS = re.compile(
+    r"""(?: ^ | [(,]\s* | \b(?:for|behalf\ of|one\ of)\  ) (?:(?:the|all|an)\ )?
+        (?:(?:paper['’]?s?|submission|first|lead|last|senior|corresponding)\ ?\d*\ )? (?:co-?)?authors?\b
+        (?!\ of\ (?!(?:the|this)\ paper))""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Value(Struct, frozen=True, array_like=True):
@@ -68,7 +77,7 @@ class Reply(Value, frozen=True):
 
     @property
     def is_by_authors(self) -> bool:
-        return "author" in self.author.lower()
+        return bool(_AUTHORS.search(self.author))
 
 
 class Block(Value, frozen=True, tag=str.lower):

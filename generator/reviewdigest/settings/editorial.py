@@ -11,6 +11,7 @@ from reviewdigest.model import Text, one_line
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean
 from reviewdigest.records.dates import parse_date
 from reviewdigest.settings.nearest import nearest
+from reviewdigest.settings.site import Topic
 from reviewdigest.slugs import slug
 from reviewdigest.tomlfile.table import Table, count, switch, text
 
@@ -65,6 +66,11 @@ class Editorial:
     aliases: dict[str, str] = field(default_factory=dict)  # a keyword's slug, and the keyword that it ends up as
     origins: dict[str, Problem] = field(default_factory=dict)  # of the decisions
     replacements: dict[str, Replacement] = field(default_factory=dict)  # by slug, as they were written
+
+    def with_replacements(self, topic: Topic) -> Topic:
+        """A topic may name a keyword that is replaced."""
+        keywords = (slug(self.aliases[name]) if name in self.aliases else name for name in topic.keywords)
+        return topic._replace(keywords=tuple(keywords))
 
     def unmatched(self, known: Collection[str], keywords: Collection[str], unread: bool) -> list[Problem]:
         """Warnings of what matches no paper's id, or no slug of a keyword as a review wrote it.

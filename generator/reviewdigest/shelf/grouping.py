@@ -51,6 +51,7 @@ def group(found: Survey, project: Project) -> Shelf:
     shelf.papers[:] = _without_rare_keyword_pages(shelf.papers, project.settings)
     shelf.problems.extend(project.editorial.unmatched(shelf.known, _written_keywords(found), "" in found.faulty))
     shelf.problems.extend(_verdict_warnings(shelf, project.settings))
+    shelf.problems.extend(_empty_topics(shelf.papers, project.settings))
     if project.request.keep_going:
         shelf.problems.extend(_may_be_outdated(shelf, found.faulty))
     return shelf
@@ -74,7 +75,8 @@ def _paper(
     if not (live or (drafts and with_drafts)):
         return None
     reviews, shared = _filed(live, drafts)
-    if decision.replies or decision.outcomes:
+    # A slip in a reply must not keep a review from being taken down.
+    if (decision.replies or decision.outcomes) and not (decision.hidden or decision.withdrawn):
         reviews = with_answers(reviews, decision, settings, problems)
     reviews = [review for review in reviews if with_drafts or not review.head.is_draft]
     current = [review.head for review in reviews if review.standing == "current"]
@@ -174,6 +176,14 @@ def _verdict_warnings(shelf: Shelf, settings: Settings) -> Iterator[Problem]:
         if suggestion := did_you_mean(name, KNOWN_VERDICTS):
             message = f"no review has this verdict{suggestion}"
             yield Problem(Severity.WARNING, message, "Correct its name, or remove it.", FILE, field=f"verdicts.{name}")
+
+
+def _empty_topics(papers: Iterable[Paper], settings: Settings) -> Iterator[Problem]:
+    used = {topic.slug for paper in papers for topic in paper.topics}
+    message, hint = "no paper has this topic, so it has no page", "Check its keywords and categories."
+    for name in settings.topics if settings.shows("topics") else ():
+        if name not in used:
+            yield Problem(Severity.NOTE, message, hint, FILE, field=f"topics.{name}")
 
 
 def _may_be_outdated(shelf: Shelf, faulty: set[str]) -> Iterator[Problem]:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from html import escape, unescape
-from pathlib import PurePosixPath
+from pathlib import PurePath, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -28,6 +28,8 @@ def target(link: str, file: str) -> Target | None:
     if _ELSEWHERE.match(link) or not (parts := _PARTS.fullmatch(link)):
         return None
     path = unquote(parts["path"])
+    if not path and _is_issue(file):  # an introduction is also shown in feeds and letters
+        path = PurePath(file).name
     return Target(path and _from_root(path, file), parts["query"], parts["fragment"])
 
 
