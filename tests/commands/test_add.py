@@ -1,5 +1,7 @@
 import errno
 import json
+import re
+import shlex
 from contextlib import chdir
 from pathlib import Path
 
@@ -7,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from reviewdigest.cli import main
-from support import paper_id, record
+from support import ROOT, paper_id, record
 
 LOOSE = {"title": "Counting okapis", "verdict": "Reject", "summary": "It counts them.", "weaknesses": ["One forest."]}
 SCIENTIST = {"Summary": "It counts.", "Quality": 2, "Clarity": 3, "Overall": 4, "Confidence": 5, "Decision": "Accept"}
@@ -236,3 +238,12 @@ def test_the_ai_scientists_folders(digest):
 def test_a_broken_review_among_experiments_is_an_error(digest, name):
     digest.write(f"runs/a/{name}", json.dumps(SCIENTIST)[:-3]).write("runs/a/idea.json", "{}")
     assert f"{name}:1: broken JSON" in digest.refused("add", "runs")
+
+
+def test_the_manuals_way_from_a_model_to_a_site(digest):
+    page = (ROOT / "docs/your-model.md").read_text("utf-8")
+    digest.write("answer.json", re.search(r"(?s)```json\n.*?```", page)[0])
+    assert digest.run(*shlex.split(re.search(r"(?m)^reviewdigest (add .*)", page)[1])).exit_code == 0
+    (kept,) = stored(digest).values()
+    assert kept["reviewer"] == {"name": "model-a", "kind": "model"}
+    assert digest.build("--strict").holding("among the training images")

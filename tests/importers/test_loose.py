@@ -31,6 +31,12 @@ def convert(original, **given):
         ({"limitations": ["One.", "Two."]}, {"sections": [{"heading": "Limitations", "text": "- One.\n- Two."}]}),
         ({"rating": "7/10"}, {"scores": [{"name": "Rating", "value": 7, "of": 10, "main": True}], "verdict": None}),
         ({"scores": {"clarity": {"score": 3, "max": 5}}}, {"scores": [{"name": "Clarity", "value": 3, "of": 5}]}),
+        ({"pros": {"Novelty": "It is new."}}, {"strengths": ["**Novelty:** It is new."]}),
+        ({"date": "N/A", "model": "Unknown"}, {"created_at": None, "reviewer": None}),
+        (
+            {"decision": {"decision": "Reject", "reason": "Thin."}},
+            {"verdict": "Reject", "sections": [{"heading": "Reason", "text": "Thin."}]},
+        ),
         ({"confidence": 4}, {"scores": [{"name": "Confidence", "value": 4}], "confidence": None}),
         ({"confidence": "High"}, {"confidence": "High", "scores": None}),
         ({"soundness": "3 of the proofs have gaps."}, {"scores": None}),

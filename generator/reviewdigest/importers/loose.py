@@ -57,11 +57,7 @@ _VERDICTS = [
     "recommendation",
 ]
 _MAIN_SCORES = ["finalscore", "finalrating", "overall", "overallscore", "overallrating", "rating", "score"]
-_MARKS = names(
-    "confidence reviewer_confidence originality novelty quality technical_quality clarity significance soundness"
-    " presentation contribution impact relevance reproducibility correctness correctness_risk rigor rigour writing"
-    " ethical_concerns"
-)
+_UNKNOWN = names("na none null unknown not_available not_provided not_specified")
 _WRAPPERS = names("review evaluation assessment result output response data analysis metadata meta peer_review")
 _MOST_WORDS_IN_A_JUDGEMENT = 5
 
@@ -108,6 +104,11 @@ def _is_about_the_paper(name: str) -> bool:
     )
 
 
+def _is_a_fact(name: str) -> bool:
+    """Which a model often cannot know, and a flag can supply."""
+    return name in _PAPER or name in _AS_WRITTEN or name in _MODEL or name in _REVIEWER
+
+
 class _Review:
     def __init__(self, omissions: Omissions) -> None:
         self.omissions = omissions
@@ -122,7 +123,9 @@ class _Review:
         name = bare_key(key)
         if is_blank(value):
             return
-        if name in _WRAPPERS and isinstance(value, dict):
+        if isinstance(value, str) and bare_key(value) in _UNKNOWN and _is_a_fact(name):
+            self.omissions.add(Reason.PLACEHOLDER, key)
+        elif name in _WRAPPERS and isinstance(value, dict):
             for inner, item in value.items():
                 self.take(f"{key} {inner}" if name == "review" and bare_key(inner) == "text" else inner, item)
         elif name in ("paper", "paperinfo", "paperdetails", "papermetadata"):
@@ -137,7 +140,11 @@ class _Review:
             self._text(_TEXTS[name], key, value)
         elif name in ("scores", "ratings", "subscores", "criteria"):
             self.scores += values.scores(value, key, self.omissions)
-        elif name in _VERDICTS or name in _MAIN_SCORES or name.removesuffix("score").removesuffix("rating") in _MARKS:
+        elif (
+            name in _VERDICTS
+            or name in _MAIN_SCORES
+            or name.removesuffix("score").removesuffix("rating") in values.MARKS
+        ):
             self._judgement(key, value)
         elif name in _SECTIONS:
             self._section(key, value)
@@ -173,7 +180,7 @@ class _Review:
     def _detail(self, key: str, value: Any) -> None:
         name = bare_key(key)
         field = _PAPER[name]
-        # A wrong arXiv id is kept for the reader to refuse, but "N/A" only says that there is none.
+        # A wrong arXiv id is kept for the reader to refuse, but words only say that there is none.
         meant_as_id = name == "forum" or (name.startswith("arxiv") and any(map(str.isdigit, str(value))))
         if field in ("id", "url") and (meant_as_id or _is_paper_id(value)):
             if "id" not in self.paper or (name.startswith("arxiv") and not parse_arxiv_id(str(self.paper["id"]))):

@@ -12,16 +12,25 @@ def names(words: str) -> frozenset[str]:
     return frozenset(map(bare_key, words.split()))
 
 
+MARKS = names(
+    "confidence reviewer_confidence originality novelty quality technical_quality clarity significance soundness"
+    " presentation contribution impact relevance reproducibility correctness correctness_risk rigor rigour writing"
+    " ethical_concerns"
+)
 _PLACE = names("section location where place")
 _LEAD = names("title heading name topic aspect category area label")
 _BODY = names(
     "comment text point description detail details content body issue concern strength weakness question"
     " limitation explanation reason"
 )
-_ASIDE = names(
-    "severity priority importance type page line evidence quote example impact why suggestion fix suggested_fix"
-    " recommendation major minor score rating"
-) | names(" ".join([SECTION_NAMES, *TEXT_NAMES]))
+_ASIDE = (
+    MARKS
+    | names(
+        "severity priority importance type page line evidence quote example impact why suggestion fix suggested_fix"
+        " recommendation major minor score rating"
+    )
+    | names(" ".join([SECTION_NAMES, *TEXT_NAMES]))
+)
 _VALUE = names("value score rating")
 _SCALE = names("of out_of max max_score maximum")
 _MEANING = names("label justification reason reasoning rationale explanation comment comments description text")
