@@ -30,10 +30,10 @@ SECTION_NAMES = """
     review review_text main_review full_review review_summary summary_of_the_review strengths_and_weaknesses
     comments detailed_comments general_comments additional_comments overall_comments comments_to_authors
     comments_for_authors comments_to_the_authors feedback detailed_feedback critique analysis assessment
-    overall_assessment evaluation justification rationale reason reasons reasoning explanation concerns issues limitations
+    overall_assessment evaluation justification rationale reason reasons reasoning explanation concerns issues
     suggestions suggestions_for_improvement improvements areas_for_improvement recommendations requested_changes
     contributions key_contributions main_contributions key_findings findings methodology related_work
-    missing_references future_work broader_impact societal_impact typos lead
+    limitations missing_references future_work broader_impact societal_impact typos lead
 """
 
 _ROLES = ("pith_extraction", "referee_report", "skeptic_critique", "desk_editor")
