@@ -15,6 +15,7 @@ from reviewdigest.records.pages import read_pages
         ("<!--\n# Old\n\n-->\n# New <!-- x\ny -->\n`<!-- kept -->`", "New", "`<!-- kept -->`"),
         ("Text <!--\n# Old\n-->", "Our faq", "Text"),
         ("> # Quoted\n\n$$\na\n=\nb\n$$", "Our faq", "> # Quoted $$ a = b $$"),
+        pytest.param("---\n" + "-a: b\n" * 60, "Our faq", "---" + " -a: b" * 60, id="unclosed front matter"),
         ("---\ntitle: Named\n---\n## Part", "Named", "## Part"),
     ],
 )

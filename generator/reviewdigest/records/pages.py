@@ -13,7 +13,7 @@ from reviewdigest.slugs import slug
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
-_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n|[ \t-]+\w.*\n)+)---\n")
+_FRONT_MATTER = re.compile(r"---\n((?>[\w-]+:.*\n|[ \t-]+\w.*\n)++)---\n")
 _TITLE_KEY = re.compile(r"""^title: *["']?(.+?)["']? *$""", re.MULTILINE)
 
 
