@@ -3,6 +3,7 @@
 import { excerpt, marked, matchesIn } from "./marks.js";
 
 const AUTHORS_ON_A_CARD = 3;
+const TOPICS_ON_A_CARD = 2;
 const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
 
 function element(name, properties, ...children) {
@@ -13,12 +14,19 @@ function element(name, properties, ...children) {
 
 const joined = (parts, between) => parts.filter((nodes) => nodes.length).flatMap((nodes, n) => (n ? [between, ...nodes] : nodes));
 
-function badge({ value, label, symbol }) {
+function badge({ slug, label, symbol, reviews, is_decision: isDecision }) {
+  if (!slug) return [element("span", { className: "badge score" }, label)];
   const sign = element("span", {}, symbol);
   sign.setAttribute("aria-hidden", "true");
-  const made = element("span", { className: "badge" }, ...(symbol ? [sign, " "] : []), label);
-  if (value) made.dataset.verdict = value;
-  return made;
+  const made = element("span", { className: "badge" }, sign, " ", label);
+  made.dataset.verdict = slug;
+  return isDecision || reviews > 1 ? [made, element("span", { className: "count" }, isDecision ? "decision" : `×${reviews}`)] : [made];
+}
+
+function panellist({ name, badge: { slug, label }, finding }, terms) {
+  const says = element("span", {}, label);
+  says.dataset.tone = slug;
+  return [element("li", {}, element("b", {}, name), " ", says, " ", ...marked(finding, terms))];
 }
 
 function date(seconds) {
@@ -40,14 +48,15 @@ export function cardFor(paper, content, options, terms) {
   const keywords = `Keywords: ${paper.keyword.map((value) => options.keyword.get(value).label).join(", ")}`;
 
   card.dataset.paper = paper.id;
-  const marks = content.marks.map((mark) => element("span", { className: "flag" }, mark));
-  const status = [...content.badges.map(badge), ...(paper.created === null ? [] : [date(paper.created)]), ...marks];
-  fill(".status", joined(status.map((node) => [node]), " "));
-  if (!content.isClaim) card.querySelector("h3 .role").remove();
-  fill("h3", [element("a", { href: `papers/${encodeURIComponent(content.stem)}.html` }, ...marked(content.headline, terms))]);
+  const flags = content.marks.map(({ kind, label }) => [element("span", { className: `flag ${kind}` }, label)]);
+  fill(".status", joined([...content.badges.map(badge), paper.created === null ? [] : [date(paper.created)], ...flags], " "));
+  if (!content.is_claim) card.querySelector("h3 .role").remove();
+  fill("h3", [element("a", { href: `papers/${content.stem}.html` }, ...marked(content.headline, terms))]);
+  fill(".reviewers", joined(content.panel.map((one) => panellist(one, terms)), " "));
   fill(".finding", marked(content.finding, terms));
   fill(".match", excerpt(paper.keyword.length ? [...content.body, keywords] : content.body, terms));
-  const title = content.title && content.isClaim ? [element("cite", {}, ...marked(content.title, terms))] : [];
-  fill(".source", joined([title, authorLine(content.authors, terms), marked(content.label, terms)], " · "));
+  const title = content.title && content.is_claim ? [element("cite", {}, ...marked(content.title, terms))] : [];
+  const topics = paper.topic.slice(0, TOPICS_ON_A_CARD).map((slug) => [element("a", { href: `topics/${slug}.html` }, options.topic.get(slug).label)]);
+  fill(".source", joined([title, authorLine(content.authors, terms), marked(content.label, terms), ...topics], " · "));
   return card;
 }

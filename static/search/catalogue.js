@@ -5,7 +5,7 @@ export const FACETS = ["verdict", "confidence", "risk", "topic", "reviewer", "ke
 const described = (entry) =>
   typeof entry === "string"
     ? { value: entry.replaceAll(" ", "-"), label: entry }
-    : { value: entry[0], label: entry[1], symbol: entry[2] };
+    : { value: entry[0], label: entry[1] };
 
 /** From each shard's name and columns: the papers newest first, each facet's options by value, and the word
  * with which each chunk of the index starts. */
@@ -28,7 +28,7 @@ export function catalogueOf(shards) {
   });
   const time = (paper) => paper.created ?? -Number.MAX_SAFE_INTEGER;
   papers.sort((one, other) => time(other) - time(one) || (other.id > one.id ? 1 : -1));
-  return { papers, options, chunkStarts: shards.flatMap(([, columns]) => columns.chunkStarts) };
+  return { papers, options, chunkStarts: shards.flatMap(([, columns]) => columns.chunk_starts) };
 }
 
 /** Keywords are for narrowing, so two of them mean both. Two values of any other filter mean either. */

@@ -109,7 +109,10 @@ export async function find(index, query) {
   const { terms } = asked;
   if (!terms.length) return { terms, held: 0, papers: index.papers };
   const found = await holdingMost(index, asked, false);
-  if (named.length) return { terms, held: terms.length, papers: [...new Set([...named, ...found.papers])] };
+  if (named.length) {
+    const mentioning = found.papers.filter((paper) => !named.some(({ id }) => paper.id.startsWith(id)));
+    return { terms, held: terms.length, papers: [...named, ...mentioning] };
+  }
 
   const isComplete = found.held === terms.length;
   const mayGoOn = index.shards.length <= MOST_SHARDS_FOR_A_START_OF[terms.at(-1).words.at(-1).length];

@@ -86,7 +86,7 @@ def test_newest_first_holds_across_shards_and_pages(search):
     assert found(page) == [paper_id(n) for n in range(23, 0, -1)]
 
 
-def test_a_result_is_a_card_with_its_match_marked_and_no_tex(search, archive):
+def test_a_result_is_a_card_with_its_match_marked_and_no_tex(search):
     card = search("q=quokka").locator("[data-paper]").first
     assert card.locator("h3 a").text_content() == "A quokka at α<1 <b>"
     assert (card.locator("mark").text_content(), card.locator("[data-verdict]").text_content()) == (
@@ -94,9 +94,6 @@ def test_a_result_is_a_card_with_its_match_marked_and_no_tex(search, archive):
         "✕ Reject",
     )
     page = search("q=bilby")
-    assert (
-        page.text_content("[data-paper]").split() == archive.page("index.html").css_first("[data-paper]").text().split()
-    )
     assert page.get_attribute("[data-paper] a", "href") == "papers/hep-th-9901001.html"
 
 
@@ -205,6 +202,7 @@ HEADLINES = [
     "Pre-training by physics: an analysis of generalization and generalizability",
     "Concave, condensed, conformal, conjugate, connected, consistent",
     "Constant, continuous, convex; n or O and 2",
+    "It holds if $n \\le m$",
 ]
 AUTHORS = [
     "Łukasz Przykład, Søren Prøve",
@@ -226,7 +224,7 @@ ASKED = """async (queries) => {
 def library(tmp_path_factory):
     """Paper N has the Nth headline and the Nth authors. Chunks are so small that each holds a few words."""
     records = [record(n, headline, keywords=[headline.split()[1]]) for n, headline in enumerate(HEADLINES, 1)]
-    digest = Digest(tmp_path_factory.mktemp("library")).add(*records, record(10, arxiv_id="math/0309136"))
+    digest = Digest(tmp_path_factory.mktemp("library")).add(*records, record(11, arxiv_id="math/0309136"))
     papers = [{"id": paper_id(n), "title": "A title", "authors": names} for n, names in enumerate(AUTHORS, 1)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search_index, "SHARD_SIZE", 8)
@@ -283,6 +281,8 @@ def test_dashes_split_words_and_math_is_found_as_typed_or_said(ask):
             **{query: [1] for query in ("Navier Stokes", "navier-stokes", '"Navier-Stokes solver"', "barely")},
             **{query: [3] for query in ("O(n^2)", "$O(n^{2})$", "O(n²)", "sorting n squared")},
             **{query: [4] for query in ("epsilon rank", "ϵ-rank", r"\epsilon-rank", r"$\varepsilon$", "R^d")},
+            r"n \le m": [10],
+            "n ≤ m": [10],
             **{query: [4] for query in (r"\mathbf{R}^d", "ℝᵈ")},
             **{query: [5] for query in ('"blind super resolution"', '"super—resolution"', "superresolution", "net")},
             **{query: [6] for query in ("GPT4", "gpt 4", "10^6", "study", "rating")},
@@ -320,3 +320,66 @@ def test_dashes_split_words_in_marks_and_in_the_keyword_box(library, host, open_
     page = settled(open_page(f"{host(library)}search.html?q={quote('stokes barely')}"))
     assert page.text_content("[data-paper] h3 a") == HEADLINES[0]
     assert page.locator("[data-paper] h3 mark").all_text_contents() == ["Stokes", "barely"]
+
+
+DOI, LONGER_DOI, FORUM = "10.5555/kea.1", "10.5555/kea.1.2", "Ab3dE9_xYz"
+
+
+def review(paper, name, **fields):
+    return {"format": "reviewdigest/1", "paper": paper, "reviewer": {"name": name, "kind": "model"}} | fields
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    """A paper with three reviewers, papers from outside arXiv, and a five-role record."""
+    shared = {"id": paper_id(1), "title": "Keas", "authors": ["A. Author", "B. Author", "C. Author", "D. Author"]}
+    score = {"name": "Overall", "value": 6, "of": 10}
+    reviews = [
+        review(shared, "Model-A", verdict="accept", headline="Keas count", finding="They do.", keywords=["birds"]),
+        review(shared, "model-b", verdict="reject", finding="They guess.", created_at="2026-02-03"),
+        review(shared, "model-c", verdict="reject"),
+        review({"id": DOI, "title": "Kakas", "venue": "Bird Letters"}, "model-b", scores=[score]),
+        review({"id": LONGER_DOI, "title": "Kiwis"}, "Model-A", verdict="accept", weaknesses=["Too few burrows."]),
+        review({"id": f"https://openreview.net/forum?id={FORUM}", "title": "Moas"}, "model-c", verdict="accept"),
+    ]
+    pith = {"feed_headline": "Tuis sing", "feed_subtitle": "At dusk"}
+    five_roles = record(
+        2, pith_extraction=pith, lead="In flax", skeptic_critique={"concrete_test": "Record a bellbird."}
+    )
+    digest = Digest(tmp_path_factory.mktemp("mixed")).add_lines([*reviews, five_roles])
+    return digest.write("reviewdigest.toml", '[topics.parrots]\nlabel = "Parrots"\nkeywords = ["birds"]\n').build()
+
+
+@pytest.mark.parametrize(
+    ("address", "papers"),
+    [
+        ("reviewer=model-a", [paper_id(1), f"doi:{LONGER_DOI}"]),
+        ("reviewer=Model-B&reviewer=model-c", [paper_id(1), f"doi:{DOI}", f"openreview:{FORUM}"]),
+        ("reviewer=model-b&verdict=accept", [paper_id(1)]),
+        ("topic=parrots", [paper_id(1)]),
+        ("topic=parrots&topic=bird-letters", [paper_id(1), f"doi:{DOI}"]),
+        (f"q=https://doi.org/{DOI.upper()}v2.", [f"doi:{DOI}"]),
+        (f"q={quote(quote(LONGER_DOI, safe=''))}", [f"doi:{LONGER_DOI}"]),
+        (f"q={quote(f'openreview.net/pdf?id={FORUM}&noteId=x')}", [f"openreview:{FORUM}"]),
+        ("q=guess", [paper_id(1)]),
+        ("q=burrow", [f"doi:{LONGER_DOI}"]),
+        *((f"q={word}", [paper_id(2)]) for word in ("dusk", "flax", "bellbird")),
+    ],
+)
+def test_every_kind_of_review_and_id_is_found(mixed, host, open_page, address, papers):
+    assert sorted(found(settled(open_page(f"{host(mixed)}search.html?{address}")))) == papers
+
+
+def test_results_are_the_cards_of_the_lists(mixed, host, open_page):
+    outline = """(cards) => Object.fromEntries(cards.map((card) => [card.dataset.paper, {
+      text: card.textContent.trim().split(/\\s+/),
+      links: [...card.querySelectorAll("a")].map((link) => link.href),
+      parts: [...card.querySelectorAll("[class]")].map((part) => [part.className, part.dataset.verdict]),
+    }]))"""
+    address = host(mixed)
+    listed, results = (
+        page.eval_on_selector_all("[data-paper]", outline)
+        for page in (open_page(address), settled(open_page(f"{address}search.html")))
+    )
+    assert len(listed) == 5
+    assert results == listed

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import orjson
 
 from reviewdigest.site.search_words import words
+from reviewdigest.site.view import Badge, Mark
 
 FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
 
@@ -27,11 +28,18 @@ _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": 
 
 
 class Option(NamedTuple):
-    """A badge, or one choice of a filter."""
+    """One choice of a filter."""
 
-    value: str  # as in the search page's address; empty for a score that stands in a badge's place
+    value: str  # as in the search page's address
     label: str
-    symbol: str = ""
+
+
+class Panellist(NamedTuple):
+    """One of a paper's several reviewers, as its card shows them."""
+
+    name: str
+    badge: Badge
+    finding: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,14 +52,15 @@ class Searchable:
     stem: str  # of the paper's page
     headline: str
     is_claim: bool  # false when the headline is only the paper's title
-    finding: str
+    finding: str  # of a lone review
+    panel: list[Panellist]  # of several
     title: str
     authors: list[str]
     body: list[str]
     formulas: list[str]  # the TeX of every formula in the texts above, as typed
     created: datetime | None
-    badges: list[Option]
-    marks: list[str]  # such as "Split decision"
+    badges: list[Badge]
+    marks: list[Mark]
     facets: dict[str, list[Option]]  # by the names in FACETS; one that is left out has no values
 
 
@@ -63,7 +72,7 @@ def search_entry(paper: Searchable) -> bytes:
         (10, leading),
         (3, [*_name_keys(paper.authors), _GAP, *_indexed([*paper.authors, *_respelled(paper.authors)])]),
         (5, _indexed([paper.title] if paper.title != paper.headline else [])),
-        (2, _indexed([paper.finding])),
+        (2, _indexed([paper.finding, *(one.finding for one in paper.panel)])),
         (1, _indexed(paper.body)),
     ]
     parts.append((1, _unsaid(paper.formulas, " ".join(" ".join(part) for _, part in parts))))
@@ -73,13 +82,14 @@ def search_entry(paper: Searchable) -> bytes:
         "label": paper.label,
         "stem": paper.stem,
         "headline": paper.headline,
-        "isClaim": paper.is_claim,
+        "is_claim": paper.is_claim,
         "finding": paper.finding,
         "title": paper.title,
         "authors": paper.authors,
         "body": [text for text in paper.body if text],
         "badges": [badge._asdict() for badge in paper.badges],
-        "marks": paper.marks,
+        "marks": [mark._asdict() for mark in paper.marks],
+        "panel": [one._asdict() | {"badge": one.badge._asdict()} for one in paper.panel],
     }
     return orjson.dumps(
         {
@@ -131,4 +141,4 @@ def _marked(part: list[str]) -> str:
 
 
 def _once_each(options: Iterable[Option]) -> list[list[str]]:
-    return list({option.value: list(option) for option in options if option.value}.values())
+    return list({option.value: list(option) for option in options}.values())

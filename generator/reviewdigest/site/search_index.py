@@ -134,7 +134,7 @@ def _catalogue(unsorted: Iterable[dict[str, Any]], chunk_starts: list[str]) -> b
     """Columns, not rows, and a value that is its label's obvious slug is left out: both compress far better."""
     papers = sorted(unsorted, key=lambda paper: (paper["created"] or 0, paper["id"]))
     catalogue: dict[str, Any] = {
-        "chunkStarts": chunk_starts,
+        "chunk_starts": chunk_starts,
         "fragments": [paper["fragment"] for paper in papers],
         "leads": [paper["lead"] for paper in papers],
         "ids": [paper["id"] for paper in papers],
@@ -144,10 +144,7 @@ def _catalogue(unsorted: Iterable[dict[str, Any]], chunk_starts: list[str]) -> b
         options = sorted({tuple(option) for paper in papers for option in paper["facets"][facet]})
         numbers = {option: number for number, option in enumerate(options)}
         catalogue[facet] = {
-            "values": [
-                label if value == label.replace(" ", "-") and not symbol else (value, label, symbol)
-                for value, label, symbol in options
-            ],
+            "values": [label if value == label.replace(" ", "-") else (value, label) for value, label in options],
             "papers": [[numbers[tuple(option)] for option in paper["facets"][facet]] for paper in papers],
         }
     return _packed(orjson.dumps(catalogue))

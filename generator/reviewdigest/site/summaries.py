@@ -10,7 +10,7 @@ from reviewdigest.model import Text
 from reviewdigest.model.text import contents
 from reviewdigest.site import wording
 from reviewdigest.site.review_page import ReviewPage
-from reviewdigest.site.search_entry import Option, Searchable
+from reviewdigest.site.search_entry import Option, Panellist, Searchable
 from reviewdigest.site.view import PaperView
 
 
@@ -62,6 +62,7 @@ def searchable(paper: PaperView, current: Sequence[ReviewPage]) -> Searchable:
     leading = [paper.headline, paper.title, *(head.finding for head in heads)]
     risks = [review.filed.gist.facts.get("correctness_risk", "") for review in paper.current]
     verdicts = map(paper.settings.verdict, paper.paper.verdicts)
+    panel = paper.current if paper.is_panel else ()
     return Searchable(
         id=paper.id,
         versioned_id=paper.lead.label.removeprefix("arXiv:") if paper.paper.id.scheme == "arxiv" else paper.id,
@@ -69,16 +70,17 @@ def searchable(paper: PaperView, current: Sequence[ReviewPage]) -> Searchable:
         stem=paper.paper.id.stem,
         headline=paper.plain_headline,
         is_claim=bool(paper.claim),
-        finding=paper.plain_finding,
+        finding="" if panel else paper.plain_finding,
+        panel=[Panellist(one.name, one.badge, writer.plain_prose(one.head.finding)) for one in panel],
         title=paper.plain_title,
         authors=list(map(writer.plain, paper.names)),
         body=list(map(writer.plain_prose, body)),
         formulas=[tex for text in (*leading, *body) if text for tex in writer.formulas(text)],
         created=paper.created,
-        badges=[Option(badge.slug, badge.label, badge.symbol) for badge in paper.badges],
-        marks=[mark.label for mark in paper.marks],
+        badges=paper.badges,
+        marks=paper.marks,
         facets={
-            "verdict": [Option(verdict.slug, verdict.label, verdict.symbol) for verdict in verdicts],
+            "verdict": [Option(verdict.slug, verdict.label) for verdict in verdicts],
             "confidence": _options([head.confidence for head in heads]),
             "risk": _options(risks),
             "keyword": list(map(Option, [term.slug for term in paper.paper.keywords], paper.plain_keywords)),
