@@ -1,4 +1,4 @@
-// Getting about: the key for search, and links into folds.
+// Getting about: the key for search, links into folds, the menus, and a comment's permanent address.
 {
   function slashToSearch(event) {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -10,16 +10,42 @@
     else link?.click();
   }
 
-  function unfoldTarget() {
-    const target = document.getElementById(location.hash.slice(1));
-    const fold = target?.closest("details:not([open])");
-    if (fold) {
-      fold.open = true;
-      target.scrollIntoView();
-    }
+  /** Opens the folds around a part, and the part's own if it is a folded section. */
+  function reveal(hash) {
+    const target = document.getElementById(hash.slice(1));
+    // The style for :target does not follow an address that a script has put in the bar.
+    for (const marked of document.querySelectorAll(".targeted")) marked.classList.remove("targeted");
+    if (!target) return;
+    target.classList.add("targeted");
+    const folds = [...document.querySelectorAll("details:not([open])")].filter((fold) => fold.contains(target));
+    for (const fold of folds) fold.open = true;
+    if (folds.length) target.scrollIntoView();
   }
 
-  unfoldTarget();
-  addEventListener("hashchange", unfoldTarget);
+  // The permanent address only leads back to this page, so it goes into the bar without a visit.
+  function showPermanent(link) {
+    try {
+      history.replaceState(null, "", link.href);
+    } catch {
+      location.hash = link.hash; // a page opened from disk may not change its path
+    }
+    document.getElementById(link.hash.slice(1)).scrollIntoView();
+  }
+
+  function follow(event) {
+    const link = event.target.closest?.("a[href*='#']");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    if (link.matches(".number") && document.getElementById(link.hash.slice(1))?.contains(link)) {
+      event.preventDefault();
+      showPermanent(link);
+    }
+    if (!event.defaultPrevented && link.pathname !== location.pathname) return;
+    link.closest("[popover]")?.togglePopover?.(false);
+    reveal(link.hash);
+  }
+
+  reveal(location.hash);
+  addEventListener("hashchange", () => reveal(location.hash));
+  addEventListener("click", follow);
   addEventListener("keydown", slashToSearch);
 }

@@ -16,6 +16,12 @@
     }
   }
 
+  // Printing does not wait for a font that only a folded part uses. Measuring a fold makes the browser ask for it now.
+  reviewdigest.loadFoldedFonts = () => {
+    for (const part of document.querySelectorAll("main details:not([open]) > :not(summary)")) part.getBoundingClientRect();
+  };
+  addEventListener("load", reviewdigest.loadFoldedFonts);
+
   addEventListener("beforeprint", () => {
     const folds = [...document.querySelectorAll("main details:not([open])")];
     for (const fold of folds) fold.open = true;

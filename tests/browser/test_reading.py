@@ -19,45 +19,57 @@ https://a.example/{"x" * 90}
 ```
 {"code " * 30}
 ```"""
+PANEL = paper_id(4)
 PAGES = [
     *("index.html", "page/2.html", "papers/2504.14762.html", "papers/2505.24527.html", f"papers/{paper_id(1)}.html"),
-    *(
-        f"papers/{paper_id(1)}-v1-0123abcd.html",
-        f"papers/{paper_id(2)}.html",
-        "verdicts/index.html",
-        "verdicts/reject.html",
-    ),
-    *(
-        "keywords/index.html",
-        "keywords/index/a.html",
-        "keywords/dropout.html",
-        "falsifiers/index.html",
-        "splits/index.html",
-    ),
+    *(f"papers/{paper_id(1)}-v1-0123abcd.html", f"papers/{paper_id(2)}.html", f"papers/{PANEL}.html"),
+    *(f"papers/{paper_id(5)}.html", "papers/2402.00006.html", "drafts/index.html"),
+    *("verdicts/index.html", "verdicts/reject.html", "falsifiers/index.html", "splits/index.html"),
+    *("keywords/index.html", "keywords/index/a.html", "keywords/dropout.html"),
+    *("issues/index.html", "issues/2026-W33.html", "topics/index.html", "topics/cs-lg.html"),
     *("archive/index.html", "archive/2026-08.html", "stats.html", "about.html", "pages/method.html", "404.html"),
-    "search.html?q=dropout",
+    *("search.html?q=dropout", "saved.html", f"saved.html?ids=2505.24527,{PANEL},{paper_id(1)},{paper_id(2)}"),
 ]
+DECISIONS = f"""
+[papers."{paper_id(1)}"]
+note = "A [note](https://a.example)."
+[papers."{paper_id(2)}"]
+withdrawn = "No."
+[papers."2505.24527"]
+replies = [{{ from = "The authors", date = 2026-09-01, comment = 1, text = "See $x^2$." }}]
+falsifier = {{ outcome = "refuted", date = 2026-10-01, url = "https://a.example", text = "It failed." }}
+"""
+LONG = "Unbreakable" * 8
+
+
+def plain(number, reviewer, **fields):
+    paper = {"id": paper_id(number), "title": f"{LONG} ${WIDE}$", "venue": LONG, "authors": list("ABCDEFGHIJ")}
+    own = {"reviewer": {"name": reviewer, "kind": "model"}, "created_at": "2026-08-12", "weaknesses": [AWKWARD, "Few."]}
+    scores = [{"name": LONG, "value": 6, "label": LONG, "main": True}]
+    return {"format": "reviewdigest/1", "paper": paper, "scores": scores} | own | fields
 
 
 @pytest.fixture(scope="module")
 def every_kind(tmp_path_factory, host):
     digest = Digest(tmp_path_factory.mktemp("kinds"))
     shutil.copytree(ROOT / "content", digest.content, dirs_exist_ok=True)
-    long = "Unbreakable" * 8
-    awkward = record(1, f"{long} ${WIDE}$", [long], paper_version=2, falsifier=AWKWARD, verdict=long, confidence=long)
+    awkward = record(1, f"{LONG} ${WIDE}$", [LONG], paper_version=2, falsifier=AWKWARD, verdict=LONG, confidence=LONG)
     many = record(3, keywords=[f"a{n}" for n in range(401)], verdict="ACCEPT")
-    digest.add_lines([awkward, record(1, paper_version=1, id="0123abcd"), record(2), many])
-    decisions = (
-        f'[papers."{paper_id(1)}"]\nnote = "A [note](https://a.example)."\n[papers."{paper_id(2)}"]\nwithdrawn = "No."'
-    )
-    digest.write("content/editorial.toml", decisions).write("content/pages/method.md", "# Method\n\n## Part\n\n> Text")
-    return host(digest.write("reviewdigest.toml", 'page_size = 4\ncontact = "a@b.example"\naccent = "#fc0"').build())
+    thread = [{"id": f"r{n}", "to": f"r{n - 1}", "from": LONG, "text": AWKWARD} for n in range(5)]
+    columns = [plain(4, "model-a", verdict="reject", finding=AWKWARD), plain(4, "model-b", verdict="accept")]
+    digest.add_lines([awkward, record(1, paper_version=1, id="0123abcd"), record(2), many, record(6, draft=True)])
+    digest.add_lines([*columns, plain(4, LONG), plain(5, "model-a", replies=thread)], "content/plain.jsonl")
+    digest.write("content/editorial.toml", DECISIONS).write("content/pages/method.md", "# Method\n\n## Part\n\n> Text")
+    digest.write("content/issues/2026-W33.md", f'+++\npicks = ["1908.03682"]\n+++\n# {LONG}\n\nOn ${WIDE}$.')
+    settings = 'page_size = 4\ncontact = "a@b.example"\naccent = "#fc0"\nlogo = "static/icon.svg"'
+    digest.write("static/icon.svg", (ROOT / "static/icon.svg").read_bytes())
+    return host(digest.write("reviewdigest.toml", settings).build("--drafts"))
 
 
 @pytest.mark.parametrize("path", PAGES)
 def test_every_kind_of_page_is_accessible_and_fits_a_phone(every_kind, open_page, path):
     page = open_page(every_kind + path, width=360)
-    if "search" in path:
+    if "?" in path:
         page.wait_for_selector("[data-paper]")
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true)), document.fonts.ready")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -126,7 +138,7 @@ def test_the_served_site_leads_from_home_to_keyword_with_katex_fonts(digest, ope
 
 def test_the_preview_reloads_in_place_shows_problems_and_recovers(digest, open_page):
     def edited(claim):
-        return record(1, claim, lead="A paragraph.\n\n" * 80)
+        return record(1, claim, falsifier="A paragraph.\n\n" * 80)
 
     with previewing(digest.add(edited("Before"))) as (address, printed):
         page = open_page(f"{address}papers/{paper_id(1)}.html")

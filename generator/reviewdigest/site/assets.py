@@ -10,10 +10,11 @@ from reviewdigest.engine.folder import DOMAIN_FILE, ROBOTS_FILE
 from reviewdigest.settings.site import Settings
 from reviewdigest.theme.colours import colour_styles
 
+STYLES = "site.css"
 CUSTOM_STYLES = "custom.css"
 _FOR_BROWSER_MATH = ("katex/katex.min.js", "katex/mhchem.min.js", "typeset.js", "math.js")
 # Styles and scripts are written by subject, and published whole so that a page asks for few files.
-_PARTS = {"site.css": re.compile(r"styles/\d\d-[^/]+\.css"), "site.js": re.compile(r"scripts/\d\d-[^/]+\.js")}
+_PARTS = {STYLES: re.compile(r"styles/\d\d-[^/]+\.css"), "site.js": re.compile(r"scripts/\d\d-[^/]+\.js")}
 
 
 def assets(static: Mapping[str, bytes], settings: Settings) -> Iterator[tuple[str, bytes]]:

@@ -11,7 +11,7 @@ from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.records.pages import EditorPage
 from reviewdigest.settings.site import Settings
-from reviewdigest.site.assets import CUSTOM_STYLES
+from reviewdigest.site.assets import CUSTOM_STYLES, STYLES
 
 _GENERAL_DESCRIPTION = "Reviews of research papers: what each claims, whether it holds, and what would settle it."
 
@@ -22,6 +22,7 @@ class Site:
     pages: tuple[tuple[Text, str], ...]  # the editor's, for the navigation: title, path
     templates: dict[str, bytes]  # the editor's own
     custom_styles: bool
+    built_in_styles: bool  # only they lay out the menus that fold, so an editor's own site.css gets plain ones
     verify_math: bool  # run KaTeX for its warnings, even if the browser will do the typesetting
     all_by_models: bool
     any_by_models: bool
@@ -59,6 +60,7 @@ def site_for(
         pages=tuple((page.title, urls.editor_page(page.slug)) for page in pages if page.slug != "about"),
         templates=dict(templates),
         custom_styles=CUSTOM_STYLES in static,
+        built_in_styles=STYLES not in static,
         verify_math=verify_math and settings.math == "browser",
         all_by_models=kinds == {"model"},
         any_by_models="model" in kinds,

@@ -174,7 +174,8 @@ def _verdict_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
     shares = mix(papers.values(), site.settings)
     used = {share.verdict.slug for share in shares}
     unused = [verdict for slug, verdict in site.settings.verdicts.items() if slug not in used]
-    yield PageJob(urls.VERDICTS, "verdicts.html", {"mix": shares, "unused": unused, "total": len(papers)})
+    context = {"mix": shares, "unused": unused, "total": len(papers), "profiles": statistics.profiles(groups)}
+    yield PageJob(urls.VERDICTS, "verdicts.html", context)
 
 
 def _keyword_index(groups: list[Group], site: Site) -> Iterator[PageJob]:

@@ -12,6 +12,7 @@ from reviewdigest.site.threads import Post
 from reviewdigest.site.view import PaperView, ReviewView
 
 _MOST_OTHERS = 12  # on a page but the paper's own, so that a paper's pages grow in proportion to its reviews
+_MOST_IN_BRIEF, _LONG_IN_BRIEF = 4, 300  # texts; characters, as in panel.html
 _IN_BRIEF = ("major_comments", "weaknesses")
 
 
@@ -26,6 +27,16 @@ class Brief(NamedTuple):
     heading: str
     anchor: str
     texts: list[Text]
+
+    @property
+    def opening(self) -> list[Text]:
+        """The first few. Only the last of them can be long enough to be cut short."""
+        shown: list[Text] = []
+        for text in self.texts[:_MOST_IN_BRIEF]:
+            shown.append(text)
+            if len(text.source) > _LONG_IN_BRIEF:
+                break
+        return shown
 
 
 class ReviewPage:

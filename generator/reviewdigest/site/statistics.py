@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from reviewdigest.model.paper import Filed, Paper
+from reviewdigest.model.paper import Filed, Paper, Term
 from reviewdigest.settings.site import Settings
-from reviewdigest.site.groups import Tally, mix
+from reviewdigest.site.groups import Group, Tally, mix
 from reviewdigest.site.jobs import Entry
 from reviewdigest.site.wording import month_of
 from reviewdigest.slugs import verdict_slug
@@ -18,6 +18,7 @@ _FEWEST_MONTHS = 6
 _MOST_BINS = 11
 _MOST_MODELS = 12
 _MOST_KEYWORDS = 12
+_TOPICS_COMPARED = 3
 
 
 class Row(NamedTuple):
@@ -44,6 +45,32 @@ class Pair(NamedTuple):
     other: str
     papers: int  # to which both gave a verdict, or both only a score
     agreed: int
+
+
+class Profile(NamedTuple):
+    """What the papers under one verdict are compared by."""
+
+    splits: int
+    answered: int
+    topics: list[tuple[Term, int]]  # the site's commonest, each with its papers under this verdict
+
+
+def profiles(verdicts: Sequence[Group]) -> dict[str, Profile]:
+    topics = [Counter(topic for paper in group.papers for topic in paper.topics) for group in verdicts]
+    overall = sum(topics, Counter[Term]())
+    compared = sorted(overall, key=lambda topic: (-overall[topic], topic.slug))[:_TOPICS_COMPARED]
+    return {
+        group.term.slug: Profile(
+            splits=sum(bool(entry.rendered.split) for entry in group.entries),
+            answered=sum(map(_is_answered, group.papers)),
+            topics=[(topic, counts[topic]) for topic in compared],
+        )
+        for group, counts in zip(verdicts, topics, strict=True)
+    }
+
+
+def _is_answered(paper: Paper) -> bool:
+    return any(review.answers or review.gist.has_replies for review in (*paper.current, *paper.forums))
 
 
 def figures(entries: Sequence[Entry], keywords: Sequence[Tally], settings: Settings) -> dict[str, Any]:

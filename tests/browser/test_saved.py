@@ -1,0 +1,87 @@
+"""The reading list."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from support import Digest, paper_id, record
+
+DOI = "doi:10.1000/a,b&c"
+
+
+def plain(paper, reviewer, verdict):
+    texts = {"finding": f"Found by {reviewer}.", "falsifier": "Count to $n$.", "major_comments": ["Too few seeds."]}
+    subject = {"id": paper, "title": "Okapi nets"}
+    return {"format": "reviewdigest/1", "paper": subject, "reviewer": {"name": reviewer}, "verdict": verdict} | texts
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, host):
+    digest = Digest(tmp_path_factory.mktemp("saved"))
+    reviews = [
+        plain(DOI, "model-a", "reject"),
+        plain(DOI, "model-b", "accept"),
+        plain(paper_id(3), "model-a", "accept"),
+    ]
+    digest.add_lines([record(1), record(2), *reviews])
+    digest.write("content/editorial.toml", f'[papers."{paper_id(2)}"]\nwithdrawn = "No."')
+    return host(digest.build("--no-search", "--math", "browser"))
+
+
+def listed(page, count):
+    expect(page.locator("#entries > *")).to_have_count(count)
+    return [card.get_attribute("data-paper") for card in page.locator("#entries > *").all()]
+
+
+def test_a_list_is_kept_shared_and_emptied(site, open_page):
+    page = open_page(site, permissions=["clipboard-read", "clipboard-write"])
+    for paper in (DOI, paper_id(1)):
+        page.goto(site)
+        page.click(f'[data-paper="{paper}"] h3 a')
+        page.wait_for_load_state()
+        page.click("[data-save]")
+    page.reload()
+    expect(page.locator("[data-save]")).to_have_attribute("aria-pressed", "true")
+    assert page.evaluate("Object.keys(localStorage)") == ["reviewdigest:saved:/digest/"]
+    page.goto(site + "saved.html")
+    assert listed(page, 2) == [DOI, paper_id(1)]
+
+    page.click("button >> text=Share")
+    expect(page.locator("#said")).to_contain_text("copied")
+    colleague = open_page(page.evaluate("navigator.clipboard.readText()"))
+    assert listed(colleague, 2) == [DOI, paper_id(1)] and colleague.evaluate("localStorage.length") == 0
+    colleague.click("text=Add to my list")
+    colleague.click("text=See your own")
+    assert listed(colleague, 2) == [DOI, paper_id(1)]
+
+    page.click("[data-action=remove]")
+    page.reload()
+    assert listed(page, 1) == [paper_id(1)]
+    page.click("[data-action=remove]")
+    expect(page.locator("#nothing")).to_be_visible()
+
+
+def test_a_paper_that_has_gone_is_told_from_a_request_that_failed(site, open_page):
+    page = open_page("about:blank", expect_faults=True)
+    page.route(f"**/{paper_id(1)}.html", lambda route: route.fulfill(status=503, body=""))
+    page.route("**/addresses.json", lambda route: route.abort())
+    page.goto(f"{site}saved.html?ids={paper_id(2)},{paper_id(9)},{paper_id(1)},local:<b>x</b>")
+    entries = page.locator("#entries > *")
+    expect(entries).to_contain_text(["has gone", "has gone", "could not be loaded", "local:<b>x</b> could not be"])
+    page.unroute_all()
+    page.click("text=Try again")
+    expect(entries).to_contain_text(["has gone", "has gone", "A claim", "local:<b>x</b> has gone"])
+
+
+def test_the_packet_has_every_verdict_and_the_file_every_paper(site, open_page):
+    page = open_page(f"{site}saved.html?ids={paper_id(3)},doi:10.1000/a%2Cb%26c")
+    assert listed(page, 2) == [paper_id(3), DOI]
+    with page.expect_download() as download:
+        page.click("text=Download BibTeX")
+    assert Path(download.value.path()).read_text("utf-8").count("Okapi nets") == 2
+    expect(page.locator(".packet .katex")).to_have_count(3)
+    page.emulate_media(media="print")
+    alone, several = (card.inner_text() for card in page.locator("[data-paper]").all())
+    assert all(text in alone for text in ("Accept", "Found by model-a.", "Count to", "Too few seeds."))
+    assert all(text in several for text in ("Reject", "Accept", "Found by model-a.", "Found by model-b."))
