@@ -8,8 +8,10 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import chdir, contextmanager
+from contextlib import chdir, closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from click.testing import CliRunner
 from selectolax.lexbor import LexborHTMLParser
@@ -29,6 +31,18 @@ def record(number=1, claim="A claim", keywords=(), **fields):
     pith = {"feed_headline": claim, "keywords": list(keywords)}
     created = f"2026-02-{number % 28 + 1:02d}T10:00:00Z"
     return {"arxiv_id": paper_id(number), "verdict": "REJECT", "created_at": created, "pith_extraction": pith} | fields
+
+
+def plain(number=1, name="model-a", **fields):
+    return {
+        "format": "reviewdigest/1",
+        "paper": {"id": paper_id(number)},
+        "reviewer": {"name": name, "kind": "model"},
+        "created_at": "2026-02-02",
+        "verdict": "reject",
+        "headline": "A claim",
+        "finding": f"What {name} found.",
+    } | fields
 
 
 class Digest:
@@ -111,6 +125,14 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return result
+
+
+def served(address):
+    """The body of the reply, whatever its status."""
+    parts = urlsplit(address)
+    with closing(HTTPConnection(parts.netloc, timeout=60)) as connection:
+        connection.request("GET", parts.path)
+        return connection.getresponse().read()
 
 
 @contextmanager

@@ -60,19 +60,16 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
         if (file == path or file.lower().endswith(SUFFIXES))
         and not (file.endswith(PAPERS) and os.path.realpath(root / file) in not_records)
     ]
-    drafts_folder = os.path.join(os.path.realpath(root / DRAFTS), "")
-    has_drafts = os.path.isdir(drafts_folder)
-    named_drafts = {
+    digests = [".", *(folder for folder in (*above, *folders) if _is_digest(root / folder))]
+    drafts = _distinct(root, [file for at in digests for file in files_in(root, os.path.join(at, DRAFTS))])
+    drafts = [file for file in drafts if file.lower().endswith(SUFFIXES)]
+    draft_files = {os.path.realpath(root / file) for file in drafts}
+    draft_names = set(map(os.path.basename, drafts))
+    not_live = {
         file
-        for path in paths
-        if has_drafts and _overlap(os.path.join(os.path.realpath(root / path), ""), drafts_folder)
         for file in records
-        if os.path.realpath(root / file).startswith(drafts_folder)
+        if os.path.basename(file) in draft_names and os.path.realpath(root / file) in draft_files
     }
-    other_drafts = tuple(os.path.join(folder, DRAFTS, "") for folder in above if (root / folder / SETTINGS).is_file())
-    elsewhere = [file for file in records if file.startswith(other_drafts) and file not in named_drafts]
-    drafts = [*(file for file in files_in(root, DRAFTS) if file.lower().endswith(SUFFIXES)), *elsewhere]
-    not_live = named_drafts.union(elsewhere)
     return Content(
         records=[file for file in dict.fromkeys(records) if file not in not_live],
         drafts=drafts,
@@ -105,8 +102,8 @@ def _folders_above(root: Path, path: str) -> Iterator[str]:
         yield from (str(folder.relative_to(root) if folder.is_relative_to(root) else folder) for folder in passed)
 
 
-def _overlap(one: str, other: str) -> bool:
-    return one.startswith(other) or other.startswith(one)
+def _is_digest(folder: Path) -> bool:
+    return (folder / SETTINGS).is_file() or (folder / CONTENT).is_dir()
 
 
 def _is_markdown(file: str) -> bool:
