@@ -15,6 +15,7 @@ from reviewdigest.building import build as run_build
 from reviewdigest.commands import terminal
 from reviewdigest.problems import Failure, Unreadable, system_error
 from reviewdigest.records.discover import CONTENT
+from reviewdigest.records.issues import parse_week
 from reviewdigest.request import Request
 from reviewdigest.settings import site as settings
 from reviewdigest.site.wording import counted
@@ -45,6 +46,13 @@ def _checked_base_url(context: click.Context, parameter: click.Parameter, value:
         return None if value is None else settings.base_url(value)
     except Unreadable as fault:
         raise click.BadParameter(f"{fault.message}. {fault.hint}") from None
+
+
+def _checked_week(context: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    week = value and parse_week(value)
+    if value and not week:
+        raise click.BadParameter("expected an ISO week, such as 2026-W33.")
+    return week
 
 
 def _examples(*lines: str) -> str:
@@ -201,3 +209,19 @@ def publish(base_url: str | None, remote: str, branch: str, dry_run: bool, stric
     from reviewdigest.commands.publish import publish_site
 
     publish_site(base_url, remote, branch, dry_run=dry_run, strict=strict)
+
+
+@main.command(epilog=_examples("issue > newsletter.html", "issue 2026-W33 --format markdown"))
+@click.argument("week", required=False, callback=_checked_week)
+@click.option(
+    "--format", "form", type=click.Choice(["html", "markdown"]), default="html", help="For e-mail or chat. [html]"
+)
+@_base_url
+def issue(week: str | None, form: str, base_url: str | None) -> None:
+    """Print a week's issue, to send round.
+
+    WEEK is an ISO week, and defaults to the newest that has a review.
+    """
+    from reviewdigest.commands.issue import print_issue
+
+    print_issue(week, form, base_url)

@@ -33,15 +33,20 @@ def target(link: str, file: str) -> Target | None:
     return Target(path and _from_root(path, file), parts["query"], parts["fragment"])
 
 
+def site_link(link: str, file: str) -> str:
+    """The same link from the site's root. Empty for one that leaves the site or stays on its page."""
+    goal = target(link, file)
+    if not goal or not goal.path:
+        return ""
+    return quote(goal.path) + goal.query + (f"#{goal.fragment}" if goal.fragment else "")
+
+
 def with_links_from(root: str, html: str, file: str) -> str:
     """The HTML of a text in `file`, with each link within the site starting at `root`."""
 
     def rewritten(found: re.Match[str]) -> str:
-        goal = target(unescape(found[2]), file)
-        if not goal or not goal.path:
-            return found[0]
-        fragment = f"#{goal.fragment}" if goal.fragment else ""
-        return found[1] + root + escape(quote(goal.path) + goal.query + fragment)
+        path = site_link(unescape(found[2]), file)
+        return found[1] + root + escape(path) if path else found[0]
 
     return _ATTRIBUTE.sub(rewritten, html)
 

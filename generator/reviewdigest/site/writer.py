@@ -7,11 +7,12 @@ from markupsafe import Markup
 
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
-from reviewdigest.site.links import with_links_from
+from reviewdigest.site.links import site_link, with_links_from
 from reviewdigest.text.form import BY_THE_EDITOR, Form
 from reviewdigest.text.formula import Formula
 from reviewdigest.text.katex import Typeset
 from reviewdigest.text.prose import Prose, is_bare
+from reviewdigest.text.to_markdown import to_markdown
 from reviewdigest.text.to_tex import to_tex
 from reviewdigest.theme.templates import ROOT
 
@@ -83,6 +84,14 @@ class Writer:
         """A document with its formulas in plain form, and with links that work from anywhere."""
         html = self.sheet.prose(text, Form.DOCUMENT).plain_html(self._macros, 2)
         return Markup(with_links_from(root, html, _file(text)))
+
+    def letter_markdown(self, text: Text, root: str) -> str:
+        tokens = Prose(text.source, Form.DOCUMENT).tokens
+        for token in (child for block in tokens for child in block.children or ()):
+            for name in token.attrs.keys() & {"href", "src"}:
+                if path := site_link(str(token.attrs[name]), text.file):
+                    token.attrs[name] = root + path
+        return to_markdown(tokens, plain_math=True, macros=self._macros)
 
     def anchor(self, title: Text, body: Text) -> str | None:
         """For the heading that has become a page's title, so that links to it still work."""
