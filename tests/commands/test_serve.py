@@ -1,9 +1,17 @@
+import random
+import re
 import socket
+import time
+from contextlib import suppress
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
+
+from edits import clean_copy, edit_at_random, start
+from reviewdigest import pipeline
 from reviewdigest.commands import watch
-from support import paper_id, previewing, record, wait_for
+from support import Digest, paper_id, previewing, record, served, wait_for
 
 
 def test_it_answers_as_github_pages_would_and_serves_nothing_else(digest):
@@ -43,7 +51,7 @@ def test_it_opens_the_browser_at_the_address_that_it_prints(digest, monkeypatch)
 
     monkeypatch.setattr("webbrowser.open", opened.append)
     monkeypatch.setattr("reviewdigest.commands.server.PreviewServer.serve_forever", lambda _: None)
-    monkeypatch.setattr(watch, "next_change", stop_once_open)
+    monkeypatch.setattr(watch.Watcher, "wait_for_change", stop_once_open)
     result = digest.add(record()).run("serve", "--port", "0")
     assert result.exit_code == 0 and f"Previewing at {opened[0]} " in result.output
 
@@ -55,12 +63,72 @@ def test_a_busy_port_is_explained(digest):
 
 
 def test_a_burst_of_files_settles_into_one_change(digest, monkeypatch):
-    paths, waiting = [str(digest.content), str(digest.folder / "templates")], list(range(50))
-    before = watch.snapshot(paths)
+    watcher, waiting = watch.Watcher([str(digest.content), str(digest.folder / "templates")]), list(range(50))
 
     def copy_some_more(_):
         for _ in range(min(10, len(waiting))):
             digest.write(f"templates/{waiting.pop()}.html", "x")
 
     monkeypatch.setattr(watch.time, "sleep", copy_some_more)
-    assert len(watch.next_change(paths, before)) == 50
+    watcher.wait_for_change()
+    watcher.settle()
+    assert waiting == [] and not watcher.is_behind(map(str, (digest.folder / "templates").iterdir()))
+
+
+@pytest.mark.parametrize("is_broken_too", [False, True])
+def test_a_paper_is_never_shown_once_it_is_hidden(digest, is_broken_too):
+    digest.add(record(1, keywords=["nets"]), record(2, "quokka", ["nets"]))
+    paths = [f"papers/{paper_id(2)}.html", "", "keywords/nets.html", "feed.xml", f"papers/{paper_id(1)}.html"]
+    with previewing(digest) as (address, _):
+        assert b"quokka" in served(address + paths[0])
+        index = served(address + "search/shards.json")
+        if is_broken_too:
+            digest.write("content/bad.json", "{")
+        digest.write("content/new.tmp", f'[papers."{paper_id(2)}"]\nhidden = true')
+        (digest.content / "new.tmp").rename(digest.content / "editorial.toml")
+        assert [path for path in paths if b"quokka" in served(address + path)] == []
+        assert served(address + "search/shards.json") != index
+
+
+def test_the_changed_page_comes_before_lists_and_search(digest, monkeypatch):
+    editions, make_site = [], pipeline.make_site
+
+    def edit_once(_):
+        if len(editions) == 2:
+            raise KeyboardInterrupt
+        digest.add(record(1, "After"))
+
+    def noting_what_is_ready(project, shelf, engine):
+        editions.append([path for path in engine.outputs if path.endswith(".html") and "-v0-" not in path])
+        return make_site(project, shelf, engine)
+
+    monkeypatch.setattr("reviewdigest.commands.server.PreviewServer.serve_forever", lambda _: None)
+    monkeypatch.setattr(watch, "_SHORTEST_PAUSE", 0)
+    monkeypatch.setattr(watch, "_PAUSE_PER_LISTING", 0)
+    monkeypatch.setattr(watch.Watcher, "wait_for_change", lambda self: edit_once(self) or self.has_changed())
+    monkeypatch.setattr(pipeline, "make_site", noting_what_is_ready)
+    assert digest.add(*map(record, range(12))).run("serve", "--port", "0", "--no-open").exit_code == 0
+    assert editions == [[], [f"papers/{paper_id(1)}.html"]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_once_idle_the_preview_equals_a_clean_build(digest, tmp_path, seed):
+    chance, folder = random.Random(seed), Digest(tmp_path / "preview")
+    folder.site = digest.folder / ".reviewdigest-cache/preview-1/site"
+
+    def is_in_place():
+        with suppress(FileNotFoundError):  # a file that has just been removed
+            return folder.files() == clean
+
+    with previewing(start(digest)) as (address, printed):
+        for _ in range(5):
+            for _ in range(3):
+                edit_at_random(digest, chance)
+                time.sleep(chance.choice([0, 0.2, 0.4]))  # so that some edits come in the middle of a build
+            clean = clean_copy(digest, tmp_path / "clean", "--drafts")
+            wait_for(is_in_place)
+            pages = {path: served(address + path) for path in clean if path.endswith((".html", ".xml"))}
+            assert {path: re.sub(rb'<script src="/__.*?</script>', b"", page) for path, page in pages.items()} == {
+                path: clean[path] for path in pages
+            }
+    assert "Traceback" not in "".join(printed)

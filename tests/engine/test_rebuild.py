@@ -1,70 +1,22 @@
-import json
 import os
 import random
-import shutil
 import signal
 import sys
 
 import psutil
 import pytest
 
-from support import BASE_URL, SAMPLES, Digest, paper_id, record, wait_for
-
-WORDS = ["sparse", "dense", "$x^2$", "graph", r"$\RR$", "Graph"]
-
-
-def clean_copy(digest, folder, *flags):
-    shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(digest.folder, folder, ignore=shutil.ignore_patterns("site", ".reviewdigest-cache"))
-    return Digest(folder).build("--clean", "--jobs", "1", *flags).files()
-
-
-def edit_at_random(digest, chance):
-    number, word = chance.randrange(6), chance.choice(WORDS)
-    kind = chance.choice(["record", "record", "again", "remove", "paper", "decide", "set", "template", "site", "cache"])
-    if kind == "record":
-        digest.add(record(number, word, chance.sample(WORDS, 2), verdict=chance.choice(["ACCEPT", "REJECT", "Odd"])))
-    elif kind == "again":
-        digest.write(f"content/v{number}.json", json.dumps(record(number, word, paper_version=2)))
-    elif kind == "remove":
-        (digest.content / f"{paper_id(number)}.json").unlink(missing_ok=True)
-    elif kind == "paper":
-        digest.write("content/papers.jsonl", json.dumps({"id": paper_id(number), "title": word}))
-    elif kind == "decide":
-        decision = chance.choice(["hidden = true", "note = 'n'", "withdrawn = 'w'", "[keywords]\nsparse = 'dense'"])
-        digest.write("content/editorial.toml", f'[papers."{paper_id(number)}"]\n{decision}')
-    elif kind == "set":
-        settings = ["page_size = 2", "min_keyword_reviews = 2", "math = 'browser'", "search = false", "macros.RR = 'R'"]
-        digest.write("reviewdigest.toml", "\n".join(chance.sample(settings, 2)))
-    elif kind == "template":
-        digest.write(
-            "templates/base.html", f'{{% extends "default/base.html" %}}{{% block footer %}}{number}{{% endblock %}}'
-        )
-        digest.write(chance.choice(["static/custom.css", "content/pages/a.md"]), word)
-    else:
-        pattern = "site/**/*" if kind == "site" else ".reviewdigest-cache/*/cache.sqlite"
-        if files := sorted(path for path in digest.folder.glob(pattern) if path.is_file()):  # unless just deleted
-            damage(chance.choice(files), chance)
-
-
-def damage(file, chance):
-    """Deleted, cut short, or changed with its size and modified time kept."""
-    status, data = file.stat(), bytearray(file.read_bytes())
-    if not data or chance.random() < 0.25:
-        return file.unlink()
-    for _ in range(1 + len(data) // 500):
-        data[chance.randrange(len(data))] ^= 0x20
-    file.write_bytes(data[: chance.choice([len(data), len(data), len(data) // 2])])
-    return os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+from edits import clean_copy, damage, damage_at_random, edit_at_random, start
+from support import BASE_URL, SAMPLES, paper_id, record, wait_for
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_sequence_of_edits_ends_in_the_clean_site(digest, tmp_path, seed):
     chance = random.Random(seed)
-    digest.add(*(record(n, keywords=WORDS[:n]) for n in (1, 2, 3, 9))).build()
+    assert start(digest).build().paper().css("#related [data-paper]")
     for _ in range(8):
-        edit_at_random(digest, chance)
-        edit_at_random(digest, chance)
+        for change in (edit_at_random, edit_at_random, chance.choice([edit_at_random, damage_at_random])):
+            change(digest, chance)
         assert digest.build().files() == clean_copy(digest, tmp_path / "clean")
 
 

@@ -1,43 +1,62 @@
-"""`serve`: build into a folder of its own, serve that, and build again on every edit."""
+"""`serve`: build into a folder of its own, and again on every edit, with the changed page first."""
 
 import errno
 import threading
 import time
-import uuid
 import webbrowser
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
-from reviewdigest import urls
-from reviewdigest.building import build
-from reviewdigest.commands import terminal, watch
-from reviewdigest.commands.server import HOST, PreviewServer, State
+from reviewdigest import pipeline, urls
+from reviewdigest.building import engine_for, problems_in
+from reviewdigest.commands import terminal
+from reviewdigest.commands.edition import Edition
+from reviewdigest.commands.server import HOST, PreviewServer
+from reviewdigest.commands.watch import Watcher
+from reviewdigest.digests import digest_of
+from reviewdigest.engine.cache import Damaged
+from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.workspace import unused_folder
-from reviewdigest.problems import Failure, Severity, error, errors
-from reviewdigest.project import own_settings
-from reviewdigest.records.discover import CONTENT, DRAFTS, EDITORIAL
-from reviewdigest.request import Request
-from reviewdigest.settings.site import FILE, load_settings
+from reviewdigest.identifiers import PaperId
+from reviewdigest.problems import Failure, Problem, Severity, error, errors
+from reviewdigest.project import Project, ProjectReader, own_settings
+from reviewdigest.records.discover import CONTENT, DRAFTS, EDITORIAL, SETTINGS, find_content
+from reviewdigest.request import Report, Request
+from reviewdigest.settings.site import load_settings
+from reviewdigest.shelf.grouping import Shelf
+from reviewdigest.site.jobs import PaperJob
 from reviewdigest.theme.files import STATIC, TEMPLATES
+
+_MOST_PAGES_FIRST = 10
+
+
+class _Overtaken(Exception):
+    """Another edit has come, so the rest of this build is of no use."""
+
+
+class _Watching(terminal.TerminalProgress):
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+
+    def tick(self) -> None:
+        if self._watcher.has_changed():
+            raise _Overtaken
 
 
 def preview(content: tuple[str, ...], port: int, base_url: str | None, open_browser: bool) -> None:
-    watched = list(dict.fromkeys([*content, CONTENT, DRAFTS, EDITORIAL, FILE, TEMPLATES, STATIC]))
-    with _listening(port) as server, unused_folder(Path.cwd(), "preview") as site, suppress(KeyboardInterrupt):
-        server.site = site
-        server.state = State(urls.base_path(load_settings(own_settings(Path.cwd()), [], base_url=base_url).base_url))
+    root = Path.cwd()
+    with _listening(port) as server, unused_folder(root, "preview") as site, suppress(KeyboardInterrupt):
+        session = _Session(Request(root, site, content, base_url, drafts=True), server, open_browser)
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        request, files, shown = Request(Path.cwd(), site, content, base_url, drafts=True), watch.snapshot(watched), ""
+        clean = False
         while True:
-            _rebuild(server, request)
-            address = f"http://{HOST}:{server.server_port}{server.state.base_path}"
-            if address != shown:
-                click.echo(f"Previewing at {click.style(address, bold=True)} (Ctrl-C stops)")
-            if open_browser and not shown:
-                threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-            shown, files = address, watch.next_change(watched, files)
+            with suppress(Damaged), engine_for(session.request, _Watching(session.watcher), clean) as engine:
+                session.follow_edits(engine)
+            clean = True
 
 
 def _listening(port: int) -> PreviewServer:
@@ -50,17 +69,104 @@ def _listening(port: int) -> PreviewServer:
         ) from None
 
 
-def _rebuild(server: PreviewServer, request: Request) -> None:
-    started = time.monotonic()
-    report = build(request, terminal.TerminalProgress())
-    if report.ok:
-        server.state = State(urls.base_path(report.base_url), uuid.uuid4().hex)
-    else:
-        text = click.unstyle("\n".join(terminal.problem_lines(errors(report.problems))))
-        server.state = server.state._replace(problems=text)
-    if server.has_built.is_set():  # once is enough for what does not change
-        report = report._replace(
-            problems=[problem for problem in report.problems if problem.severity is not Severity.NOTICE]
+class _Session:
+    """What the preview knows between edits."""
+
+    def __init__(self, request: Request, server: PreviewServer, open_browser: bool) -> None:
+        self.request, self._server, self._open_browser = request, server, open_browser
+        watched = [*(str(Path(path)) for path in request.content), CONTENT, DRAFTS, TEMPLATES, STATIC]
+        self._decisions = [EDITORIAL, SETTINGS, str(Path(CONTENT, EDITORIAL))]
+        with suppress(Failure):  # the first build says so
+            found = find_content(request.folder, request.content)
+            self._decisions += [*found.editorial, *found.other_settings]
+        self.watcher = Watcher(list(dict.fromkeys([*watched, *self._decisions])))
+        # A paper is hidden from the moment that its entry is saved, and not only once a listing has shown that.
+        server.is_behind = lambda: self.watcher.is_behind(self._decisions)
+        self._reader = ProjectReader(request)
+        settings = load_settings(own_settings(request.folder), [], base_url=request.base_url)
+        self._last_good = Edition(urls.base_path(settings.base_url), is_complete=True)
+        self._paper_jobs: dict[PaperId, PaperJob] = {}
+        self._address = ""
+
+    def follow_edits(self, engine: Engine) -> None:
+        while True:
+            with suppress(_Overtaken):
+                self._rebuild(engine)
+                engine.pool.dismiss()  # idle workers would only hold memory
+                self.watcher.wait_for_change()
+            self._server.edition = None
+            self.watcher.settle()
+
+    def _rebuild(self, engine: Engine) -> None:
+        started, self._server.edition = time.monotonic(), None
+        engine.begin()
+        try:
+            report = self._build(engine)
+        except (Failure, OSError) as fault:
+            report = Report(False, problems_in(fault, self.request.folder))
+        engine.save()
+        warnings = [problem for problem in report.problems if problem.severity is Severity.WARNING]
+        self._server.edition = self._last_good._replace(
+            problems=_text(errors(report.problems)), warnings=_text(warnings)
         )
-    server.has_built.set()
-    terminal.show_report(report, time.monotonic() - started, "")
+        if self._address:  # once is enough for what does not change
+            report = report._replace(problems=[one for one in report.problems if one.severity is not Severity.NOTICE])
+        terminal.show_report(report, time.monotonic() - started, "")
+        self._announce()
+
+    def _build(self, engine: Engine) -> Report:
+        project = self._reader.read(find_content(self.request.folder, self.request.content))
+        self._forget_what_is_taken_down(project)
+        shelf = pipeline.read_shelf(project, engine)
+        if not pipeline.stops(project, pipeline.reading_problems(project, shelf)):
+            site = pipeline.open_site(project, shelf, engine)
+            self._server.edition = self._edition(project, engine)
+            engine.run(list(self._first_jobs(shelf)), "Papers", site, afresh=True)
+        made = pipeline.make_site(project, shelf, engine)
+        report = pipeline.finish(project, made.report, engine)
+        if report.ok:
+            engine.remember(project.key, made.report)
+            self._paper_jobs = {job.paper.id: job for job in made.paper_jobs}
+            self._last_good = self._edition(project, engine)._replace(is_complete=True)
+        return report
+
+    def _first_jobs(self, shelf: Shelf) -> Iterator[PaperJob]:
+        """The papers that are open in a browser or have just changed, with the related papers that they had.
+
+        Finding those afresh takes the whole site. The rest of the build does so, and mends the page if need be.
+        """
+        before, opened = self._paper_jobs, self._server.open_pages()
+        changed = [paper for paper in shelf.papers if paper.id not in before or before[paper.id].paper != paper]
+        stems = {path.removeprefix("papers/").removesuffix(".html") for path in opened}
+        stems |= {stem.rpartition("-v")[0] for stem in stems}
+        first = {paper.id: paper for paper in shelf.papers if paper.id.stem in stems} if stems else {}
+        if len(changed) <= _MOST_PAGES_FIRST:
+            first |= {paper.id: paper for paper in changed}
+        unchanged = {str(paper.id) for paper in shelf.papers} - {str(paper.id) for paper in changed}
+        for paper in first.values():
+            job = before.get(paper.id, PaperJob(paper, ()))
+            yield replace(job, paper=paper, neighbours=tuple(one for one in job.neighbours if one.paper in unchanged))
+
+    def _forget_what_is_taken_down(self, project: Project) -> None:
+        """If this build fails, the last good site is shown, which must not hold a paper that has been hidden since."""
+        down = {paper for paper, one in project.editorial.decisions.items() if one.hidden or one.withdrawn}
+        if down and not down.isdisjoint(map(str, self._paper_jobs)):
+            self._last_good = self._last_good._replace(outputs={})
+
+    def _edition(self, project: Project, engine: Engine) -> Edition:
+        assert engine.out
+        theme = digest_of([output.digest for path, output in engine.outputs.items() if path.startswith(urls.STATIC)])
+        base_path, folders = urls.base_path(project.settings.base_url), (engine.stage.file(""), engine.out)
+        return Edition(base_path, engine.outputs, folders, theme.hex(), project.key.hex())
+
+    def _announce(self) -> None:
+        address = f"http://{HOST}:{self._server.server_port}{self._last_good.base_path}"
+        if address != self._address:
+            click.echo(f"Previewing at {click.style(address, bold=True)} (Ctrl-C stops)")
+        if self._open_browser and not self._address:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        self._address = address
+
+
+def _text(problems: list[Problem]) -> str:
+    return click.unstyle("\n".join(terminal.problem_lines(problems)))

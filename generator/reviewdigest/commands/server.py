@@ -4,17 +4,22 @@ import html
 import json
 import os
 import sys
-import threading
+import time
+from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from mimetypes import guess_type
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from socketserver import TCPServer
-from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from reviewdigest import urls
+from reviewdigest.commands.edition import Edition
+from reviewdigest.engine.stage import Output
 
 HOST = "127.0.0.1"
+_SECONDS_BETWEEN_LOOKS = 0.01
+_SECONDS_A_PAGE_STAYS_OPEN = 3
 _OWN = "/__reviewdigest__/"
 _RELOAD_SCRIPT = Path(__file__).with_name("reload.js")
 # Some systems' tables lack these or have them wrong, and browsers refuse a module of another type.
@@ -32,21 +37,23 @@ _BEFORE_ANY_SITE = (
 )
 
 
-class State(NamedTuple):
-    base_path: str = "/"
-    edition: str = ""  # changes with each good build
-    problems: str = ""
-
-
 class PreviewServer(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # on Windows it would let two servers share a port
     request_queue_size = 128
 
     def __init__(self, port: int) -> None:
         super().__init__((HOST, port), _Handler)
-        self.site = Path()
-        self.state = State()
-        self.has_built = threading.Event()
+        self.edition: Edition | None = None  # None from an edit until its records have been read
+        self.is_behind: Callable[[], bool] = lambda: False
+        self.asked_for: dict[str, float] = {}  # when a browser last showed or wanted each page
+
+    def open_pages(self) -> list[str]:
+        since = time.monotonic() - _SECONDS_A_PAGE_STAYS_OPEN
+        self.asked_for = {page: when for page, when in self.asked_for.copy().items() if when > since}
+        return list(self.asked_for)
+
+    def current(self) -> Edition | None:
+        return None if self.is_behind() else self.edition
 
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # HTTPServer's own would look up the host's name
@@ -61,47 +68,68 @@ class _Handler(BaseHTTPRequestHandler):
     server: PreviewServer
 
     def do_GET(self) -> None:
-        self.server.has_built.wait()
-        state = self.server.state
         written, _, query = self.path.partition("?")
-        path, base = unquote(written), unquote(state.base_path)
         if not _is_local(self.headers.get("Host", HOST)):
             self._send(403, b"This preview answers only at localhost.", ".txt")
-        elif path == f"{_OWN}state":
-            self._send(200, json.dumps(state._asdict()).encode(), ".json")
-        elif path == f"{_OWN}reload.js":
+        elif written == f"{_OWN}state":
+            self._send(200, json.dumps(self._state(parse_qs(query).get("page", [""])[0])).encode(), ".json")
+        elif written == f"{_OWN}reload.js":
             self._send(200, _RELOAD_SCRIPT.read_bytes(), ".js")
-        elif base != "/" and path in ("/", base[:-1]):
-            self._send(302, b"", ".txt", state.base_path)
-        elif path.startswith(base) and (file := self._file(path[len(base) :])):
-            if file.name == urls.HOME and not path.endswith(("/", urls.HOME, "index")):
-                self._send(302, b"", ".txt", f"{written}/{'?' * bool(query)}{query}")
-            else:
-                self._send_file(200, file, state)
         else:
-            self._send_file(404, self.server.site / urls.NOT_FOUND, state)
+            while not ((edition := self.server.current()) and self._answer(edition, written, query)):
+                time.sleep(_SECONDS_BETWEEN_LOOKS)
 
     do_HEAD = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         """Requests would bury the build's messages."""
 
-    def _file(self, name: str) -> Path | None:
-        if any(part.startswith(".") for part in name.split("/")) or any(sign in name for sign in "\\:\0"):
-            return None
-        site = os.path.realpath(self.server.site)
-        for candidate in (name, f"{name}.html", f"{name}/{urls.HOME}"):
-            file = os.path.realpath(f"{site}/{candidate}")
-            if file.startswith(site + os.sep) and os.path.isfile(file):
-                return Path(file)
-        return None
+    def _state(self, page: str) -> dict[str, object]:
+        """With no version until the build in hand has come to that page."""
+        edition = self.server.current() or Edition()
+        output = self._output(edition, page)
+        return {
+            "version": edition.version(output) if output or edition.is_complete else "",
+            "base_path": edition.base_path,
+            "is_complete": edition.is_complete,
+            "problems": edition.problems,
+            "warnings": edition.warnings,
+        }
 
-    def _send_file(self, status: int, file: Path, state: State) -> None:
-        try:
-            data = file.read_bytes()
-        except OSError:
-            return self._send(404, _with_reload(_BEFORE_ANY_SITE, state), ".html")
-        return self._send(status, _with_reload(data, state) if file.suffix == ".html" else data, file.suffix)
+    def _output(self, edition: Edition, page: str) -> Output | None:
+        """Only what the build has made can be served. Once it is complete, anything else is the 404 page."""
+        self.server.asked_for[page] = time.monotonic()
+        paths = [page, f"{page}.html", f"{page.removesuffix('/')}/{urls.HOME}".removeprefix("/")]
+        return edition.find(
+            [*([] if page.startswith(".") else paths), *([urls.NOT_FOUND] if edition.is_complete else [])]
+        )
+
+    def _answer(self, edition: Edition, written: str, query: str) -> bool:
+        """False if the build must get further first."""
+        path, base = unquote(written), unquote(edition.base_path)
+        if base != "/" and path in ("/", base[:-1]):
+            self._send(302, b"", ".txt", edition.base_path)
+            return True
+        page = path.removeprefix(base) if path.startswith(base) else ".."
+        output = self._output(edition, page)
+        data = edition.read(output) if output else None
+        if data is None and not edition.is_complete:
+            return False
+        if output is None or data is None:
+            self._send(404, _with_reload(_BEFORE_ANY_SITE, edition, page, output), ".html")
+        elif output.path == f"{page}/{urls.HOME}":
+            self._send(302, b"", ".txt", f"{written}/?{query}" if query else f"{written}/")
+        else:
+            suffix, is_missing = (
+                PurePosixPath(output.path).suffix,
+                output.path == urls.NOT_FOUND and page != output.path,
+            )
+            self._send(
+                404 if is_missing else 200,
+                _with_reload(data, edition, page, output) if suffix == ".html" else data,
+                suffix,
+            )
+        return True
 
     def _send(self, status: int, data: bytes, suffix: str, location: str = "") -> None:
         self.send_response(status)
@@ -126,8 +154,9 @@ def _is_local(host: str) -> bool:
     return name in (HOST, "localhost", "::1") or name.endswith(".localhost")
 
 
-def _with_reload(page: bytes, state: State) -> bytes:
-    base = html.escape(state.base_path)
-    tag = f'<script src="{_OWN}reload.js" data-edition="{state.edition}" data-base="{base}"></script>'
-    before, end, after = page.rpartition(b"</body>")
-    return before + tag.encode() + end + after if end else page + tag.encode()
+def _with_reload(data: bytes, edition: Edition, page: str, output: Output | None) -> bytes:
+    facts = {"page": page, "version": edition.version(output), "base": edition.base_path}
+    attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in facts.items())
+    tag = f'<script src="{_OWN}reload.js"{attributes}></script>'.encode()
+    before, end, after = data.rpartition(b"</body>")
+    return before + tag + end + after if end else data + tag
