@@ -20,13 +20,15 @@ function badge({ slug, label, symbol, reviews, is_decision: isDecision }) {
   sign.setAttribute("aria-hidden", "true");
   const made = element("span", { className: "badge" }, sign, " ", label);
   made.dataset.verdict = slug;
-  return isDecision || reviews > 1 ? [made, element("span", { className: "count" }, isDecision ? "decision" : `×${reviews}`)] : [made];
+  if (!isDecision && reviews === 1) return [made];
+  return [element("span", {}, made, " ", element("span", { className: "count" }, isDecision ? "decision" : `×${reviews}`))];
 }
 
 function panellist({ name, badge: { slug, label }, finding }, terms) {
-  const says = element("span", {}, label);
+  const says = element("b", {}, label);
   says.dataset.tone = slug;
-  return [element("li", {}, element("b", {}, name), " ", says, " ", ...marked(finding, terms))];
+  const found = finding ? [" ", element("p", { className: "finding" }, ...marked(finding, terms))] : [];
+  return [element("li", {}, name, " ", says, ...found)];
 }
 
 function date(seconds) {
@@ -53,7 +55,7 @@ export function cardFor(paper, content, options, terms) {
   if (!content.is_claim) card.querySelector("h3 .role").remove();
   fill("h3", [element("a", { href: `papers/${content.stem}.html` }, ...marked(content.headline, terms))]);
   fill(".reviewers", joined(content.panel.map((one) => panellist(one, terms)), " "));
-  fill(".finding", marked(content.finding, terms));
+  fill(":scope > .finding", marked(content.finding, terms));
   fill(".match", excerpt(paper.keyword.length ? [...content.body, keywords] : content.body, terms));
   const title = content.title && content.is_claim ? [element("cite", {}, ...marked(content.title, terms))] : [];
   const topics = paper.topic.slice(0, TOPICS_ON_A_CARD).map((slug) => [element("a", { href: `topics/${slug}.html` }, options.topic.get(slug).label)]);
