@@ -2,7 +2,7 @@
 {
   const ARXIV_ID = /^(?:arxiv:)?(\d{4}\.\d{4,5})(?:v\d+)?$/i;
   const ID_START = /^(?:\d{4}\.\d{4}|(?:arxiv|doi|openreview|local):|[a-z.-]+\/\d{7})/i;
-  const IN_PACKET = ".opening .note, #falsifier, #major-comments, #weaknesses, .reviews";
+  const IN_PACKET = ".opening .note, #falsifier, #major-comments, #weaknesses, .reviews, .credit";
   const { root, saved } = reviewdigest;
   const part = (id) => document.getElementById(id);
   const blank = (id) => part(id).content.firstElementChild.cloneNode(true);

@@ -72,9 +72,10 @@ def test_every_kind_of_page_is_accessible_and_fits_a_phone(every_kind, open_page
     if "?" in path:
         page.wait_for_selector("[data-paper]")
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true)), document.fonts.ready")
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for scheme in ("light", "dark"):
+    for scheme, width in (("light", 360), ("dark", 1280)):
+        page.set_viewport_size({"width": width, "height": 740})
         page.emulate_media(color_scheme=scheme)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
         violations = Axe().run(page).response["violations"]
         assert [(item["id"], item["nodes"][0]["html"][:120]) for item in violations] == []
 
