@@ -3,9 +3,19 @@
 The public surface is the names below, the command line, and `reviewdigest.cli.main`.
 """
 
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reviewdigest.api import Failure, build, check, read
+
 __version__ = "0.1.0"
-
-from reviewdigest.api import build, check, read
-from reviewdigest.problems import Failure
-
 __all__ = ["Failure", "__version__", "build", "check", "read"]
+
+
+def __getattr__(name: str) -> Any:
+    """Loaded when first used, since every command and every worker imports this package."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from reviewdigest import api
+
+    return getattr(api, name)

@@ -23,6 +23,8 @@ from reviewdigest.settings.site import READERS
 from reviewdigest.site.flat import FlatReview
 from reviewdigest.tomlfile.table import count
 
+__all__ = ["Failure", "build", "check", "read"]
+
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
 

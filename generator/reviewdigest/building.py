@@ -12,7 +12,6 @@ from reviewdigest.engine.folder import refuse_overlap
 from reviewdigest.engine.pool import Pool
 from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.workspace import is_own_folder
-from reviewdigest.pipeline import finish, make_site, read_shelf
 from reviewdigest.problems import Failure, Problem, system_error
 from reviewdigest.project import Project, ProjectReader, code_version
 from reviewdigest.records.discover import CONTENT, DRAFTS, find_content
@@ -22,6 +21,7 @@ from reviewdigest.theme.files import STATIC, TEMPLATES
 T = TypeVar("T")
 
 _FILES_FOR_A_WORKER = 150
+_FIRST_JOBS = "reviewdigest.shelf.reading"
 
 
 def build(request: Request, progress: Progress | None = None) -> Report:
@@ -56,7 +56,7 @@ def engine_for(request: Request, progress: Progress, clean: bool) -> Iterator[En
     if out and not is_own_folder(root, out):
         theme = TEMPLATES, STATIC, bundled(TEMPLATES), bundled(STATIC)
         refuse_overlap(root, out, [*request.content, CONTENT, DRAFTS, *theme, PACKAGE])
-    with open_engine(root, out, Pool(request.jobs), progress, code_version(), clean) as engine:
+    with open_engine(root, out, Pool(request.jobs, _FIRST_JOBS), progress, code_version(), clean) as engine:
         yield engine
 
 
@@ -72,6 +72,9 @@ def problems_in(fault: Failure | OSError, root: Path) -> list[Problem]:
 
 
 def _build(project: Project, engine: Engine) -> Report:
+    # Imported here, so that the workers are starting meanwhile.
+    from reviewdigest.pipeline import finish, make_site, read_shelf
+
     engine.scan()  # so that a folder that is not ours is refused before any work
     recalled = engine.recall(project.key, Report)
     report = recalled or make_site(project, read_shelf(project, engine), engine).report

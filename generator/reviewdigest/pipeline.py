@@ -19,7 +19,6 @@ from reviewdigest.site.jobs import CardJob, Entry, PaperJob, RelatedJob
 from reviewdigest.site.kit import Site, site_for
 from reviewdigest.site.link_check import Link, editors_links, link_warnings, pages_to_read
 from reviewdigest.site.listings import list_jobs
-from reviewdigest.site.related import Relation
 from reviewdigest.site.search_index import MANIFEST, manifest
 from reviewdigest.site.size import size_warnings
 from reviewdigest.site.tables import tables
@@ -37,15 +36,16 @@ class Made(NamedTuple):
 
 
 def read_shelf(project: Project, engine: Engine) -> Shelf:
-    return group(survey_project(project, engine), project)
+    return group(survey_project(project, engine), project, engine.load)
 
 
 def make_site(project: Project, shelf: Shelf, engine: Engine) -> Made:
     """Everything up to the moment that the site's folder changes."""
     site, papers = open_site(project, shelf, engine), shelf.papers
     links = _open_links(project, shelf, engine)
+    relations = engine.start([_related_job(project, shelf, engine)], "Related")
     cards = engine.run([CardJob(paper) for paper in papers], "Cards", site)
-    paper_jobs = plan.paper_jobs(papers, cards, _relations(project, shelf, engine))
+    paper_jobs = plan.paper_jobs(papers, cards, *relations())
     rendered = engine.run(paper_jobs, "Papers", site)
     entries = list(map(Entry, papers, cards, rendered))
 
@@ -107,7 +107,7 @@ def _open_links(project: Project, shelf: Shelf, engine: Engine) -> list[Link]:
     return links
 
 
-def _relations(project: Project, shelf: Shelf, engine: Engine) -> dict[str, tuple[Relation, ...]]:
+def _related_job(project: Project, shelf: Shelf, engine: Engine) -> RelatedJob:
     """From the terms of each paper's current reviews, and of its title and abstract where those are known."""
     papers = [paper for paper in shelf.papers if not paper.is_draft] if project.settings.shows("related") else []
     jobs = plan.terms_jobs(papers)
@@ -116,7 +116,7 @@ def _relations(project: Project, shelf: Shelf, engine: Engine) -> dict[str, tupl
     for paper in papers:
         of_reviews = [shelf.records[review.content].sound.terms for review in paper.current]
         terms.append((str(paper.id), " ".join([*of_reviews, own_terms.get(paper.id, "")])))
-    return engine.run([RelatedJob(tuple(terms))], "Related")[0]
+    return RelatedJob(tuple(terms))
 
 
 def _index(entries: Sequence[Entry], engine: Engine) -> None:

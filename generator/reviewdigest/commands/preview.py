@@ -90,10 +90,12 @@ class _Session:
 
     def follow_edits(self, engine: Engine) -> None:
         while True:
-            with suppress(_Overtaken):
+            try:
                 self._rebuild(engine)
                 engine.pool.dismiss()  # idle workers would only hold memory
                 self.watcher.wait_for_change()
+            except _Overtaken:
+                engine.abandon()
             self._server.edition = None
             self.watcher.settle()
 
@@ -103,6 +105,7 @@ class _Session:
         try:
             report = self._build(engine)
         except (Failure, OSError) as fault:
+            engine.abandon()
             report = Report(False, problems_in(fault, self.request.folder))
         engine.save()
         warnings = [problem for problem in report.problems if problem.severity is Severity.WARNING]

@@ -1,7 +1,7 @@
 """Does the jobs whose results are not already in the site. Reuse has this one rule, and no dependency graph."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
@@ -60,24 +60,35 @@ class Engine:
         if self.out:
             if self._seen is None:
                 stored = self._cache.get(self._key(b"seen"))
-                self._seen = decoded(_decoder(Seen), stored) if stored else {}
+                self._seen = decoded(msgpack.Decoder(Seen), stored) if stored else {}
             self._folder = SiteFolder(self.out, dict(self._seen))
 
     def run(self, jobs: Sequence[Job[R]], label: str, kit: Kit | None = None, afresh: bool = False) -> list[R]:
         """The jobs' results, in order. Their files become outputs as soon as each is ready."""
+        return self.start(jobs, label, kit, afresh)()
+
+    def start(
+        self, jobs: Sequence[Job[R]], label: str, kit: Kit | None = None, afresh: bool = False
+    ) -> Callable[[], list[R]]:
+        """As `run`, but other work can be done before the results are asked for."""
         basis = self._basis + (kit.key if kit else b"")
         keys = [digest(basis + msgpack.encode(job.identity())) for job in jobs]
         self.progress.tick()
         stale = {key: job for key, job in zip(keys, jobs, strict=True) if afresh or not self._reuse(key, job.returns)}
-        deliveries = self.progress.track(self._deliveries(list(stale.values()), kit), len(stale), label)
-        for delivery, (key, job) in zip(deliveries, stale.items(), strict=True):
-            for name, data in delivery.kept.items():
-                self._cache.put(name, data)
-            self._cache.put(key, delivery.done)
-            done = decoded(_decoder(Done[job.returns]), delivery.done)  # type: ignore[name-defined]
-            self._staged.update((output.path, output.digest) for output in done.outputs)
-            self._use(key, done)
-        return [self._used[key].result for key in keys]
+        under_way = self._dispatch(list(stale.values()), kit)
+
+        def results() -> list[R]:
+            deliveries = self.progress.track(self._ticking(under_way), len(stale), label)
+            for delivery, (key, job) in zip(deliveries, stale.items(), strict=True):
+                self._take(key, delivery, job.returns)
+            return [self._used[key].result for key in keys]
+
+        return results
+
+    def abandon(self) -> None:
+        """Stop a build midway. Work that was under way may have replaced staged files, so none is trusted."""
+        self.pool.dismiss()
+        self._staged = {}
 
     def write(self, path: str, data: bytes) -> None:
         """Add a file that takes no work to make."""
@@ -126,7 +137,7 @@ class Engine:
     def _reuse(self, key: bytes, returns: Any) -> bool:
         done = self._known.get(key)
         if done is None and (stored := self._cache.get(key)):
-            done = decoded(_decoder(Done[returns]), stored)
+            done = decoded(_done_decoder(returns), stored)
         if done is None or not all(map(self._holds, done.outputs)):
             return False
         self._use(key, done)
@@ -140,22 +151,26 @@ class Engine:
         for output in done.outputs:
             self.outputs[output.path] = output
 
-    def _deliveries(self, jobs: list[Job[Any]], kit: Kit | None) -> Iterator[Delivery]:
+    def _take(self, key: bytes, delivery: Delivery, returns: Any) -> None:
+        for name, data in delivery.kept.items():
+            self._cache.put(name, data)
+        self._cache.put(key, delivery.done)
+        done = decoded(_done_decoder(returns), delivery.done)
+        for output in done.outputs:
+            self._staged[output.path] = output.digest
+        self._use(key, done)
+
+    def _dispatch(self, jobs: list[Job[Any]], kit: Kit | None) -> Iterator[list[Delivery]]:
         batches = (Batch(kit, self.stage, part, self._needed_by(part)) for part in _by_effort(jobs))
-        is_long = sum(job.effort() for job in jobs) >= _EFFORT_WORTH_WORKERS
-        if self.pool.size > 1 and len(jobs) > 1 and (is_long or self.pool.is_running):
-            done = self.pool.map(batches, jobs[0].most_at_once)
-        else:
-            done = (self._workshop.run(batch, self.progress.tick) for batch in batches)
-        try:
-            for deliveries in done:
-                yield from deliveries
-                self.progress.tick()
-        except BaseException:
-            # Work that was under way may have replaced staged files, and must not go on doing so.
-            self.pool.dismiss()
-            self._staged = {}
-            raise
+        is_long = len(jobs) > 1 and sum(job.effort() for job in jobs) >= _EFFORT_WORTH_WORKERS
+        if jobs and self.pool.size > 1 and (is_long or self.pool.is_running):
+            return self.pool.map(batches, jobs[0].most_at_once)
+        return (self._workshop.run(batch, self.progress.tick) for batch in batches)
+
+    def _ticking(self, batches: Iterable[list[Delivery]]) -> Iterator[Delivery]:
+        for deliveries in batches:
+            yield from deliveries
+            self.progress.tick()
 
     def _needed_by(self, jobs: Iterable[Job[Any]]) -> dict[bytes, bytes]:
         return {name: self._cache.require(name) for job in jobs for name in job.needs()}
@@ -176,8 +191,8 @@ def open_engine(
 
 
 @cache
-def _decoder(kind: Any) -> msgpack.Decoder[Any]:
-    return msgpack.Decoder(kind)
+def _done_decoder(returns: Any) -> msgpack.Decoder[Done[Any]]:
+    return msgpack.Decoder(Done[returns])
 
 
 def _by_effort(jobs: Iterable[Job[Any]]) -> Iterator[list[Job[Any]]]:

@@ -70,6 +70,10 @@ class Job(Struct, Generic[R], frozen=True, array_like=True, tag=True):
     def run(self, bench: Bench) -> R:
         raise NotImplementedError
 
+    def start(self, bench: Bench) -> Callable[[], R]:
+        """All the jobs of a batch start before any ends, so that their tools can take a costly step once for all."""
+        return lambda: self.run(bench)
+
 
 class Done(Struct, Generic[R], frozen=True, array_like=True):
     """As the cache holds it."""
@@ -100,9 +104,10 @@ class Workshop:
     def run(self, batch: Batch, tick: Callable[[], None] = lambda: None) -> list[Delivery]:
         if batch.kit and batch.kit.key != self._key:
             self._tools, self._key = batch.kit.open(), batch.kit.key
+        benches = [Bench(self._tools, batch.stage, batch.stored, tick) for _ in batch.jobs]
+        endings = [job.start(bench) for job, bench in zip(batch.jobs, benches, strict=True)]
         deliveries = []
-        for job in batch.jobs:
-            bench = Bench(self._tools, batch.stage, batch.stored, tick)
-            done = Done(job.run(bench), tuple(bench.outputs), tuple(bench.kept))
+        for end, bench in zip(endings, benches, strict=True):
+            done = Done(end(), tuple(bench.outputs), tuple(bench.kept))
             deliveries.append(Delivery(msgpack.encode(done), bench.kept))
         return deliveries

@@ -16,6 +16,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from itertools import islice
 from typing import Self
 
 from reviewdigest.engine.jobs import Batch, Delivery
@@ -28,8 +29,19 @@ def _available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _in_turn(
+    running: deque[Future[list[Delivery]]], waiting: Iterator[Future[list[Delivery]]]
+) -> Iterator[list[Delivery]]:
+    while running:
+        deliveries = running.popleft().result()
+        running.extend(islice(waiting, 1))
+        yield deliveries
+
+
 class Pool:
-    def __init__(self, size: int | None = None) -> None:
+    def __init__(self, size: int | None, preload: str) -> None:
+        """`preload` is a module that each worker imports while it waits for its first batch."""
+        self._preload = preload
         self.size = size or _available_cores()
         self._threads = ThreadPoolExecutor(self.size)
         self._idle: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
@@ -67,14 +79,9 @@ class Pool:
             self._idle.put(self._threads.submit(self._start).result())
 
     def map(self, batches: Iterable[Batch], most_at_once: int | None) -> Iterator[list[Delivery]]:
-        """In order. Batches are drawn only a little ahead, so that memory stays bounded."""
-        running: deque[Future[list[Delivery]]] = deque()
-        for batch in batches:
-            running.append(self._threads.submit(self._call, batch))
-            if len(running) >= (most_at_once or _BATCHES_AHEAD * self.size):
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        """In order. The first start at once, and the rest are drawn only a little ahead, to bound memory."""
+        waiting = (self._threads.submit(self._call, batch) for batch in batches)
+        return _in_turn(deque(islice(waiting, most_at_once or _BATCHES_AHEAD * self.size)), waiting)
 
     def _call(self, batch: Batch) -> list[Delivery]:
         try:
@@ -100,6 +107,6 @@ class Pool:
         with self._starting:
             if self._is_dismissing:
                 raise Failure(error("the build was stopped"))
-            command = [sys.executable, "-P", "-m", "reviewdigest.engine.worker"]
+            command = [sys.executable, "-P", "-m", "reviewdigest.engine.worker", self._preload]
             self._workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
             return self._workers[-1]

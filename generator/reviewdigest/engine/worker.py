@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import traceback
+from importlib import import_module
 
 from reviewdigest.engine.jobs import Batch, Workshop
 
@@ -17,6 +18,7 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing printed can corrupt a reply
     batches: queue.SimpleQueue[Batch] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(batches,), daemon=True).start()
+    import_module(sys.argv[1])
     workshop = Workshop()
     while True:
         try:

@@ -1,14 +1,17 @@
 """Which papers are published, with which reviews, under which keywords and topics."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from reviewdigest.identifiers import PaperId
 from reviewdigest.model import KNOWN_VERDICTS, Text
 from reviewdigest.model.paper import Filed, Paper, Term
+from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, shortened
 from reviewdigest.project import Project
 from reviewdigest.records import history
@@ -16,7 +19,7 @@ from reviewdigest.settings.editorial import Decision
 from reviewdigest.settings.site import FILE, Settings
 from reviewdigest.shelf.answers import with_answers
 from reviewdigest.shelf.details import details_of, verdicts_of
-from reviewdigest.shelf.reading import Record, Survey
+from reviewdigest.shelf.reading import Record, Survey, fingerprint
 from reviewdigest.site.topics import topics_of
 from reviewdigest.slugs import slug, verdict_slug
 
@@ -31,14 +34,15 @@ class Shelf(NamedTuple):
     problems: list[Problem]
 
 
-def group(found: Survey, project: Project) -> Shelf:
-    by_paper: dict[PaperId, dict[bytes, Record]] = {}
-    for record in sorted(found.records, key=lambda record: record.head.is_draft):  # of two copies, the live one counts
-        by_paper.setdefault(record.head.paper, {}).setdefault(record.sound.fingerprint, record)
+def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Shelf:
+    """`load` gives a stored review by its name."""
+    by_paper: dict[PaperId, list[Record]] = {}
+    for record in found.records:
+        by_paper.setdefault(record.head.paper, []).append(record)
     shelf = Shelf([], [], {}, {*map(str, by_paper), *found.faulty}, list(found.problems))
     keywords = _Keywords(project)
     for paper_id in sorted(by_paper, key=str):
-        records = sorted(by_paper[paper_id].values(), key=_rank, reverse=True)
+        records = _distinct(by_paper[paper_id], load)
         decision = project.editorial.decisions.get(str(paper_id), _NO_DECISION)
         paper = _paper(records, decision, keywords, project, shelf.problems)
         if paper is None or decision.hidden:
@@ -57,9 +61,23 @@ def group(found: Survey, project: Project) -> Shelf:
     return shelf
 
 
+def _distinct(records: list[Record], load: Callable[[bytes], bytes]) -> list[Record]:
+    """Newest first, whatever the order of the files. Only records that tie can be copies, of which a live one counts."""
+    if len(records) == 1:
+        return records
+    distinct: list[Record] = []
+    for _, group in groupby(sorted(records, key=_rank, reverse=True), key=_rank):
+        tied = sorted(group, key=lambda record: (record.head.is_draft, record.sound.content))
+        copies: dict[bytes, Record] = {}
+        for record in tied:
+            same = fingerprint(msgpack.decode(load(record.sound.content), type=Review)) if len(tied) > 1 else b""
+            copies.setdefault(same, record)
+        distinct += copies.values()
+    return distinct
+
+
 def _rank(record: Record) -> tuple[object, ...]:
-    """Nothing in it depends on the order of the files."""
-    return history.age(record.head), history.reviewer_key(record.head), record.sound.fingerprint
+    return history.age(record.head), history.reviewer_key(record.head)
 
 
 def _paper(

@@ -34,7 +34,6 @@ class Sound(Value, frozen=True):
     head: Head
     gist: Gist
     content: bytes  # the name under which the cache holds the published review
-    fingerprint: bytes  # equal for records whose public content is equal
     terms: str  # by which related papers are found
     outline: bytes
 
@@ -188,12 +187,12 @@ def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:
     if rules.is_draft:
         review = replace(review, head=replace(review.head, is_draft=True))
     content = bench.keep(msgpack.encode(review))
-    sound = Sound(review.head, _gist(review), content, fingerprint(whole), _terms(review), outline(data))
+    sound = Sound(review.head, _gist(review), content, _terms(review), outline(data))
     return Reading(sound, tuple(problems))
 
 
 def fingerprint(review: Review) -> bytes:
-    """A draft that has been released equals its live copy."""
+    """Equal for records whose content is equal, however it was spelled. A released draft equals its live copy."""
     return digest(msgpack.encode(contents(replace(review, head=replace(review.head, is_draft=False)))))
 
 

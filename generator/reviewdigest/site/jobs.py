@@ -1,9 +1,9 @@
 """The units of work. Those that render hand themselves to `render.Renderer`, which is their kit's tools."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reviewdigest.digests import digest
 from reviewdigest.engine.jobs import Bench, Job
@@ -13,6 +13,14 @@ from reviewdigest.problems import Problem
 from reviewdigest.site.related import Relation, related
 from reviewdigest.site.search_index import index_shard
 from reviewdigest.site.terms import terms_of
+
+if TYPE_CHECKING:
+    from reviewdigest.site.render import Renderer
+
+
+def _renderer(bench: Bench) -> "Renderer":
+    renderer: Renderer = bench.tools
+    return renderer
 
 
 class Card(Value, frozen=True):
@@ -54,9 +62,8 @@ class CardJob(Job[Card], frozen=True):
     def effort(self) -> float:
         return 0.3
 
-    def run(self, bench: Bench) -> Card:
-        html = bench.tools.card(self.paper)
-        return Card(html, digest(html))
+    def start(self, bench: Bench) -> Callable[[], Card]:
+        return _renderer(bench).card(self.paper)
 
 
 class PaperJob(Job[Rendered], frozen=True):
@@ -76,9 +83,8 @@ class PaperJob(Job[Rendered], frozen=True):
     def effort(self) -> float:
         return 3 * len(self.paper.reviews)
 
-    def run(self, bench: Bench) -> Rendered:
-        rendered: Rendered = bench.tools.paper(self, bench)
-        return rendered
+    def start(self, bench: Bench) -> Callable[[], Rendered]:
+        return _renderer(bench).paper(self, bench)
 
 
 class PageJob(Job[tuple[Problem, ...]], frozen=True):
@@ -101,9 +107,8 @@ class PageJob(Job[tuple[Problem, ...]], frozen=True):
     def effort(self) -> float:
         return 0.25 + 0.02 * (len(self.cards) + len(self.stored))
 
-    def run(self, bench: Bench) -> tuple[Problem, ...]:
-        problems: tuple[Problem, ...] = bench.tools.page(self, bench)
-        return problems
+    def start(self, bench: Bench) -> Callable[[], tuple[Problem, ...]]:
+        return _renderer(bench).page(self, bench)
 
 
 class TermsJob(Job[str], frozen=True):

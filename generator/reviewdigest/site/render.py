@@ -1,13 +1,14 @@
 """Jobs to bytes."""
 
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from markupsafe import Markup
 from msgspec import msgpack
 
 from reviewdigest import __version__, urls
+from reviewdigest.digests import digest
 from reviewdigest.engine.jobs import Bench
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import Text
@@ -15,15 +16,14 @@ from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem
 from reviewdigest.site import exports, summaries, tables, wording
-from reviewdigest.site.jobs import PageJob, PaperJob, Rendered
+from reviewdigest.site.jobs import Card, PageJob, PaperJob, Rendered
 from reviewdigest.site.kit import Site
+from reviewdigest.site.press import Draft, Press
 from reviewdigest.site.review_page import History, ReviewPage
 from reviewdigest.site.search_entry import search_entry
 from reviewdigest.site.threads import threads
 from reviewdigest.site.view import PaperView
 from reviewdigest.site.writer import Sheet, Writer
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.katex import Typeset, Typesetter
 from reviewdigest.theme.templates import ROOT, Templates
 
 _REVIEW = msgpack.Decoder(Review)
@@ -35,8 +35,7 @@ class Renderer:
     def __init__(self, site: Site) -> None:
         self._site, self._settings = site, site.settings
         self._writer = Writer(site.settings.macros)
-        self._typesetter = Typesetter(site.settings.macros)
-        self._typeset: dict[Formula, Typeset] = {}  # for the job in hand
+        self._press = Press(site)
         navigation = self._navigation()
         self._tabs = {path for _, path in navigation}
         shared = {
@@ -68,18 +67,25 @@ class Renderer:
             uuid.NAMESPACE_URL, f"reviewdigest:{self._settings.site_id or self._settings.title}/{path}"
         ).urn
 
-    def card(self, paper: Paper) -> bytes:
-        self._start_sheet()
-        return self._render("excerpts/card.html", {"paper": self.view(paper)})
+    def card(self, paper: Paper) -> Callable[[], Card]:
+        self._writer.sheet = Sheet()
+        draft = self._draft("excerpts/card.html", {"paper": self.view(paper)})
+        return lambda: Card(html := self._press.filled(draft), digest(html))
 
-    def page(self, job: PageJob, bench: Bench) -> tuple[Problem, ...]:
-        self._start_sheet()
-        excerpts = [*(card.html for card in job.cards), *map(bench.load, job.stored)]
-        self._write(bench, job.path, job.template, job.context | {"excerpts": [Markup(e.decode()) for e in excerpts]})
-        # Texts from records are reported with their own pages.
-        return tuple(problem for text, problem in self._writer.sheet.problems(self._typeset) if text.file)
+    def page(self, job: PageJob, bench: Bench) -> Callable[[], tuple[Problem, ...]]:
+        excerpts = [
+            Markup(html.decode()) for html in (*(card.html for card in job.cards), *map(bench.load, job.stored))
+        ]
+        draft = self._page(job.path, job.template, job.context | {"excerpts": excerpts})
 
-    def paper(self, job: PaperJob, bench: Bench) -> Rendered:
+        def end() -> tuple[Problem, ...]:
+            self._write(job.path, draft, bench)
+            # Texts from records are reported with their own pages.
+            return tuple(problem for text, problem in self._press.problems(draft) if text.file)
+
+        return end
+
+    def paper(self, job: PaperJob, bench: Bench) -> Callable[[], Rendered]:
         paper = self.view(job.paper)
         wholes = {name: _REVIEW.decode(bench.load(name)) for name in job.needs()}
         posts = threads(job.paper, wholes)
@@ -88,49 +94,50 @@ class Renderer:
             for view in paper.reviews
         ]
         current = sorted((page for page in pages if page.view.is_current), key=lambda page: page.view.name.casefold())
+        published = [page for page in pages if page.view.filed.standing != "waiting"]
         context = {
             "paper": paper,
             "history": History(paper),
             "discussion": posts.get(None, []),
             "related": [(Markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours],
         }
-        problems: dict[bytes, list[Problem]] = {}
-        for page in pages:
-            self._start_sheet()
-            self._write(bench, page.view.path, "paper.html", context | {"page": page, "review": page.flat})
-            self._note_problems(page.view.filed.content, job.paper, wholes, problems)
+        drafts = {
+            page.view.path: self._page(page.view.path, "paper.html", context | {"page": page, "review": page.flat})
+            for page in pages
+        }
         if paper.is_panel:
-            self._start_sheet()
-            self._write(bench, paper.path, "panel.html", context | {"columns": current})
-            self._note_problems(None, job.paper, wholes, problems)
+            drafts[paper.path] = self._page(paper.path, "panel.html", context | {"columns": current})
+        if len(pages) > 1:  # what follows repeats their texts, whose problems are not the last page's
+            self._writer.sheet = Sheet()
         for path in _forwarding(paper):
-            self._write(bench, path, "forward.html", {"paper": paper})
-
-        published = [page for page in pages if page.view.filed.standing != "waiting"]
+            drafts[path] = self._draft("forward.html", {"paper": paper, "path": path})
         tested = [page for page in published if _has_a_test(page)]
-        return Rendered(
-            problems={name: tuple(found) for name, found in problems.items()},
-            falsifier=bench.keep(self._render("excerpts/falsifier.html", context | {"pages": tested}))
-            if tested
-            else b"",
-            split=bench.keep(self._render("excerpts/split.html", context)) if paper.is_split else b"",
-            search_entry=bench.keep(search_entry(summaries.searchable(paper, current)))
-            if self._settings.search
-            else b"",
-            rows=tables.rows(summaries.paper_row(paper), list(map(summaries.review_row, published))),
-        )
+        falsifier = self._draft("excerpts/falsifier.html", context | {"pages": tested}) if tested else None
+        split = self._draft("excerpts/split.html", context) if paper.is_split else None
+        entry = bench.keep(search_entry(summaries.searchable(paper, current))) if self._settings.search else b""
+        rows = tables.rows(summaries.paper_row(paper), list(map(summaries.review_row, published)))
 
-    def _note_problems(
-        self, shown: bytes | None, paper: Paper, wholes: Mapping[bytes, Review], found: dict[bytes, list[Problem]]
-    ) -> None:
-        """Each goes to the record that holds its text. `shown` is None for a page that repeats several reviews."""
-        if not (problems := list(self._writer.sheet.problems(self._typeset))):
-            return
-        replies = [(forum.content, reply) for forum in paper.forums for reply in wholes[forum.content].replies]
+        def end() -> Rendered:
+            for path, draft in drafts.items():
+                self._write(path, draft, bench)
+            kept = [bench.keep(self._press.filled(draft)) if draft else b"" for draft in (falsifier, split)]
+            return Rendered(self._problems(paper, drafts, wholes), kept[0], kept[1], entry, rows)
+
+        return end
+
+    def _problems(
+        self, paper: PaperView, drafts: Mapping[str, Draft], wholes: Mapping[bytes, Review]
+    ) -> dict[bytes, tuple[Problem, ...]]:
+        """Each goes to the record that holds its text. The side-by-side page adds only what no review's page has."""
+        replies = [(forum.content, reply) for forum in paper.paper.forums for reply in wholes[forum.content].replies]
         owners = {text: name for name, reply in replies for text in (reply.title, reply.text)}
-        for text, problem in problems:
-            if owner := owners.get(text, shown) or (text.file and paper.reviews[0].content):
-                found.setdefault(owner, []).append(problem)
+        shown: dict[str, bytes] = {paper.path: b""} | {view.path: view.filed.content for view in paper.reviews}
+        found: dict[bytes, list[Problem]] = {}
+        for path, content in shown.items():
+            for text, problem in self._press.problems(drafts[path]):
+                if owner := owners.get(text, content) or (text.file and paper.lead.filed.content):
+                    found.setdefault(owner, []).append(problem)
+        return {name: tuple(problems) for name, problems in found.items()}
 
     def _navigation(self) -> list[tuple[str, str]]:
         site, settings = self._site, self._settings
@@ -148,32 +155,16 @@ class Renderer:
         ]
         return [(label, path) for label, path, is_shown in links if is_shown]
 
-    def _start_sheet(self) -> None:
-        self._writer.sheet, self._typeset = Sheet(), {}
+    def _page(self, path: str, template: str, context: dict[str, Any]) -> Draft:
+        self._writer.sheet = Sheet()
+        return self._draft(template, context | {"path": path})
 
-    def _write(self, bench: Bench, path: str, template: str, context: dict[str, Any]) -> None:
+    def _draft(self, template: str, context: dict[str, Any]) -> Draft:
+        return self._press.draft(self.templates.render(template, context), self._writer.sheet)
+
+    def _write(self, path: str, draft: Draft, bench: Bench) -> None:
         root = urls.root_from(path, self._settings.base_url)
-        bench.write(path, self._render(template, context | {"path": path}).replace(ROOT.encode(), root.encode()))
-
-    def _render(self, template: str, context: dict[str, Any]) -> bytes:
-        """The page holds a stand-in for each formula, so that all of them go to KaTeX together."""
-        data = self.templates.render(template, context).encode()
-        if b"\x02" not in data:
-            return data
-        in_browser = self._settings.math == "browser"
-        formulas = dict.fromkeys(self._writer.sheet.formulas())
-        if self._site.verify_math or not in_browser:
-            self._typeset |= self._typesetter.typeset(formula for formula in formulas if formula not in self._typeset)
-        markup = {
-            formula.stand_in()[1:-1].encode(): formula.browser_html().encode()
-            if in_browser
-            else self._typeset[formula].html
-            for formula in formulas
-        }
-        parts = data.replace(b"\x03", b"\x02").split(b"\x02")
-        # A stand-in that a template's own filter has altered is shown as its source.
-        parts[1::2] = [markup.get(key) or Formula.from_stand_in(key).failed_html().encode() for key in parts[1::2]]
-        return b"".join(parts)
+        bench.write(path, self._press.filled(draft).replace(ROOT.encode(), root.encode()))
 
 
 def _forwarding(paper: PaperView) -> Iterator[str]:

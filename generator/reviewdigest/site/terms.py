@@ -24,30 +24,32 @@ _WORD = re.compile(r"(?<![^\W_])(\d?[^\W\d_][^\W_]{1,29})(?![^\W_])|[^\s-]")
 
 def terms_of(texts: Iterable[str], keywords: Iterable[str]) -> str:
     """Terms with spaces between them, each repeated by its weight. Two results can be joined with a space."""
-    mentions: Counter[str] = Counter()
-    pairs: Counter[tuple[str, str]] = Counter()
-    for keyword in keywords:
-        words = [word for word in _words(keyword) if word]
-        phrase = [JOINER.join(map(_in_phrase, words))] if 1 < len(words) <= 4 else []
-        mentions.update(dict.fromkeys([*phrase, *filter(_telling, words)], _KEYWORD_MENTIONS))
-    for text in texts:
-        words = _words(text)
-        mentions.update(filter(_telling, words))
-        pairs.update(pairwise(words))
-    for (first, second), count in pairs.items():
+    said = [term for keyword in keywords for term in _keyword_terms(keyword)]
+    # An empty word stands between two texts, as it does for punctuation.
+    words = [word for text in texts for word in (*_words(text), "")]
+    mentions = Counter([*said, *filter(_telling, words)])
+    for (first, second), count in Counter(pairwise(words)).items():
         if count > 1 and _telling(first) and second and second.lower() not in _common()["grammar"]:
             mentions[first + JOINER + second] += count
 
-    counts: Counter[str] = Counter()
+    counts: dict[str, int] = {}
     spellings: dict[str, str] = {}
     for term, count in mentions.items():
         key = term_key(term)
-        counts[key] += count
+        counts[key] = counts.get(key, 0) + count
         # A capital that is seen only once is likelier to start a sentence than a name.
         spelling = term.lower() if count == 1 and term.istitle() else term
         if key not in spellings or (spelling.islower() and not spellings[key].islower()):
             spellings[key] = spelling
-    return " ".join(spellings[key] for key, count in counts.most_common(_MOST_TERMS) for _ in range(count.bit_length()))
+    commonest = sorted(counts, key=counts.__getitem__, reverse=True)[:_MOST_TERMS]
+    return " ".join([spellings[key] for key in commonest for _ in range(counts[key].bit_length())])
+
+
+@lru_cache(maxsize=1 << 14)
+def _keyword_terms(keyword: str) -> tuple[str, ...]:
+    words = [word for word in _words(keyword) if word]
+    phrase = [JOINER.join(map(_in_phrase, words))] if 1 < len(words) <= 4 else []
+    return tuple(dict.fromkeys([*phrase, *filter(_telling, words)])) * _KEYWORD_MENTIONS
 
 
 @lru_cache(maxsize=1 << 16)

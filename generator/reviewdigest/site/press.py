@@ -1,0 +1,58 @@
+"""Formulas into pages. A draft holds a stand-in for each, so that those of many pages go to KaTeX together."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewdigest.model import Text
+from reviewdigest.problems import Problem
+from reviewdigest.site.kit import Site
+from reviewdigest.site.writer import Sheet
+from reviewdigest.text.formula import Formula
+from reviewdigest.text.katex import Typeset, Typesetter
+
+
+class Draft(NamedTuple):
+    data: bytes
+    sheet: Sheet  # of the texts that went into it
+
+
+class Press:
+    def __init__(self, site: Site) -> None:
+        self._in_browser = site.settings.math == "browser"
+        self._typesetter = Typesetter(site.settings.macros) if site.verify_math or not self._in_browser else None
+        self._waiting: dict[Sheet, None] = {}
+        self._typeset: dict[Formula, Typeset] = {}
+        self._markup: dict[bytes, bytes] = {}  # by what stands inside a stand-in
+
+    def draft(self, text: str, sheet: Sheet) -> Draft:
+        self._waiting[sheet] = None
+        return Draft(text.encode(), sheet)
+
+    def filled(self, draft: Draft) -> bytes:
+        """A draft must be filled before any is made for another batch."""
+        self._catch_up()
+        if b"\x02" not in draft.data:
+            return draft.data
+        parts = draft.data.replace(b"\x03", b"\x02").split(b"\x02")
+        # A stand-in that a template's own filter has altered is shown as its source.
+        parts[1::2] = [
+            self._markup.get(key) or Formula.from_stand_in(key).failed_html().encode() for key in parts[1::2]
+        ]
+        return b"".join(parts)
+
+    def problems(self, draft: Draft) -> Iterator[tuple[Text, Problem]]:
+        self._catch_up()
+        return draft.sheet.problems(self._typeset)
+
+    def _catch_up(self) -> None:
+        if not self._waiting:
+            return
+        formulas = dict.fromkeys(formula for sheet in self._waiting for formula in sheet.formulas())
+        self._waiting = {}
+        self._typeset = self._typesetter.typeset(formulas) if self._typesetter else {}
+        self._markup = {
+            formula.stand_in()[1:-1].encode(): (
+                formula.browser_html().encode() if self._in_browser else self._typeset[formula].html
+            )
+            for formula in formulas
+        }
