@@ -1,9 +1,11 @@
 """Times whole commands on an invented corpus, and prints Markdown tables.
 
-uv run --group benchmark python tests/benchmarks/run.py [hugo] [scale] [compact]
+uv run --group benchmark python tests/benchmarks/run.py [hugo] [scale] [compact] [preview] [import]
 """
 
+import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -13,12 +15,14 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from urllib.request import urlopen
 
 import click
 import corpus
 import psutil
 
-BUILD = [sys.executable, "-m", "reviewdigest", "build", "--base-url", "https://lab.example/digest"]
+COMMAND = [sys.executable, "-m", "reviewdigest"]
+BUILD = [*COMMAND, "build", "--base-url", "https://lab.example/digest"]
 HERE = Path(__file__).resolve().parent
 RIVAL_REVIEWS = 1000
 
@@ -107,15 +111,65 @@ def compact(work, reviews):
     report(f"{reviews:,} reviews, cold", work, reviews, "--clean")
 
 
-PARTS = "hugo", "scale", "compact"
+def until_served(address, text):
+    started = time.monotonic()
+    while time.monotonic() - started < 600:
+        with urlopen(address) as reply:
+            if text in reply.read().decode():
+                return time.monotonic() - started
+        time.sleep(0.02)
+    raise click.ClickException(f"{address} never showed {text}")
+
+
+def preview(work, reviews):
+    """From saving a record until its page is served, and until search has caught up."""
+    heading("An edit in the preview", "Its page", "Search")
+    for count in (reviews // 10, reviews):
+        folder = work / str(count)
+        corpus.write_files(count, folder / "content")
+        edited = sorted((folder / "content").iterdir())[count // 2]
+        record, waits = json.loads(edited.read_bytes()), []
+        command = [*COMMAND, "serve", "--no-open", "--port", "0"]
+        with subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as server:
+            try:
+                address = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
+                for number in range(5):
+                    time.sleep(2)
+                    record["pith_extraction"]["feed_headline"] = f"Edit number {number}"
+                    edited.write_text(json.dumps(record), "utf-8")
+                    page = until_served(f"{address}papers/{edited.stem}.html", f"Edit number {number}")
+                    waits.append((page, page + until_served(f"{address}search/shards.json", "{")))
+            finally:
+                server.terminate()
+        row(f"{count:,} reviews", *(f"{statistics.median(seconds):.2f} s" for seconds in zip(*waits, strict=True)))
+
+
+def importing(work, reviews):
+    heading("An OpenReview export in one file", "Time", "Peak memory")
+    for count in (reviews // 10, reviews):
+        folder = work / str(count)
+        folder.mkdir()
+        (export := folder / "export.json").write_text(json.dumps({"notes": list(corpus.notes(count))}), "utf-8")
+        cost = measured([*COMMAND, "add", export], folder)
+        row(
+            f"{count:,} reviews, {export.stat().st_size / 1e6:.0f} MB",
+            f"{cost.seconds:.1f} s",
+            f"{cost.megabytes:,.0f} MB",
+        )
+
+
+PARTS = "hugo", "scale", "compact", "preview", "import"
 
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--reviews", type=click.IntRange(10), default=10_000, show_default=True, help="For scale and compact.")
+@click.option("--reviews", type=click.IntRange(10), default=10_000, show_default=True, help="For all but hugo.")
 @click.option("--runs", type=click.IntRange(1), default=5, show_default=True, help="For hugo, which takes the median.")
 def main(parts, reviews, runs):
     benchmarks = {"hugo": (against_hugo, runs), "scale": (at_scale, reviews), "compact": (compact, reviews)}
+    benchmarks |= {"preview": (preview, reviews), "import": (importing, reviews)}
     for benchmark, amount in map(benchmarks.get, parts or PARTS):
         with tempfile.TemporaryDirectory(prefix="reviewdigest-benchmark-") as work:
             benchmark(Path(work), amount)
