@@ -15,7 +15,7 @@ PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *(R
 
 
 def section(page, heading):
-    return re.search(rf"(?ms)^#+ {re.escape(heading)}\n(.*?)(?=^#+ |\Z)", PAGES[page])[1]
+    return re.search(rf"(?ms)^#+ {re.escape(heading)}\n((?:```.*?```|.)*?)(?=^#+ |\Z)", PAGES[page])[1]
 
 
 def first_column(text):
@@ -51,7 +51,9 @@ def test_the_examples_work(digest):
     digest.write("reviewdigest.toml", settings).write("templates/base.html", example("theming.md", "Templates"))
     digest.write("content/editorial.toml", example("settings.md", "editorial.toml"))
     digest.add(record(keywords=["PINNs"]))
-    digest.write("content/least.json", example("records.md", "Records")).build("--strict", "--no-search")
+    digest.write("content/least.json", example("records.md", "The five-role record"))
+    digest.write("content/plain.json", example("records.md", "The plain record"))
+    digest.write("content/issues/2026-W33.md", example("site.md", "Issues")).build("--strict", "--no-search")
     shown = words(digest.page("papers/2504.14762.html").body)
     assert "The authors answered in v3." in shown and "How we choose papers" in shown
 
