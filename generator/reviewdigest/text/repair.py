@@ -5,6 +5,7 @@ import html.entities
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from reviewdigest.text import escapes
 from reviewdigest.text.braces import partners
@@ -15,7 +16,7 @@ DOUBLED = "doubled backslashes"
 TEXT_GROUP = r"\\(?:text(?:rm|it|bf|sf|tt|sc|up|normal)?|mbox|hbox|emph|tag\*?) ?\{"
 
 _NEEDS_CARE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\ufffe\uffff%&#]|\\[\\*_\[\]<>=+-]|\\(?:begin|text|[mh]box|emph|tag|unicode)"
+    r"[\x00-\x1f\x7f-\x9f\ufffe\uffff%&#]|\\[\\*_()\[\]<>=+-]|\\(?:begin|text|[mh]box|emph|tag|unicode)"
 )
 _NAME_GROUP = rf"(?:{TEXT_GROUP}|\\(?:mathrm|mathtt|operatorname)\{{)[^{{}}]*\}}"
 _ESCAPED_SUBSCRIPT = re.compile(r"\\_[{\\]|(?:\b[A-Za-z]|\})\\_[A-Za-z0-9]\b|\\[A-Za-z]{2,20}\\_")
@@ -56,6 +57,7 @@ def prepare(tex: str, display: bool, dollars: str) -> tuple[Formula, tuple[str, 
             ("an HTML entity", _entities),
             ("a bare %", _bare_percent),
             ("a Markdown escape", _markdown_escapes),
+            (r"\( or \) inside a formula", _inner_delimiters),
         )
         for name, rule in repairs:
             if (repaired := rule(tex)) != tex:
@@ -126,6 +128,19 @@ def _markdown_escapes(tex: str) -> str:
     subscripts = _ESCAPED_SUBSCRIPT.search(outside_text) and not re.search(r"(?<!\\)_", outside_text)
     signs = r"*\[\]<+" + ("_" if subscripts else "")
     return re.sub(rf"{_NAME_GROUP}|\\([{signs}])|\\.", lambda found: found[1] or found[0], tex)
+
+
+def _inner_delimiters(tex: str) -> str:
+    """Around the whole formula they only repeat its dollars. Elsewhere they are brackets, escaped for Markdown."""
+    closes, signs, at = partners(tex), [], 0
+    for found in re.finditer(rf"({TEXT_GROUP})|\\.", tex):
+        if found[1]:  # in text they do open a formula
+            at = max(at, closes.get(found.end() - 1, 0))
+        elif found[0] in (r"\(", r"\)") and found.start() >= at:
+            signs.append(found.start())
+    if len(signs) == 2 and tex[: signs[0] + 2].lstrip() == r"\(" and tex[signs[1] :].rstrip() == r"\)":
+        return tex[signs[0] + 2 : signs[1]]
+    return "".join(tex[after + 1 : before] for after, before in pairwise([-1, *signs, len(tex)]))
 
 
 def _code_points(tex: str) -> str:
