@@ -4,7 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import paper_id, record, words
+from reviewdigest.records.history import are_current
+from reviewdigest.shelf import answers
+from support import paper_id, plain, record, words
 
 NOTES = "content/editorial.toml"
 ATOM = "{http://www.w3.org/2005/Atom}"
@@ -150,3 +152,23 @@ def test_the_board_groups_by_outcome(digest):
     assert digest.listed("falsifiers/index.html") == [paper_id(number) for number in (1, 3, 2, 4)]
     evidence = digest.paper().css_first('#falsifier [data-outcome="refuted"] a')
     assert evidence.attributes["href"] == "https://lab.example/?a&b"
+
+
+def test_the_editors_comment_in_a_reply_is_left_out(digest):
+    built(digest.add(record()), reply(text="See <!-- ask okapi first -->`<!-- this -->`."))
+    assert digest.holding("okapi") == []
+    assert "See <!-- this -->." in words(digest.paper().css_first("[data-reply]"))
+
+
+def test_a_comment_that_is_never_closed_costs_a_reply_no_words(digest):
+    assert "never closed" in digest.add(record()).write(NOTES, reply(text="See <!-- okapi")).refused("build")
+
+
+def test_placing_replies_by_date_costs_in_proportion(digest, monkeypatch):
+    compared = []
+    monkeypatch.setattr(answers, "are_current", lambda heads: compared.extend(heads) or are_current(heads))
+    years = range(1960, 2020)
+    digest.add_lines(plain(created_at=f"{year}-01-01", finding=f"Found in {year}.") for year in years)
+    built(digest, "".join(reply(date=f"{year}-06-01", text=f"Answer{year}") for year in years))
+    assert len(compared) < 10 * len(years)
+    assert digest.holding("Answer1990") == digest.holding("Found in 1990.") != []

@@ -13,6 +13,8 @@ from reviewdigest.records.dates import parse_date
 from reviewdigest.settings.nearest import nearest
 from reviewdigest.settings.site import Topic
 from reviewdigest.slugs import slug
+from reviewdigest.text.remarks import UNCLOSED_COMMENT
+from reviewdigest.text.spans import without_comments
 from reviewdigest.tomlfile.table import Table, count, switch, text
 
 DECISION_KEYS = ("note", "note_date", "withdrawn", "hidden", "replies", "falsifier")
@@ -168,7 +170,7 @@ def _reply(table: Table) -> EditorReply | None:
     table.require("from", '"The authors"')
     table.require("date", "2026-09-01")
     table.require("text", '"Lemma 4 covers this case."')
-    author, when, said = table.read("from", _filled), table.read("date", _date), table.read("text", _filled)
+    author, when, said = table.read("from", _filled), table.read("date", _date), table.read("text", _reply_text)
     comment, review = table.read("comment", count), table.read("review", _tag) or ""
     if not (author and when and said):
         return None
@@ -194,6 +196,14 @@ def _filled(value: object) -> str:
     if not one_line(written := text(value)):
         raise Unreadable("this cannot be empty", "Write some text.")
     return written
+
+
+def _reply_text(value: object) -> str:
+    """A stray <!-- must neither hide the rest of another person's words nor show what the editor meant to hide."""
+    said, is_unclosed = without_comments(text(value))
+    if is_unclosed:
+        raise Unreadable("a comment is never closed", UNCLOSED_COMMENT.hint)
+    return _filled(said)
 
 
 def _date(value: object) -> datetime:

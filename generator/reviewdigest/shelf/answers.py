@@ -1,14 +1,16 @@
 """The replies and outcomes in `editorial.toml`, each given to the review that it belongs to."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections import deque
+from collections.abc import Collection, Iterable, Sequence
+from datetime import date
+from itertools import compress
 
 from msgspec.structs import replace
 
 from reviewdigest.model.paper import Filed, Outcome
 from reviewdigest.model.review import Reply
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
-from reviewdigest.records.history import are_current
+from reviewdigest.records.history import UNDATED, are_current, reviewer_key
 from reviewdigest.settings.editorial import Decision, EditorOutcome, EditorReply
 from reviewdigest.settings.site import Settings
 
@@ -19,9 +21,10 @@ def with_answers(
     reviews: Sequence[Filed], decision: Decision, settings: Settings, problems: list[Problem]
 ) -> list[Filed]:
     """`reviews` are newest first, drafts included. An entry that fits no single one is an error, and is left out."""
-    answered = list(reviews)
+    answered, finder = list(reviews), _Finder(reviews, decision, problems)
+    answers: dict[int, list[Reply]] = {}
     for reply in sorted(decision.replies, key=lambda reply: reply.date) if settings.shows("replies") else ():
-        if (place := _place_of(reply, reviews, problems)) is None:
+        if (place := finder.place_of(reply)) is None:
             continue
         review, comment = answered[place], reply.comment if settings.shows("major_comments") else None
         if comment and comment > review.gist.major_comments:
@@ -31,9 +34,11 @@ def with_answers(
             problems.append(_error(reply, message, "Correct the number, or remove it to answer the whole review."))
             continue
         answer = Reply(reply.author, reply.text, reply.date, kind="human", comment=comment)
-        answered[place] = replace(review, answers=(*review.answers, answer))
+        answers.setdefault(place, []).append(answer)
+    for place, own in answers.items():
+        answered[place] = replace(answered[place], answers=tuple(own))
     for outcome in decision.outcomes if settings.shows("falsifier") else ():
-        if (place := _place_of(outcome, reviews, problems)) is None:
+        if (place := finder.place_of(outcome)) is None:
             continue
         review = answered[place]
         if not review.gist.has_falsifier:
@@ -47,37 +52,68 @@ def with_answers(
     return answered
 
 
-def _place_of(entry: EditorReply | EditorOutcome, reviews: Sequence[Filed], problems: list[Problem]) -> int | None:
-    if entry.review:
+class _Finder:
+    """Which review an entry belongs to."""
+
+    def __init__(self, reviews: Sequence[Filed], decision: Decision, problems: list[Problem]) -> None:
+        self._reviews, self._problems = reviews, problems
+        self._by_tag: dict[str, list[int]] = {}
+        for place, review in enumerate(reviews):
+            self._by_tag.setdefault(review.tag, []).append(place)
+        entries: list[EditorReply | EditorOutcome] = [*decision.replies, *decision.outcomes]
+        self._by_day = _current_on({entry.date.date() for entry in entries if not entry.review}, reviews)
+
+    def place_of(self, entry: EditorReply | EditorOutcome) -> int | None:
+        reviews = self._reviews
         written = entry.review.lower().removesuffix(".html")  # a whole address names it too
-        places = [place for place, review in enumerate(reviews) if f"-{written}".endswith(f"-{review.tag}")]
-        places = [place for place in places if f"v{reviews[place].head.paper_version or 0}-" in written] or places
-        suggestion = did_you_mean(written, [review.tag for review in reviews])
-        cause = (
-            "several reviews have this tag" if places else f'no review has the tag "{shortened(written)}"{suggestion}'
-        )
-    else:
-        places = _current_on(entry.date, reviews)
-        cause = f"this is ambiguous: {len(places)} reviews were current on {entry.date.date()}"
-    if len(places) == 1:
-        return places[0]
-    named = ", ".join(_described(reviews[place]) for place in (places or range(len(reviews)))[:_MOST_NAMED])
-    problems.append(_error(entry, cause, f"Say which it belongs to, with one of: {named}."))
-    return None
+        if entry.review:
+            places = self._by_tag.get(written.rpartition("-")[2], [])
+            places = [place for place in places if f"v{reviews[place].head.paper_version or 0}-" in written] or places
+        else:
+            places = self._by_day[entry.date.date()]
+        if len(places) == 1:
+            return places[0]
+        if not entry.review:
+            cause = f"this is ambiguous: {len(places)} reviews were current on {entry.date.date()}"
+        elif places:
+            cause = "several reviews have this tag"
+        else:
+            cause = f'no review has the tag "{shortened(written)}"{did_you_mean(written, list(self._by_tag))}'
+        named = ", ".join(_described(reviews[place]) for place in (places or range(len(reviews)))[:_MOST_NAMED])
+        self._problems.append(_error(entry, cause, f"Say which it belongs to, with one of: {named}."))
+        return None
 
 
-def _current_on(date: datetime, reviews: Sequence[Filed]) -> list[int]:
-    """At any time of that day. A date before every review means the first of them."""
+def _current_on(days: Collection[date], reviews: Sequence[Filed]) -> dict[date, list[int]]:
+    """At any time of each day. A date before every review means the first of them."""
     live = [place for place, review in enumerate(reviews) if review.standing != "waiting"]
-    written = {place: created.date() for place in live if (created := reviews[place].head.created)}
-    day = max(date.date(), min(written.values())) if len(written) == len(live) else date.date()
-    by_evening = [place for place in live if place not in written or written[place] <= day]
-    by_morning = [place for place in by_evening if written.get(place) != day]
-    found: set[int] = set()
-    for places in filter(None, (by_morning, by_evening)):
-        current = are_current([reviews[place].head for place in places])
-        found.update(place for place, is_current in zip(places, current, strict=True) if is_current)
-    return sorted(found)
+    coming = deque(sorted((created.date(), place) for place in live if (created := reviews[place].head.created)))
+    written = [place for place in live if not reviews[place].head.created]
+    first = date.min if written else coming[0][0]
+    found: dict[date, list[int]] = {}
+    for day in sorted({max(day, first) for day in days}):
+        while coming and coming[0][0] < day:
+            written.append(coming.popleft()[1])
+        by_morning = _current(written, reviews)
+        while coming and coming[0][0] == day:
+            written.append(coming.popleft()[1])
+        written = _contenders(written, reviews)
+        found[day] = sorted(by_morning | _current(written, reviews))
+    return {day: found[max(day, first)] for day in days}
+
+
+def _current(places: Iterable[int], reviews: Sequence[Filed]) -> set[int]:
+    newest_first = sorted(places)
+    heads = [reviews[place].head for place in newest_first]
+    return set(compress(newest_first, are_current(heads))) if heads else set()
+
+
+def _contenders(places: Iterable[int], reviews: Sequence[Filed]) -> list[int]:
+    """All that can still decide what is current: each reviewer's newest, and the first of the latest version."""
+    heads = {place: reviews[place].head for place in sorted(places, reverse=True)}
+    newest = {(reviewer_key(head), head.is_five_role): place for place, head in heads.items()}
+    first = min(heads, key=lambda place: (-(heads[place].paper_version or 1), heads[place].created or UNDATED))
+    return list({first, *newest.values()})
 
 
 def _described(review: Filed) -> str:
