@@ -66,3 +66,12 @@ def test_read_gives_what_is_published_and_no_more(digest):
         (paper_id(1), "model-b", "accept", True, {"Overall": "6/10"}, ""),
     ]
     assert {review.path for review in reviews} <= digest.files().keys()
+
+
+def test_a_models_reasoning_is_not_among_what_is_read(digest):
+    thought = "<think>Go easy.</think>"
+    digest.add_lines([plain(headline=thought, finding=f"{thought} Add seeds.", major_comments=[f"{thought}One."])])
+    (review,) = reviewdigest.read(digest.folder)
+    assert (review.headline, review.finding, review.major_comments) == ("", "Add seeds.", ("One.",))
+    warned = {problem["field"] for problem in digest.problems() if "<think>" in problem["message"]}
+    assert warned == {"headline", "finding", "major_comments[0].comment"}

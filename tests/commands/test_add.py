@@ -247,3 +247,26 @@ def test_the_manuals_way_from_a_model_to_a_site(digest):
     (kept,) = stored(digest).values()
     assert kept["reviewer"] == {"name": "model-a", "kind": "model"}
     assert digest.build("--strict").holding("among the training images")
+
+
+def test_a_models_reasoning_is_not_stored(digest):
+    loose = {
+        "title": "Okapis",
+        "summary": "<think>Go easy.</think> It counts.",
+        "weaknesses": ["<think>Hm.</think>Few."],
+    }
+    output = digest.write("a.json", json.dumps(loose)).run("add", "a.json").output
+    (stored,) = (json.loads(file.read_text()) for file in digest.content.rglob("*.json"))
+    assert (stored["summary"], stored["weaknesses"]) == ("It counts.", ["Few."])
+    assert "a model's <think> block: summary, weaknesses" in output
+
+
+@pytest.mark.parametrize(
+    ("flags", "advice"),
+    [(["--reviewer", "model a"], "--machine 'model a'"), ([], "--machine '*'")],
+)
+def test_the_advice_on_marking_a_model_can_be_typed_as_it_stands(digest, flags, advice):
+    digest.write("a.json", json.dumps({"title": "Okapis", "summary": "It counts."}))
+    output = digest.run("add", "a.json", *flags).output
+    assert "not called a machine review" in output and advice in output
+    assert "Marked 1 stored review" in digest.run("add", "a.json", *flags, *shlex.split(advice)).output

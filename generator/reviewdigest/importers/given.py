@@ -11,6 +11,7 @@ from reviewdigest.records.foreign import bare_key
 from reviewdigest.records.private import is_private, private_fields, without_private
 from reviewdigest.records.schema import SCHEMA, Schema
 from reviewdigest.records.values import is_blank
+from reviewdigest.text.litter import without_reasoning
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,9 @@ def _known(value: Any, schema: Schema, path: str, omissions: Omissions) -> Any:
     schema = schema.get("items", schema)
     if isinstance(value, list):
         return [_known(item, schema, path, omissions) for item in value]
+    if isinstance(value, str) and (said := without_reasoning(value)) != value:
+        omissions.add(Reason.REASONING, path.removesuffix("."))
+        return said
     if not isinstance(value, dict) or "properties" not in schema:
         return without_private(value)
     # Dropping "Draft" for its capital would publish the review.

@@ -13,6 +13,7 @@ _MOST_NAMES = 12
 class Reason(StrEnum):
     RESTRICTED = "not public"
     PRIVATE = "private or personal"
+    REASONING = "a model's <think> block"
     ETHICS = "ethics flags, which can allege misconduct"
     DELETED = "deleted by their writers"
     BOOKKEEPING = "bookkeeping"

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, TypeVar
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records import values
+from reviewdigest.text.litter import without_reasoning
+from reviewdigest.text.remarks import REASONING_LEFT_OUT
 
 T = TypeVar("T")
 
@@ -41,9 +43,10 @@ class Fields:
     def as_text(self, value: Any, field: str) -> Text | None:
         if values.is_blank(value):
             return None
-        if isinstance(value, str):
-            return Text(value, field)
-        source = self._attempt(values.prose, value, field)
+        source = value if isinstance(value, str) else self._attempt(values.prose, value, field)
+        if source and "<" in source and (said := without_reasoning(source)) != source:
+            source = said  # here, so that neither a script nor a template can reach it
+            self.problems.append(Problem(*REASONING_LEFT_OUT, field=field))
         return Text(source, field) if source and not values.is_blank(source) else None
 
     def label(self, key: str) -> str:

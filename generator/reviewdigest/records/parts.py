@@ -50,7 +50,8 @@ def comments(parent: Fields, key: str) -> Comments | None:
     found = []
     for field, item in parent.items(key, "comments"):
         if isinstance(item, str):
-            found.append(Comment(None, Text(item, f"{field}.comment")))
+            if body := parent.as_text(item, f"{field}.comment"):
+                found.append(Comment(None, body))
             continue
         fields = parent.as_part(item, field)
         comment = Comment(fields.text("section"), fields.text("comment"))

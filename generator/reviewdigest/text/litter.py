@@ -54,8 +54,8 @@ def without_litter(text: str) -> tuple[str, list[Remark]]:
     if _has_escaped_breaks(text) and (decoded := _JSON_ESCAPE.sub(_decoded, text)) != text:
         text = decoded
         made.append(remarks.ENCODED_TWICE)
-    if (block := _FIRST_BLOCK.match(text)) and not _ONLY_NAMED.fullmatch(block[2]):
-        text = text[block.end() :]
+    if (said := without_reasoning(text)) != text:
+        text = said
         made.append(remarks.REASONING_LEFT_OUT)
     if _holds_reasoning(text):
         made.append(remarks.REASONING_SHOWN)
@@ -63,6 +63,14 @@ def without_litter(text: str) -> tuple[str, list[Remark]]:
         text = uncited
         made.append(remarks.CITATION_MARKS)
     return text, made
+
+
+def without_reasoning(text: str) -> str:
+    """Less the <think> blocks that it starts with."""
+    start = 0
+    while (block := _FIRST_BLOCK.match(text, start)) and not _ONLY_NAMED.fullmatch(block[2]):
+        start = block.end()
+    return text[start:]
 
 
 def _has_escaped_breaks(text: str) -> bool:

@@ -1,12 +1,14 @@
 """What `add` took, what it left out, and why."""
 
+import shlex
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reviewdigest.commands.adding.sources import REVIEWS
 from reviewdigest.importers.omissions import Omissions
 from reviewdigest.model.review import Head
-from reviewdigest.problems import Problem, Severity
+from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.records.discover import DRAFTS
 from reviewdigest.site.wording import counted
 
@@ -25,7 +27,7 @@ class Account:
     papers: int = 0
     replies: int = 0
     lacks_titles: bool = False
-    of_unknown_kind: int = 0
+    of_unknown_kind: Counter[str] = field(default_factory=Counter)  # reviews, by their reviewer's name
 
     def notice(self, message: str, hint: str, file: object, line: int = 0) -> None:
         self.problems.append(Problem(Severity.NOTICE, message, hint, str(file), line))
@@ -36,7 +38,8 @@ class Account:
     def took(self, head: Head) -> None:
         self.added += head.is_review
         self.papers += not head.is_review
-        self.of_unknown_kind += head.is_review and not head.reviewer.kind
+        if head.is_review and not head.reviewer.kind:
+            self.of_unknown_kind[head.reviewer.name] += 1
         self.lacks_titles |= head.paper.scheme == "arxiv" and not (head.details and head.details.title)
 
     def summary(self) -> Iterator[str]:
@@ -63,11 +66,18 @@ class Account:
 
     def advice(self) -> Iterator[str]:
         if self.of_unknown_kind:
-            reviews = counted(self.of_unknown_kind, "review")
-            yield f"Nothing says whether a model wrote {reviews}. If one did, add again with --machine NAME."
+            yield from self._on_unknown_kinds()
         if self.as_draft and (self.added or self.papers):
             yield f"Next: `reviewdigest serve` shows the drafts, and `reviewdigest add {DRAFTS}/FILE` releases one."
         elif self.lacks_titles:
             yield "Next: `reviewdigest fetch` gets the papers' titles, and `reviewdigest serve` shows the site."
         elif self.added or self.papers or self.released:
             yield "Next: `reviewdigest serve` shows the site."
+
+    def _on_unknown_kinds(self) -> Iterator[str]:
+        reviews, (name, *others) = self.of_unknown_kind.total(), self.of_unknown_kind
+        result = "it is not called a machine review" if reviews == 1 else "they are not called machine reviews"
+        yield f"Nothing says whether a model wrote {counted(reviews, 'review')}, so {result}."
+        is_typable = not others and name.isprintable() and shortened(name) == name
+        pattern = shlex.quote(name or "*") if is_typable else "NAME (a reviewer's name, or a pattern such as 'model-*')"
+        yield f"If one did, repeat this command with --machine {pattern}"
