@@ -7,7 +7,7 @@ import pytest
 
 from reviewdigest.commands import publish
 from reviewdigest.commands.github import pages_address
-from support import BASE_URL, Digest, paper_id, record
+from support import BASE_URL, Digest, paper_id, plain, record
 
 
 def git(folder, *arguments):
@@ -252,3 +252,9 @@ def test_reviewers_who_trade_verdicts_are_listed_first(digest, remote):
         "Changed in verdict (1):",
         [paper_id(5), "Accept, Reject -> Reject, Accept; model-a: Accept -> Reject; model-b: Reject -> Accept"],
     ]
+
+
+def test_a_reviewer_who_comes_or_goes_is_named_though_the_verdict_stays(digest, remote):
+    publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-b")]))
+    output = publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-c")]), "--dry-run")
+    assert listing(output) == ["Edited (1):", [paper_id(5), "Reject; model-c added: Reject; model-b gone: Reject"]]

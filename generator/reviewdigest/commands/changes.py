@@ -48,9 +48,9 @@ def compare(published: bytes, built: bytes) -> Changes:
     for name in sorted(before.keys() | after.keys()):
         old, new = before.get(name), after.get(name)
         if old and new and (change := _change_of_verdict(old, new)):
-            changes.verdicts.append(_line(name, change, new))
+            changes.verdicts.append(_line(name, change + _change_of_reviewers(old, new), new))
         elif old and new and _is_edited(old, new):
-            changes.edited.append(_line(name, _verdict(new), new))
+            changes.edited.append(_line(name, _verdict(new) + _change_of_reviewers(old, new), new))
         elif new and not old:
             changes.new.append(_line(name, _verdict(new), new))
         elif old and not new:
@@ -81,6 +81,16 @@ def _change_of_verdict(old: dict[str, Any], new: dict[str, Any]) -> str:
         changed = [name for name in after if name in before and before[name] != after[name]]
         parts += (f"{name}: {before[name]} -> {after[name]}" for name in changed)
     return "; ".join(parts)
+
+
+def _change_of_reviewers(old: dict[str, Any], new: dict[str, Any]) -> str:
+    """One can come or go while the paper's verdicts stay the same."""
+    if "reviewers" not in old:  # an earlier release did not name them
+        return ""
+    before, after = _by_reviewer(old), _by_reviewer(new)
+    added = [f"; {name} added: {verdict}" for name, verdict in after.items() if name not in before]
+    gone = [f"; {name} gone: {verdict}" for name, verdict in before.items() if name not in after]
+    return "".join(added + gone)
 
 
 def _by_reviewer(row: dict[str, Any]) -> dict[str, str]:
