@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import reviewdigest
 from reviewdigest.cli import main
-from support import ROOT, paper_id, record
+from support import ROOT, paper_id, plain, record
 
 LOOSE = {"title": "Counting okapis", "verdict": "Reject", "summary": "It counts them.", "weaknesses": ["One forest."]}
 SCIENTIST = {"Summary": "It counts.", "Quality": 2, "Clarity": 3, "Overall": 4, "Confidence": 5, "Decision": "Accept"}
@@ -270,3 +271,30 @@ def test_the_advice_on_marking_a_model_can_be_typed_as_it_stands(digest, flags, 
     output = digest.run("add", "a.json", *flags).output
     assert "not called a machine review" in output and advice in output
     assert "Marked 1 stored review" in digest.run("add", "a.json", *flags, *shlex.split(advice)).output
+
+
+def test_a_person_is_no_machine_however_the_kind_is_spelled(digest):
+    loose = {"title": "Okapis", "summary": "It counts.", "reviewer": {"name": "A. Author", "type": "Person"}}
+    digest.write("a.json", json.dumps(loose)).run("add", "a.json", "--machine", "*")
+    assert [review.reviewer_kind for review in reviewdigest.read(digest.folder)] == ["human"]
+
+
+@pytest.mark.parametrize("key", ["is_draft", "isDraft"])
+def test_a_draft_is_known_by_its_other_name(digest, key):
+    digest.write("a.json", json.dumps(plain(1, **{key: True}))).run("add", "a.json")
+    digest.add_lines([plain(2, **{key: True})]).write("drafts/b.json", json.dumps(plain(3, **{key: True})))
+    assert reviewdigest.read(digest.folder) == []
+    digest.run("add", "drafts/b.json")
+    assert [review.paper_id for review in reviewdigest.read(digest.folder)] == ["2402.00003"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "names"),
+    [([], ["Reviewer 1", "Reviewer 2"]), (["--reviewer", "model-a"], ["model-a (1)", "model-a (2)"])],
+)
+def test_the_reviews_of_one_list_are_equals_though_they_name_nobody(digest, flags, names):
+    reviews = [{"summary": "Too few.", "verdict": "reject"}, {"summary": "Enough.", "verdict": "accept"}]
+    digest.write("a.json", json.dumps({"title": "Okapis", "reviews": reviews}))
+    assert [digest.run("add", "a.json", *flags).exit_code for _ in range(2)] == [0, 0]
+    found = sorted((review.reviewer, review.verdict, review.is_current) for review in reviewdigest.read(digest.folder))
+    assert found == [(names[0], "reject", True), (names[1], "accept", True)]

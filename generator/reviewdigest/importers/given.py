@@ -78,7 +78,7 @@ def _known(value: Any, schema: Schema, path: str, omissions: Omissions) -> Any:
     if not isinstance(value, dict) or "properties" not in schema:
         return without_private(value)
     # Dropping "Draft" for its capital would publish the review.
-    spellings = {bare_key(name): name for name in schema["properties"]} | {"license": "licence"}
+    spellings = {bare_key(name): name for name in schema["properties"]} | {"license": "licence", "isdraft": "draft"}
     kept = {}
     for key, item in value.items():
         name = spellings.get(bare_key(key))

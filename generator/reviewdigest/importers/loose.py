@@ -1,5 +1,6 @@
 """The JSON that a model writes when it is given no schema, converted key by key."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ from reviewdigest.importers.loose_values import names
 from reviewdigest.importers.omissions import Omissions, Reason
 from reviewdigest.importers.wording import filled, fingerprint, heading
 from reviewdigest.records.foreign import SECTION_NAMES, TEXT_NAMES, bare_key
-from reviewdigest.records.plain import FORMAT
+from reviewdigest.records.plain import FORMAT, KINDS
 from reviewdigest.records.private import is_private
 from reviewdigest.records.schema import SCHEMA
 from reviewdigest.records.values import is_blank
@@ -78,6 +79,26 @@ def each_review(original: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 def convert(original: dict[str, Any], given: Given, omissions: Omissions) -> dict[str, Any]:
     return identified(complete_plain(plain_fields(original, omissions), given, omissions), original)
+
+
+def told_apart(records: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The reviews of one list are equals, so those that have the same byline are numbered."""
+    bylines = Counter(map(_byline, records))
+    return [
+        _numbered(record, number) if bylines[_byline(record)] > 1 else record
+        for number, record in enumerate(records, 1)
+    ]
+
+
+def _byline(record: dict[str, Any]) -> str:
+    when = [record.get(key) for key in ("created_at", "review_version", "paper_version")]
+    return fingerprint([record["paper"].get("id"), record.get("reviewer", {}).get("name"), *when])
+
+
+def _numbered(record: dict[str, Any], number: int) -> dict[str, Any]:
+    reviewer = record.get("reviewer", {})
+    name = f"{reviewer['name']} ({number})" if "name" in reviewer else f"Reviewer {number}"
+    return record | {"reviewer": reviewer | {"name": name}}
 
 
 def identified(record: dict[str, Any], original: object) -> dict[str, Any]:
@@ -199,8 +220,8 @@ class _Review:
         is_model = bare_key(key) not in _REVIEWER
         if isinstance(value, dict):
             for inner, item in value.items():
-                if bare_key(inner) in ("kind", "type") and str(item).lower() in ("model", "human"):
-                    self.reviewer["kind"] = item.lower()
+                if bare_key(inner) in ("kind", "type") and (kind := KINDS.get(bare_key(str(item)))):
+                    self.reviewer["kind"] = kind
                 elif bare_key(inner) in ("name", "reader", "model"):
                     self.take("model" if is_model or bare_key(inner) == "model" else key, item)
                 else:

@@ -12,6 +12,7 @@ from reviewdigest.records.fields import Fields
 from reviewdigest.slugs import slug
 
 LEVELS = ("low", "moderate", "medium", "high")
+_DRAFT = re.compile(r"[\W_]*(?:is[\W_]*)?draft[\W_]*", re.IGNORECASE)
 
 
 def section(
@@ -97,9 +98,13 @@ def warn_of_a_lost_zero(record: Fields, key: str, arxiv_id: str) -> None:
         record.report(Severity.WARNING, key, message, "Compare it with the paper's page on arXiv.")
 
 
+def is_draft_key(key: str) -> bool:
+    """It counts in any spelling, because missing it would publish the review."""
+    return bool(_DRAFT.fullmatch(key))
+
+
 def is_draft(record: Fields, if_unclear: Severity) -> bool:
-    """The key counts in any letter case, because missing it would publish the review."""
-    for key in [key for key in record.data if key.strip().lower() == "draft"]:
+    for key in filter(is_draft_key, record.data):
         value = record.raw(key)
         answer = values.yes_or_no(value) if isinstance(value, str | int | float) else value
         if answer == "yes":

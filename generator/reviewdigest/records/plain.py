@@ -13,7 +13,7 @@ from reviewdigest.records.fields import Fields
 from reviewdigest.records.parts import passage, points, section
 
 FORMAT = "reviewdigest/1"
-_KINDS: dict[str, Kind] = {
+KINDS: dict[str, Kind] = {
     **dict.fromkeys(("model", "machine", "llm", "ai"), "model"),
     **dict.fromkeys(("human", "person"), "human"),
 }
@@ -154,10 +154,10 @@ def _role(value: object) -> str:
 
 
 def _kind(value: object) -> Kind:
-    if (kind := values.choice(value, tuple(_KINDS))) not in _KINDS:
+    if (kind := values.choice(value, tuple(KINDS))) not in KINDS:
         message = f'unknown kind "{shortened(kind)}"{did_you_mean(kind, ("model", "human"))}'
         raise Unreadable(message, 'Write "model" or "human", or remove the field.')
-    return _KINDS[kind]
+    return KINDS[kind]
 
 
 def _address(value: object) -> str:

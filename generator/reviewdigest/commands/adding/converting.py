@@ -16,6 +16,7 @@ from reviewdigest.importers.omissions import Reason
 from reviewdigest.problems import Problem, Unreadable
 from reviewdigest.records import foreign
 from reviewdigest.records.decode import decode, decode_exactly
+from reviewdigest.records.parts import is_draft_key
 from reviewdigest.records.private import without_private
 from reviewdigest.records.read import characters
 from reviewdigest.records.split import Piece
@@ -97,7 +98,8 @@ class Converter:
             around = self.experiments.around(source.file, original)
             records = [ai_scientist.convert(original, around, self.given, omissions)]
         elif kind:
-            records = [loose.convert(review, self.given, omissions) for review in loose.each_review(original)]
+            reviews = loose.each_review(original)
+            records = loose.told_apart([loose.convert(review, self.given, omissions) for review in reviews])
         else:
             records = [complete_plain(original, self.given, omissions)]
         if characters(original) > max(2 * characters(records), _LITTLE):
@@ -107,4 +109,4 @@ class Converter:
 
 
 def released(record: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in record.items() if foreign.bare_key(key) != "draft"}
+    return {key: value for key, value in record.items() if not is_draft_key(key)}
