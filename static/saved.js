@@ -46,6 +46,12 @@
     return page;
   }
 
+  /** A review that has no comments or weaknesses by those names gives the sections that it has. */
+  function packetParts(page) {
+    const hasObjections = page.querySelector("#major-comments, #weaknesses, .reviews");
+    return [...page.querySelectorAll(hasObjections ? IN_PACKET : `${IN_PACKET}, [id^="section-"]`)];
+  }
+
   function cardFrom(id, page, address) {
     const card = blank("entry");
     const fill = (slot, nodes) => (nodes.length ? card.querySelector(slot).append(...nodes) : card.querySelector(slot).remove());
@@ -64,7 +70,7 @@
     fill(".source", inside(".opening .source"));
     fill(".byline", inside(".opening .byline"));
     fill(".flags", [...page.querySelectorAll(".opening .flags > *")]);
-    fill(".packet", [...page.querySelectorAll(IN_PACKET)]);
+    fill(".packet", packetParts(page));
     // Several papers share this page, so no id would be unique, and their headings now stand under the card's.
     for (const named of card.querySelectorAll("[id]")) named.removeAttribute("id");
     for (const heading of card.querySelectorAll(".packet :is(h2, h3, h4, h5)")) {

@@ -24,7 +24,8 @@ def site(tmp_path_factory, host):
         plain(DOI, "model-b", "accept"),
         plain(paper_id(3), "model-a", "accept"),
     ]
-    digest.add_lines([record(1), record(2), *reviews])
+    loose = plain(paper_id(4), "model-a", "reject") | {"major_comments": [], "sections": [{"text": "It is thin."}]}
+    digest.add_lines([record(1), record(2), *reviews, loose])
     digest.write("content/editorial.toml", f'[papers."{paper_id(2)}"]\nwithdrawn = "No."')
     return host(digest.build("--no-search", "--math", "browser"))
 
@@ -85,3 +86,7 @@ def test_the_packet_has_every_verdict_and_the_file_every_paper(site, open_page):
     alone, several = (card.inner_text() for card in page.locator("[data-paper]").all())
     assert all(text in alone for text in ("Accept", "Found by model-a.", "Count to", "Too few seeds."))
     assert all(text in several for text in ("Reject", "Accept", "Found by model-a.", "Found by model-b."))
+
+
+def test_a_review_without_numbered_comments_gives_the_packet_its_sections(site, open_page):
+    expect(open_page(f"{site}saved.html?ids={paper_id(4)}").locator(".packet")).to_contain_text("It is thin.")
