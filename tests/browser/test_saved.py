@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from support import Digest, paper_id, record
+from support import Digest, paper_id, record, words
 
 DOI = "doi:10.1000/a,b&c"
 
@@ -90,3 +90,13 @@ def test_the_packet_has_every_verdict_and_the_file_every_paper(site, open_page):
 
 def test_a_review_without_numbered_comments_gives_the_packet_its_sections(site, open_page):
     expect(open_page(f"{site}saved.html?ids={paper_id(4)}").locator(".packet")).to_contain_text("It is thin.")
+
+
+def test_reviews_under_one_licence_are_credited_in_one_sentence(digest):
+    sources = {name: {"url": f"https://a.example/{name}", "licence": "CC BY 4.0"} for name in ("model-a", "model-b")}
+    digest.add_lines([plain(paper_id(1), name, "accept") | {"source": source} for name, source in sources.items()])
+    (credit,) = digest.build("--no-search").paper().css(".credit")
+    assert "under CC BY 4.0. Originals: " in words(credit)
+    assert {link.text(): link.attributes["href"] for link in credit.css("a")} == {
+        name: source["url"] for name, source in sources.items()
+    }
