@@ -59,11 +59,13 @@ def notes(count):
 
     def note(name, forum, parent, kind, signature, **content):
         return {
-            **{"id": name, "forum": forum, "replyto": parent, "cdate": 1_700_000_000_000, "readers": ["everyone"]},
-            **{
-                "invitations": [f"Venue/2026/Conference/-/{kind}"],
-                "signatures": [f"Venue/2026/Conference/{signature}"],
-            },
+            "id": name,
+            "forum": forum,
+            "replyto": parent,
+            "cdate": 1_700_000_000_000,
+            "readers": ["everyone"],
+            "invitations": [f"Venue/2026/Conference/-/{kind}"],
+            "signatures": [f"Venue/2026/Conference/{signature}"],
             "content": {key: {"value": value} for key, value in content.items()},
         }
 

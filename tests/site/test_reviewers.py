@@ -143,3 +143,24 @@ def test_a_draft_shows_only_when_asked_for_and_hides_nothing(digest):
 def test_a_released_draft_is_not_shown_twice(digest):
     digest.add(record(1)).write("drafts/a.json", json.dumps(record(1))).build("--drafts")
     assert "drafts/index.html" not in digest.files()
+
+
+def test_the_claim_beside_a_verdict_is_from_a_review_that_gives_one(digest):
+    scored = plain(1, "b", headline="Claim B", verdict=None, created_at="2026-09-01")
+    digest.add_lines([plain(1, "a", headline="Claim A", verdict="reject"), scored]).build()
+    assert words(digest.page("index.html").css_first("[data-paper] h3 a")) == "Claim A"
+
+
+def test_an_outcome_on_a_card_of_several_reviews_says_whose_falsifier_was_run(digest):
+    digest.add_lines([plain(1, "a", falsifier="Run it."), plain(1, "b", created_at="2026-09-01")])
+    outcome = f'[papers."{paper_id(1)}".falsifier]\noutcome = "refuted"\ndate = 2026-08-31\n'
+    digest.write("content/editorial.toml", outcome)
+    digest.build()
+    assert words(digest.page("index.html").css_first(".flag.outcome")) == "Claim refuted (falsifier from a)"
+
+
+def test_the_advice_to_run_add_hides_no_other_error(digest):
+    loose = {"title": "A", "summary": "s"}
+    digest.add_lines([loose, loose, {"arxiv_id": paper_id(1)}])
+    found = reviewdigest.check(digest.folder).problems
+    assert [problem.line for problem in found if problem.severity == "error"] == [1, 3]

@@ -62,7 +62,7 @@ def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Sh
 
 
 def _distinct(records: list[Record], load: Callable[[bytes], bytes]) -> list[Record]:
-    """Newest first, whatever the order of the files. Only records that tie can be copies, of which a live one counts."""
+    """Newest first, whatever the order of the files. Only records that tie can be copies; a live one counts."""
     if len(records) == 1:
         return records
     distinct: list[Record] = []

@@ -175,8 +175,11 @@ def survey(
 
 def _with_one_call_to_add(problems: list[Problem]) -> Iterable[Problem]:
     """An export holds many notes, and each would say the same."""
-    first = next((problem for problem in problems if problem.hint == RUN_ADD and problem.severity == "error"), None)
-    return [first] if first and all(problem.severity == "error" for problem in problems) else problems
+    calls = [problem for problem in problems if problem.hint == RUN_ADD and problem.severity == "error"]
+    if len(calls) < 2:
+        return problems
+    repeated = set(calls[1:])
+    return [problem for problem in problems if problem is calls[0] or problem not in repeated]
 
 
 def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:

@@ -104,7 +104,11 @@ class PaperView:
         current = [review for review in self.reviews if review.is_current]
         self.lead = current[0]  # the newest
         self.current = sorted(current, key=lambda review: review.name.casefold())
-        self.claim = next((review.head.headline for review in current if review.head.headline), None)
+        # The claim stands beside the verdicts, so it comes from a review that gives one if it can.
+        claimants = [review for review in current if review.head.headline]
+        judges = [review for review in claimants if review.head.verdict]
+        self.claim = (judges or claimants)[0].head.headline if claimants else None
+        self.has_verdicts = any(review.head.verdict for review in current)
         self.headline = (
             self.claim or self.title or Text(self.id if paper.id.scheme == "arxiv" else self.label or self.id)
         )
@@ -146,7 +150,10 @@ class PaperView:
             marks.append(Mark("split", "Split decision"))
         if replied := self.replied(review.filed for review in self.current):
             marks.append(Mark("reply", replied))
-        marks += [Mark("outcome", review.outcome_label) for review in self.current if review.outcome]
+        for review in self.current:
+            if review.outcome:
+                whose = f" (falsifier from {review.name})" if self.is_panel else ""
+                marks.append(Mark("outcome", review.outcome_label + whose))
         if behind := next((review for review in self.current if review.newer_version), None):
             marks.append(
                 Mark("version", f"This review is of v{behind.head.paper_version}; v{behind.newer_version} is out")
