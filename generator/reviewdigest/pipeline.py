@@ -22,7 +22,6 @@ from reviewdigest.site.listings import list_jobs
 from reviewdigest.site.search_index import MANIFEST, manifest
 from reviewdigest.site.size import size_warnings
 from reviewdigest.site.tables import tables
-from reviewdigest.theme.overrides import template_warnings
 
 _NO_RECORDS = "found no records to publish"
 _SET_BASE_URL = "Set base_url in reviewdigest.toml, or pass --base-url."
@@ -138,7 +137,11 @@ def _page_problems(entries: Sequence[Entry], shelf: Shelf) -> Iterator[Problem]:
 def _site_problems(project: Project, shelf: Shelf, engine: Engine) -> Iterator[Problem]:
     settings = project.settings
     yield from issue_warnings(project.issues, shelf.papers, shelf.known)
-    yield from template_warnings(project.templates)
+    if project.templates:
+        # Imported here, because a process that only hands out work has no other use for Jinja.
+        from reviewdigest.theme.overrides import template_warnings
+
+        yield from template_warnings(project.templates)
     yield from size_warnings(engine.outputs.values(), settings)
     if engine.out and not settings.base_url:
         yield Problem(Severity.NOTICE, _NO_BASE_URL, f"{_SET_BASE_URL} {_NOT_FOUND_PAGE}")

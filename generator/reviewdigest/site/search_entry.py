@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 import orjson
 
+from reviewdigest.site.search_index import FACETS
 from reviewdigest.site.search_words import words
 from reviewdigest.site.view import Badge, Mark
-
-FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
 
 # Two letters that `words` never leaves, so they can serve as marks. static/search/words.js has the same two.
 # Pagefind answers a word that it lacks with any shorter word that starts it. With an end mark, none does.

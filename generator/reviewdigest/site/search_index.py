@@ -15,8 +15,8 @@ import orjson
 from reviewdigest import urls
 from reviewdigest.digests import digest
 from reviewdigest.problems import Failure, error
-from reviewdigest.site.search_entry import FACETS
 
+FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
 SHARD_SIZE = 1000
 MANIFEST = urls.SEARCH_INDEX + "shards.json"
 _RUNTIME = ("pagefind.js", "wasm.unknown.pagefind")

@@ -66,7 +66,8 @@ _MATH_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": 
 _MATH_ACCENTS |= {"\u20d7": "vec", "\u0338": "not"}
 _MATH_FONTS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "FRAKTUR": "mathfrak", "BLACK-LETTER": "mathfrak"}
 _SCRIPTS = {"<super>": "textsuperscript", "<sub>": "textsubscript"}
-_CHARACTER = re.compile(r"[^\W_][\u0300-\u036f\u20d0-\u20ff]*|.")
+# A letter with its accents, or any character but those that TeX takes as they are.
+_CHARACTER = re.compile(r"[^\W_][\u0300-\u036f\u20d0-\u20ff]+|[^A-Za-z0-9 .,:]")
 # A Greek word is no formula.
 _FOREIGN_WORD = re.compile(r"[\u0370-\u03ff\u1f00-\u1fff]{4,}")
 _SCRIPT_RUN = re.compile(r"(\\textsu(?:per|b)script\{)[^{}]*\}(?:\1[^{}]*\})+")

@@ -50,8 +50,6 @@ class _Theme:
 
 def template_warnings(own: Mapping[str, bytes]) -> list[Problem]:
     """For the files in the editor's `templates/`."""
-    if not own:
-        return []
     sources = {name: data.decode(json.detect_encoding(data), "replace") for name, data in own.items()}
     return override_warnings(
         sources, {name: file.read_text("utf-8") for name, file in built_in_files(TEMPLATES).items()}

@@ -36,7 +36,7 @@ class Templates:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._environment.globals.update(shared, root=Markup(ROOT), part=cache(self._part))
+        self._environment.globals.update(shared, root=ROOT, part=cache(self._part))
         self._environment.filters.update(filters)
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
