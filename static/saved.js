@@ -62,7 +62,7 @@
     unwrap("h1 a, .opening .status a");
     card.dataset.paper = id;
     card.querySelector("h3 a").href = address;
-    if (!page.querySelector(".claims")) card.querySelector("h3 .role").remove();
+    if (!page.querySelector(".claims")) card.querySelector("h3 > b").remove();
     fill(".status", inside(".opening .status"));
     fill("h3 a", inside("h1"));
     fill(".finding", [...page.querySelectorAll("#finding .prose")]);

@@ -230,7 +230,8 @@ globalThis.reviewdigestTypeset = (() => {
       maxSize: 10,
       maxExpand: expansions(tex),
     });
-    const html = tree.toMarkup();
+    // HTML needs neither MathML's namespace nor a style's last semicolon, which come to over 1 KB a review.
+    const html = tree.toMarkup().replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "").replaceAll('em;"', 'em"');
     if (html.length > MOST_HTML) throw new Error("It is too large");
     return boxed(html, tree, tex, display);
   };

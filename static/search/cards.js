@@ -52,7 +52,7 @@ export function cardFor(paper, content, options, terms) {
   card.dataset.paper = paper.id;
   const flags = content.marks.map(({ kind, label }) => [element("span", { className: `flag ${kind}` }, label)]);
   fill(".status", joined([...content.badges.map(badge), paper.created === null ? [] : [date(paper.created)], ...flags], " "));
-  if (!content.is_claim) card.querySelector("h3 .role").remove();
+  if (!content.is_claim) card.querySelector("h3 > b").remove();
   fill("h3", [element("a", { href: `papers/${content.stem}.html` }, ...marked(content.headline, terms))]);
   fill(".reviewers", joined(content.panel.map((one) => panellist(one, terms)), " "));
   fill(":scope > .finding", marked(content.finding, terms));

@@ -1,4 +1,4 @@
-"""The exports: a row for each paper and a row for each review, as CSV and as JSON Lines."""
+"""The exports: a row for each paper, as CSV and as JSON Lines, and a row for each review, as CSV."""
 
 import codecs
 import csv
@@ -22,7 +22,7 @@ REVIEW_COLUMNS = (
     *("paper_id", "paper_version", "reviewer", "reviewer_kind", "verdict", "confidence", "scores"),
     *("falsifier", "outcome", "current", "created_at", "licence", "url"),
 )
-PATHS = (urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV, urls.EACH_REVIEW_JSON_LINES)
+PATHS = (urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV)
 
 _STARTS_FORMULA = re.compile(r"""["\s]*[=+\-@＝＋－＠]""")
 # A signed number and plain words. With no operator, bracket or bar, a spreadsheet could do nothing with it.
@@ -32,7 +32,7 @@ _SIGNED_NUMBER = re.compile(r"\s*[+-]\d[\d.,]*%?(?:\s+[^\W_](?:[^\W_]|[.,:%’]|
 def tables(entries: Sequence[Entry]) -> Iterator[tuple[str, bytes]]:
     """Without the byte-order mark, Excel reads UTF-8 as the system's own encoding."""
     entries = newest_first(entries)
-    headers = codecs.BOM_UTF8 + _csv_line(PAPER_COLUMNS), b"", codecs.BOM_UTF8 + _csv_line(REVIEW_COLUMNS), b""
+    headers = codecs.BOM_UTF8 + _csv_line(PAPER_COLUMNS), b"", codecs.BOM_UTF8 + _csv_line(REVIEW_COLUMNS)
     for number, (path, header) in enumerate(zip(PATHS, headers, strict=True)):
         yield path, b"".join([header, *(entry.rendered.rows[number] for entry in entries)])
     ids = (entry.paper.id for entry in entries)
@@ -45,7 +45,6 @@ def rows(paper: Mapping[str, Any], reviews: Sequence[Mapping[str, Any]]) -> tupl
         _csv_row(paper, PAPER_COLUMNS),
         _json_row(paper, PAPER_COLUMNS),
         b"".join(_csv_row(review, REVIEW_COLUMNS) for review in reviews),
-        b"".join(_json_row(review, REVIEW_COLUMNS) for review in reviews),
     )
 
 
