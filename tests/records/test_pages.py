@@ -64,3 +64,8 @@ def test_an_issue(text, title, introduction, picks):
 def test_a_mistake_in_an_issue(name, text, expected):
     (problem,) = read_issues({name: text.encode()})[1]
     assert problem.file == name and expected in str(problem)
+
+
+def test_a_file_among_the_issues_that_names_no_date_is_skipped():
+    issues, (problem,) = read_issues({"issues/notes.md": b"To do"})
+    assert (issues, problem.severity) == ({}, "notice")

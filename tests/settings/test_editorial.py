@@ -155,5 +155,5 @@ def test_the_editors_topics():
 
 def test_withdrawn_is_known_but_not_listed():
     settings = load_settings(None, [])
-    assert settings.verdict("WITHDRAWN").label == "Withdrawn by the authors" and "withdrawn" not in settings.verdicts
+    assert settings.verdict("WITHDRAWN").label == "Withdrawn" and "withdrawn" not in settings.verdicts
     assert [settings.knows(verdict) for verdict in ("Withdrawn", "REJECT", "maybe")] == [True, True, False]

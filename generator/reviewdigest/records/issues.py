@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.model import Text, one_line
-from reviewdigest.problems import Problem, Unreadable, describe, error
+from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records.markdown import first_heading, markdown_text, without_comments
 from reviewdigest.tomlfile.table import Table, text, texts
 
@@ -40,8 +40,11 @@ def read_issues(files: Mapping[str, bytes]) -> tuple[dict[str, EditorIssue], lis
     issues: dict[str, EditorIssue] = {}
     problems = []
     for file, data in files.items():
-        if not (week := parse_week(PurePath(file).stem)):
-            problems.append(error("this file's name is no ISO week", "Name it as 2026-W33.md.", file=file))
+        name, hint = PurePath(file).stem, "Name an issue as 2026-W33.md."
+        if not re.search(r"\d", name):  # a README, say, and no slip in a week's name
+            problems.append(Problem(Severity.NOTICE, "skipped, because its name is no week", hint, file))
+        elif not (week := parse_week(name)):
+            problems.append(error("this file's name is no ISO week", hint, file=file))
         elif week in issues:
             problems.append(error(f"{issues[week].file} is for the same week", "Join the two files.", file=file))
         else:

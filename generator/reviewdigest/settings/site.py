@@ -38,7 +38,7 @@ _VERDICTS = (
     Verdict("unverdicted", "Unverdicted", "The review reached no verdict.", NEUTRAL, "?"),
 )
 # The fate of a paper and no judgement of it, so it is not among the verdicts that every site lists.
-_WITHDRAWN = Verdict("withdrawn", "Withdrawn by the authors", "The authors withdrew the paper.", NEUTRAL, "–")
+_WITHDRAWN = Verdict("withdrawn", "Withdrawn", "The paper was withdrawn.", NEUTRAL, "–")
 _PREVIEW_FORMATS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 
 
