@@ -20,7 +20,8 @@ def test_init_gives_a_digest_that_builds(digest):
 
 
 def test_every_commented_setting_is_valid(digest):
-    digest.add(record()).run("init", ".")
+    digest.add(record(keywords=["dropout"])).run("init", ".")
+    digest.write("static/logo.svg", "<svg/>")
     text = re.sub(r"(?m)^# (\w+ = |\[)", r"\1", (digest.folder / "reviewdigest.toml").read_text())
     assert len(tomllib.loads(text)) > 10
     assert digest.write("reviewdigest.toml", text).problems() == []
