@@ -64,3 +64,8 @@ def test_an_odd_version_or_doi_does_not_cost_the_title():
         (Severity.WARNING, "latest_version"),
         (Severity.WARNING, "doi"),
     ]
+
+
+def test_a_line_may_be_longer_than_a_record():
+    papers, problems = read(json.dumps({"id": "2401.00001", "title": "T", "own": "x" * 2_000_000}))
+    assert (papers["2401.00001"].title, problems) == ("T", [])

@@ -64,7 +64,8 @@ def entries(file: str, data: bytes, problems: list[Problem]) -> Iterator[Entry]:
 def _objects(file: str, data: bytes, problems: list[Problem]) -> Iterator[tuple[int, bytes, dict[str, Any] | None]]:
     """Each row's line, its bytes and, if they are parsed already, its fields.
 
-    Plain lines, as `fetch` writes them, need no splitter. It takes over at the first line of any other kind.
+    A row on a line of its own may be of any size, as format version 1 allows. The splitter, which has a record's
+    limits, takes over at the first line of any other kind.
     """
     stream = io.BytesIO(data)
     for number, line in enumerate(stream, 1):
