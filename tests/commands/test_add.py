@@ -298,3 +298,23 @@ def test_the_reviews_of_one_list_are_equals_though_they_name_nobody(digest, flag
     assert [digest.run("add", "a.json", *flags).exit_code for _ in range(2)] == [0, 0]
     found = sorted((review.reviewer, review.verdict, review.is_current) for review in reviewdigest.read(digest.folder))
     assert found == [(names[0], "reject", True), (names[1], "accept", True)]
+
+
+@pytest.mark.parametrize(
+    ("reply", "place"),
+    [
+        ({"model": "m", "choices": [{"message": {"role": "assistant", "content": "Fine."}}]}, "choices[0].message"),
+        ({"role": "assistant", "content": [{"type": "text", "text": json.dumps(LOOSE)}]}, "content[0].text"),
+        (
+            {"candidates": [{"content": {"parts": [{"text": f"Here:\n```json\n{json.dumps(LOOSE)}\n```"}]}}]},
+            "candidates[0].content.parts[0].text",
+        ),
+        ({"model": "m", "response": json.dumps(LOOSE, indent=2), "done": True}, "response"),
+    ],
+)
+def test_a_chat_apis_whole_reply_is_refused_with_the_place_of_its_answer(digest, reply, place):
+    digest.write("in.json", json.dumps(reply)).write("content/reviews/in.json", json.dumps(reply))
+    for command in (["add", "in.json"], ["add", "in.json", "--paper", "2402.00001"], ["check"]):
+        output = digest.refused(*command)
+        assert f"the model's answer is inside it, at {place}" in output
+        assert "is missing" not in output

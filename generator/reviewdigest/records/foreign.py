@@ -55,7 +55,7 @@ _JUDGEMENTS = {"verdict", "decision", "recommendation", "rating", "score", "scor
 
 def foreign_kind(record: dict[str, Any]) -> str:
     """Which other tool's this object is, or nothing if it is a record or no review at all."""
-    if is_plain(record) or any(isinstance(record.get(role), dict) for role in _ROLES):
+    if is_plain(record) or has_roles(record):
         return ""
     keys = {bare_key(key) for key in record}
     if "arxiv_id" in record and "verdict" in record:
@@ -80,6 +80,10 @@ def _wraps_a_review(field: tuple[str, object]) -> bool:
         and isinstance(inner, dict)
         and any(bare_key(name) in _ONLY_LOOSE_TEXTS for name in inner)
     )
+
+
+def has_roles(record: dict[str, Any]) -> bool:
+    return any(isinstance(record.get(role), dict) for role in _ROLES)
 
 
 def has_judgement(record: dict[str, Any]) -> bool:

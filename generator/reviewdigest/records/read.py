@@ -10,6 +10,7 @@ from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem, Severity, Unreadable, error, errors, shortened, system_error
 from reviewdigest.records import five_role, foreign, plain
+from reviewdigest.records.chat import place_of_answer
 from reviewdigest.records.decode import decode, line_of
 from reviewdigest.records.fields import Fields
 from reviewdigest.records.private import is_private, private_fields
@@ -85,6 +86,9 @@ def _refusal(data: dict[str, Any]) -> Problem | None:
         if isinstance(inner, dict) and ("arxiv_id" in inner or foreign.is_plain(inner)):
             hint = "Save the records themselves: as an array, or one on each line."
             return error(f'the records are wrapped in an object, under "{shortened(key)}"', hint)
+    if "verdict" not in data and not foreign.has_roles(data) and (place := place_of_answer(data)):
+        hint = "Save only the answer's text, which should be a review in JSON, and run `reviewdigest add` on that."
+        return error(f"this is a chat API's reply, and the model's answer is inside it, at {shortened(place)}", hint)
     return None
 
 
