@@ -11,10 +11,10 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from reviewdigest.text.form import Form
-from reviewdigest.text.latex import math_symbols
+from reviewdigest.text.math.latex import math_symbols
+from reviewdigest.text.output.to_markdown import checklist_item
+from reviewdigest.text.output.to_tex import escape_tex, to_tex
 from reviewdigest.text.prose import Prose
-from reviewdigest.text.to_markdown import checklist_item
-from reviewdigest.text.to_tex import escape_tex, to_tex
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text("utf-8"))

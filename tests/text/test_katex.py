@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from reviewdigest.text import katex, v8
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.parser import Form
+from reviewdigest.text.math import katex, v8
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.parse.parser import Form
 from reviewdigest.text.prose import Prose
 
 
@@ -126,7 +126,7 @@ def test_a_limit_on_virtual_memory_is_a_failure_with_a_remedy():
 import resource
 resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
 from reviewdigest.problems import Failure
-from reviewdigest.text.katex import Formula, Typesetter
+from reviewdigest.text.math.katex import Formula, Typesetter
 try:
     Typesetter({}).typeset([Formula("x", False)])
 except Failure as failure:

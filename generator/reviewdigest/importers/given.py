@@ -11,7 +11,7 @@ from reviewdigest.records.foreign import bare_key
 from reviewdigest.records.private import is_private, private_fields, without_private
 from reviewdigest.records.schema import SCHEMA, Schema
 from reviewdigest.records.values import is_blank
-from reviewdigest.text.litter import without_reasoning
+from reviewdigest.text.parse.litter import without_reasoning
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records import values
-from reviewdigest.text.litter import without_reasoning
+from reviewdigest.text.parse.litter import without_reasoning
 from reviewdigest.text.remarks import REASONING_LEFT_OUT
 
 T = TypeVar("T")

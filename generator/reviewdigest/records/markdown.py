@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.problems import Unreadable
-from reviewdigest.text import spans
+from reviewdigest.text.parse import spans
 
 
 class Heading(NamedTuple):

@@ -13,8 +13,8 @@ from reviewdigest.records.dates import parse_date
 from reviewdigest.settings.nearest import nearest
 from reviewdigest.settings.site import Topic
 from reviewdigest.slugs import slug
+from reviewdigest.text.parse.spans import without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT
-from reviewdigest.text.spans import without_comments
 from reviewdigest.tomlfile.table import Table, count, switch, text
 
 DECISION_KEYS = ("note", "note_date", "withdrawn", "hidden", "replies", "falsifier")

@@ -11,8 +11,8 @@ from reviewdigest.site import wording
 from reviewdigest.site.review_page import ReviewPage
 from reviewdigest.site.view import PaperView
 from reviewdigest.text.form import Form
-from reviewdigest.text.to_markdown import checklist_item
-from reviewdigest.text.to_tex import escape_tex
+from reviewdigest.text.output.to_markdown import checklist_item
+from reviewdigest.text.output.to_tex import escape_tex
 
 _AUTHORS_IN_COINS = 30
 _AFFILIATION = re.compile(r"\s*\((?:[^()]|\([^()]*\))*\)")

@@ -6,7 +6,7 @@ from reviewdigest import urls
 from reviewdigest.site import wording
 from reviewdigest.site.issues import Issue
 from reviewdigest.site.view import PaperView
-from reviewdigest.text.to_markdown import escape_markdown
+from reviewdigest.text.output.to_markdown import escape_markdown
 
 
 def issue_as_markdown(issue: Issue, papers: Sequence[PaperView]) -> str:

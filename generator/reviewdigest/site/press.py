@@ -7,8 +7,8 @@ from reviewdigest.model import Text
 from reviewdigest.problems import Problem
 from reviewdigest.site.kit import Site
 from reviewdigest.site.writer import Sheet
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.katex import Typeset, Typesetter
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.katex import Typeset, Typesetter
 
 
 class Draft(NamedTuple):

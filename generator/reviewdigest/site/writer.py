@@ -9,11 +9,11 @@ from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.site.links import site_link, with_links_from
 from reviewdigest.text.form import BY_THE_EDITOR, Form
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.katex import Typeset
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.katex import Typeset
+from reviewdigest.text.output.to_markdown import to_markdown
+from reviewdigest.text.output.to_tex import to_tex
 from reviewdigest.text.prose import Prose, is_bare
-from reviewdigest.text.to_markdown import to_markdown
-from reviewdigest.text.to_tex import to_tex
 from reviewdigest.theme.templates import ROOT
 
 Written = Text | str | None  # a string is a copy, such as a keyword on an index, and is not reported

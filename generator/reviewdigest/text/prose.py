@@ -8,19 +8,19 @@ from html import escape
 from markdown_it.token import Token
 
 from reviewdigest.model import one_line
-from reviewdigest.text import outline
 from reviewdigest.text.form import BY_THE_EDITOR, FROM_ARXIV, ONE_LINE, Form
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.ligatures import may_have_ligatures, with_ligatures
-from reviewdigest.text.litter import may_cite, may_have_litter, without_litter
-from reviewdigest.text.parser import parse
-from reviewdigest.text.plain_math import Macros
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.plain_math import Macros
+from reviewdigest.text.output.scripts import flat_script
+from reviewdigest.text.output.to_html import FOR_PAGES, Style, to_html
+from reviewdigest.text.output.to_markdown import escape_line_starts, escape_markdown, formula_as_markdown, to_markdown
+from reviewdigest.text.output.to_plain import formula_as_plain, to_plain
+from reviewdigest.text.parse import outline
+from reviewdigest.text.parse.ligatures import may_have_ligatures, with_ligatures
+from reviewdigest.text.parse.litter import may_cite, may_have_litter, without_litter
+from reviewdigest.text.parse.parser import parse
+from reviewdigest.text.parse.spans import MARK, Code, lift, without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT, Remark, on_repairs
-from reviewdigest.text.scripts import flat_script
-from reviewdigest.text.spans import MARK, Code, lift, without_comments
-from reviewdigest.text.to_html import FOR_PAGES, Style, to_html
-from reviewdigest.text.to_markdown import escape_line_starts, escape_markdown, formula_as_markdown, to_markdown
-from reviewdigest.text.to_plain import formula_as_plain, to_plain
 
 _FLAT_SCRIPT = re.compile(r"([\^_]\{[^{}\x02\n]{1,200}\})")
 # A star or underscore that is not inside a word, or a script that is not flat.

@@ -3,8 +3,8 @@
 import re
 
 from reviewdigest.text import remarks
+from reviewdigest.text.math.vocabulary import commands
 from reviewdigest.text.remarks import Remark
-from reviewdigest.text.vocabulary import commands
 
 _CODE = r"```(?s:.*?)```|`[^`\n]*`"
 _THINK = r"(?:think(?:ing)?|thought|reasoning|scratchpad)"

@@ -10,12 +10,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
-from reviewdigest.text import escapes
-from reviewdigest.text.braces import partners
-from reviewdigest.text.dollars import is_bracket_formula, is_dollar_formula
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.quotes import unquoted
-from reviewdigest.text.repair import DOUBLED, TEXT_GROUP, prepare
+from reviewdigest.text.math.braces import partners
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.repair import DOUBLED, TEXT_GROUP, prepare
+from reviewdigest.text.parse import escapes
+from reviewdigest.text.parse.dollars import is_bracket_formula, is_dollar_formula
+from reviewdigest.text.parse.quotes import unquoted
 
 MARK = re.compile("\x02(\\d+)\x03")
 LONGEST_SPAN = 8000

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from reviewdigest.text.tex_rules import ACCENTS
-from reviewdigest.text.vocabulary import symbols
+from reviewdigest.text.math.vocabulary import symbols
+from reviewdigest.text.parse.tex_rules import ACCENTS
 
 _TOKEN = re.compile(r"\\[A-Za-z]+\*?|\\.|\s+|.", re.DOTALL)
 _MOST_LEVELS = 40

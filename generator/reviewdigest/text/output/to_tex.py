@@ -8,10 +8,10 @@ from markdown_it.token import Token
 
 from reviewdigest.model import one_line
 from reviewdigest.text.form import Form
-from reviewdigest.text.latex import is_safe_math, math_symbols
-from reviewdigest.text.plain_math import Macros, plain_math
+from reviewdigest.text.math.latex import is_safe_math, math_symbols
+from reviewdigest.text.math.plain_math import Macros, plain_math
+from reviewdigest.text.parse.tex_rules import ACCENTS, LETTERS
 from reviewdigest.text.prose import Prose
-from reviewdigest.text.tex_rules import ACCENTS, LETTERS
 
 _STYLES = {
     "em": "emph",

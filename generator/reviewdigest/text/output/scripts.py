@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from reviewdigest.text.braces import partners
+from reviewdigest.text.math.braces import partners
 
 _BRACED = re.compile(r"\\.|[\^_]\{|\}", re.DOTALL)
 _MOST_LEVELS = 4

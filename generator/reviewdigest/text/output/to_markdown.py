@@ -8,9 +8,9 @@ from itertools import groupby
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.plain_math import Macros, plain_math
-from reviewdigest.text.to_plain import inline_as_plain
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.plain_math import Macros, plain_math
+from reviewdigest.text.output.to_plain import inline_as_plain
 
 _WOULD_EAT = re.compile(
     r"""[*`$\\_<\]&~](?:

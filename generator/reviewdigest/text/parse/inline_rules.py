@@ -9,10 +9,10 @@ import re
 from markdown_it.rules_inline.state_inline import StateInline
 from markdown_it.token import Token
 
-from reviewdigest.text.braces import partners
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.spans import MARK, Code
-from reviewdigest.text.symbols import with_symbols
+from reviewdigest.text.math.braces import partners
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.symbols import with_symbols
+from reviewdigest.text.parse.spans import MARK, Code
 
 # Where any inline rule might apply, found by its first sign, which is fast. An underscore inside a word never
 # starts one. A link is found by its colon, and an image by its bracket.

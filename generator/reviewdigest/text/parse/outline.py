@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from reviewdigest.text.to_plain import to_plain
+from reviewdigest.text.output.to_plain import to_plain
 
 _PAGES_OWN_IDS = ("main",)
 

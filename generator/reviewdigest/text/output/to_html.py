@@ -7,8 +7,8 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from reviewdigest.model import one_line
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.scripts import braced_script, with_short_scripts
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.output.scripts import braced_script, with_short_scripts
 
 # Whatever can scroll sideways must be reachable by keyboard.
 _FIXED = {

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import orjson
 
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.v8 import Engine
-from reviewdigest.text.vocabulary import script
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.v8 import Engine
+from reviewdigest.text.math.vocabulary import script
 
 _BATCH = 400
 _MOST_REMEMBERED = 30_000

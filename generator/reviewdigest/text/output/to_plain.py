@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.plain_math import Macros, plain_math, plain_script
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.plain_math import Macros, plain_math, plain_script
 
 _SCRIPT_SIGNS = {"sup": "^", "sub": "_"}
 

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from reviewdigest.text.vocabulary import symbols
+from reviewdigest.text.math.vocabulary import symbols
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S", re.DOTALL)
 _MOST_LEVELS = 20

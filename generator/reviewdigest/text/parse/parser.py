@@ -8,12 +8,12 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from reviewdigest.text import block_rules, emphasis, inline_rules, lines, tex_rules, token_rules
 from reviewdigest.text.form import BY_THE_EDITOR, LABELS, ONE_LINE
 from reviewdigest.text.form import Form as Form
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.outline import name_headings
-from reviewdigest.text.spans import Code
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.parse import block_rules, emphasis, inline_rules, lines, tex_rules, token_rules
+from reviewdigest.text.parse.outline import name_headings
+from reviewdigest.text.parse.spans import Code
 
 _INLINE_RULES = (
     inline_rules.plain_run,

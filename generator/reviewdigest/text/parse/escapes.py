@@ -2,8 +2,8 @@
 
 import re
 
+from reviewdigest.text.math.vocabulary import commands
 from reviewdigest.text.remarks import DOUBTFUL_BREAK
-from reviewdigest.text.vocabulary import commands
 
 EATEN = "a command eaten by a JSON escape"
 DOUBTFUL = DOUBTFUL_BREAK.message

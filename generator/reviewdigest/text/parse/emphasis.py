@@ -4,7 +4,7 @@ import re
 
 from markdown_it.rules_inline.state_inline import Delimiter, StateInline
 
-from reviewdigest.text.inline_rules import MOST_LEVELS, parse_part
+from reviewdigest.text.parse.inline_rules import MOST_LEVELS, parse_part
 
 _RUN = re.compile(r"\*+|_+")
 # A dunder, a significance level, or Python's starred arguments.

@@ -5,8 +5,8 @@ import unicodedata
 
 from markdown_it.rules_inline.state_inline import StateInline
 
-from reviewdigest.text.inline_rules import group_end, keep, keep_literal, link, may_link, parse_part
-from reviewdigest.text.symbols import stands_alone, symbol
+from reviewdigest.text.math.symbols import stands_alone, symbol
+from reviewdigest.text.parse.inline_rules import group_end, keep, keep_literal, link, may_link, parse_part
 
 ACCENTS = {
     "`": "\u0300",

@@ -6,8 +6,8 @@ from markdown_it import rules_block
 from markdown_it.rules_block.state_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit
 
-from reviewdigest.text.quotes import COMPARISON
-from reviewdigest.text.spans import MARK, Code
+from reviewdigest.text.parse.quotes import COMPARISON
+from reviewdigest.text.parse.spans import MARK, Code
 
 _MOST_LEVELS = 16
 _MOST_COLUMNS = 50

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import pairwise
 
-from reviewdigest.text import escapes
-from reviewdigest.text.braces import partners
-from reviewdigest.text.formula import Formula
-from reviewdigest.text.vocabulary import commands
+from reviewdigest.text.math.braces import partners
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.math.vocabulary import commands
+from reviewdigest.text.parse import escapes
 
 DOUBLED = "doubled backslashes"
 TEXT_GROUP = r"\\(?:text(?:rm|it|bf|sf|tt|sc|up|normal)?|mbox|hbox|emph|tag\*?) ?\{"

@@ -2,7 +2,7 @@
 
 import re
 
-from reviewdigest.text.vocabulary import symbols
+from reviewdigest.text.math.vocabulary import symbols
 
 _COMMON = re.compile(
     r"(?:var)?(?:epsilon|theta|phi|rho|sigma|pi)|alpha|beta|gamma|delta|zeta|eta|iota|kappa|lambda|[mn]u|xi|tau"

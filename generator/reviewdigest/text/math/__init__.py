@@ -1,0 +1,1 @@
+"""Formulas: their repair, their typesetting by KaTeX, and their plain form."""

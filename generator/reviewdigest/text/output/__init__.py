@@ -1,0 +1,1 @@
+"""Tokens to HTML, plain text, Markdown and TeX."""
