@@ -13,7 +13,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def never_the_real_arxiv(monkeypatch):
-    monkeypatch.setattr("reviewdigest.commands.arxiv._ADDRESS", "no-network:")
+    monkeypatch.setattr("reviewdigest.commands.fetch.arxiv._ADDRESS", "no-network:")
     monkeypatch.delenv("REVIEWDIGEST_ARXIV_API", raising=False)
 
 

@@ -112,7 +112,7 @@ def serve(content: tuple[str, ...], port: int, base_url: str | None, no_open: bo
 
     CONTENT is files or folders of records, and defaults to the folder "content".
     """
-    from reviewdigest.commands.preview import preview
+    from reviewdigest.commands.preview.command import preview
 
     preview(content, port, base_url, open_browser=not no_open)
 
@@ -145,7 +145,7 @@ def check(content: tuple[str, ...], drafts: bool, strict: bool, as_json: bool) -
 @click.option("--from", "source", metavar="SOURCE", help="Where the Pages workflow installs this tool from.")
 def init(folder: Path, sample: bool, source: str | None) -> None:
     """Start a digest in DIR. No existing file is changed."""
-    from reviewdigest.commands.scaffold import start_digest
+    from reviewdigest.commands.init import start_digest
 
     start_digest(folder, sample, source)
 
@@ -190,7 +190,7 @@ def fetch(snapshot: str | None, refresh: bool) -> None:
 
     They go in content/papers.jsonl. A title that is already there is kept.
     """
-    from reviewdigest.commands.fetch import fetch_papers
+    from reviewdigest.commands.fetch.command import fetch_papers
 
     fetch_papers(snapshot, refresh)
 
@@ -206,7 +206,7 @@ def publish(base_url: str | None, remote: str, branch: str, dry_run: bool, stric
 
     The working tree and the current branch are left alone.
     """
-    from reviewdigest.commands.publish import publish_site
+    from reviewdigest.commands.publish.command import publish_site
 
     publish_site(base_url, remote, branch, dry_run=dry_run, strict=strict)
 

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from reviewdigest.commands import arxiv
+from reviewdigest.commands.fetch import arxiv
 from reviewdigest.records.papers import read_papers
 from support import paper_id, record
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from reviewdigest.commands import scaffold
+from reviewdigest.commands import init as scaffold
 from support import Digest, record
 
 SOURCE = "git+https://git.example/lab/tool@abc123"

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from reviewdigest.commands import publish
-from reviewdigest.commands.github import pages_address
+from reviewdigest.commands.publish import command as publish
+from reviewdigest.commands.publish.github import pages_address
 from support import BASE_URL, Digest, paper_id, plain, record
 
 

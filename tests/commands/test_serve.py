@@ -10,7 +10,7 @@ import pytest
 
 from edits import clean_copy, edit_at_random, start
 from reviewdigest import pipeline
-from reviewdigest.commands import watch
+from reviewdigest.commands.preview import watch
 from support import Digest, paper_id, previewing, record, served, wait_for
 
 
@@ -50,7 +50,7 @@ def test_it_opens_the_browser_at_the_address_that_it_prints(digest, monkeypatch)
         raise KeyboardInterrupt
 
     monkeypatch.setattr("webbrowser.open", opened.append)
-    monkeypatch.setattr("reviewdigest.commands.server.PreviewServer.serve_forever", lambda _: None)
+    monkeypatch.setattr("reviewdigest.commands.preview.server.PreviewServer.serve_forever", lambda _: None)
     monkeypatch.setattr(watch.Watcher, "wait_for_change", stop_once_open)
     result = digest.add(record()).run("serve", "--port", "0")
     assert result.exit_code == 0 and f"Previewing at {opened[0]} " in result.output
@@ -102,7 +102,7 @@ def test_the_changed_page_comes_before_lists_and_search(digest, monkeypatch):
         editions.append([path for path in engine.outputs if path.endswith(".html") and "-v0-" not in path])
         return make_site(project, shelf, engine)
 
-    monkeypatch.setattr("reviewdigest.commands.server.PreviewServer.serve_forever", lambda _: None)
+    monkeypatch.setattr("reviewdigest.commands.preview.server.PreviewServer.serve_forever", lambda _: None)
     monkeypatch.setattr(watch, "_SHORTEST_PAUSE", 0)
     monkeypatch.setattr(watch, "_PAUSE_PER_LISTING", 0)
     monkeypatch.setattr(watch.Watcher, "wait_for_change", lambda self: edit_once(self) or self.has_changed())

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewdigest.commands.git import git
+from reviewdigest.commands.publish.git import git
 
 _FETCHED = "refs/reviewdigest/published"
 

@@ -11,11 +11,11 @@ import click
 from reviewdigest import urls
 from reviewdigest.building import build
 from reviewdigest.commands import terminal
-from reviewdigest.commands.branch import Blob, Branch, fetch_branch
-from reviewdigest.commands.changes import compare
-from reviewdigest.commands.git import git
-from reviewdigest.commands.github import pages_address
-from reviewdigest.commands.ownership import domain_in, merge
+from reviewdigest.commands.publish.branch import Blob, Branch, fetch_branch
+from reviewdigest.commands.publish.changes import compare
+from reviewdigest.commands.publish.git import git
+from reviewdigest.commands.publish.github import pages_address
+from reviewdigest.commands.publish.ownership import domain_in, merge
 from reviewdigest.engine.folder import DOMAIN_FILE, MARKER
 from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error

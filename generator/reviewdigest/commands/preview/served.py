@@ -12,9 +12,9 @@ from reviewdigest.engine.stage import Output
 _MADE_IN_THE_BROWSER = (urls.SEARCH, urls.SAVED)
 
 
-class Edition(NamedTuple):
+class ServedSite(NamedTuple):
     base_path: str = "/"
-    outputs: Mapping[str, Output] = {}  # it grows until the edition is complete
+    outputs: Mapping[str, Output] = {}  # it grows until the served is complete
     folders: tuple[Path, ...] = ()  # in which a file may be: the stage, then the site
     theme: str = ""  # changes with the styles and scripts
     key: str = ""  # changes with anything

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 
-from reviewdigest.commands.arxiv import is_earlier
+from reviewdigest.commands.fetch.arxiv import is_earlier
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.problems import Failure, Problem, Severity, error
 from reviewdigest.records.papers import Row, entries

@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from reviewdigest.commands import terminal
-from reviewdigest.commands.arxiv import Arxiv
-from reviewdigest.commands.known import read_stored
-from reviewdigest.commands.paper_store import PaperStore
-from reviewdigest.commands.snapshot import snapshot_papers
+from reviewdigest.commands.fetch.arxiv import Arxiv
+from reviewdigest.commands.fetch.paper_store import PaperStore
+from reviewdigest.commands.fetch.snapshot import snapshot_papers
+from reviewdigest.commands.stored import read_stored
 from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
 from reviewdigest.records.discover import CONTENT, PAPERS

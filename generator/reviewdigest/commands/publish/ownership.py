@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewdigest import urls
-from reviewdigest.commands.branch import Blob, Branch, blob_of, blobs_of
+from reviewdigest.commands.publish.branch import Blob, Branch, blob_of, blobs_of
 from reviewdigest.engine.folder import DOMAIN_FILE, MARKER, ROBOTS_FILE, listed_in
 from reviewdigest.problems import Failure, Problem, Severity, error
 

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from xml.etree import ElementTree
 
 from reviewdigest import __version__
-from reviewdigest.commands.download import Reply, download
+from reviewdigest.commands.fetch.download import Reply, download
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import one_line
 from reviewdigest.problems import Failure, Problem, Severity, error, shortened

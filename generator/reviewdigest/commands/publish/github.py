@@ -5,7 +5,7 @@ import re
 import shlex
 import subprocess
 
-from reviewdigest.commands.git import git
+from reviewdigest.commands.publish.git import git
 
 _REMOTE = re.compile(
     r"""

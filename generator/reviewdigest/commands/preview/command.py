@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from reviewdigest import pipeline, urls
 from reviewdigest.building import engine_for, problems_in
 from reviewdigest.commands import terminal
-from reviewdigest.commands.edition import Edition
-from reviewdigest.commands.server import HOST, PreviewServer
-from reviewdigest.commands.watch import Watcher
+from reviewdigest.commands.preview.served import ServedSite
+from reviewdigest.commands.preview.server import HOST, PreviewServer
+from reviewdigest.commands.preview.watch import Watcher
 from reviewdigest.digests import digest_of
 from reviewdigest.engine.cache import Damaged
 from reviewdigest.engine.engine import Engine
@@ -84,7 +84,7 @@ class _Session:
         server.is_behind = lambda: self.watcher.is_behind(self._decisions)
         self._reader = ProjectReader(request)
         settings = load_settings(own_settings(request.folder), [], base_url=request.base_url)
-        self._last_good = Edition(urls.base_path(settings.base_url), is_complete=True)
+        self._last_good = ServedSite(urls.base_path(settings.base_url), is_complete=True)
         self._paper_jobs: dict[PaperId, PaperJob] = {}
         self._address = ""
 
@@ -96,11 +96,11 @@ class _Session:
                 self.watcher.wait_for_change()
             except _Overtaken:
                 engine.abandon()
-            self._server.edition = None
+            self._server.served = None
             self.watcher.settle()
 
     def _rebuild(self, engine: Engine) -> None:
-        started, self._server.edition = time.monotonic(), None
+        started, self._server.served = time.monotonic(), None
         engine.begin()
         try:
             report = self._build(engine)
@@ -109,7 +109,7 @@ class _Session:
             report = Report(False, problems_in(fault, self.request.folder))
         engine.save()
         warnings = [problem for problem in report.problems if problem.severity is Severity.WARNING]
-        self._server.edition = self._last_good._replace(
+        self._server.served = self._last_good._replace(
             problems=_text(errors(report.problems)), warnings=_text(warnings)
         )
         if self._address:  # once is enough for what does not change
@@ -123,14 +123,14 @@ class _Session:
         shelf = pipeline.read_shelf(project, engine)
         if not pipeline.stops(project, pipeline.reading_problems(project, shelf)):
             site = pipeline.open_site(project, shelf, engine)
-            self._server.edition = self._edition(project, engine)
+            self._server.served = self._served(project, engine)
             engine.run(list(self._first_jobs(shelf)), "Papers", site, afresh=True)
         made = pipeline.make_site(project, shelf, engine)
         report = pipeline.finish(project, made.report, engine)
         if report.ok:
             engine.remember(project.key, made.report)
             self._paper_jobs = {job.paper.id: job for job in made.paper_jobs}
-            self._last_good = self._edition(project, engine)._replace(is_complete=True)
+            self._last_good = self._served(project, engine)._replace(is_complete=True)
         return report
 
     def _first_jobs(self, shelf: Shelf) -> Iterator[PaperJob]:
@@ -156,11 +156,11 @@ class _Session:
         if down and not down.isdisjoint(map(str, self._paper_jobs)):
             self._last_good = self._last_good._replace(outputs={})
 
-    def _edition(self, project: Project, engine: Engine) -> Edition:
+    def _served(self, project: Project, engine: Engine) -> ServedSite:
         assert engine.out
         theme = digest_of([output.digest for path, output in engine.outputs.items() if path.startswith(urls.STATIC)])
         base_path, folders = urls.base_path(project.settings.base_url), (engine.stage.file(""), engine.out)
-        return Edition(base_path, engine.outputs, folders, theme.hex(), project.key.hex())
+        return ServedSite(base_path, engine.outputs, folders, theme.hex(), project.key.hex())
 
     def _announce(self) -> None:
         address = f"http://{HOST}:{self._server.server_port}{self._last_good.base_path}"

@@ -14,7 +14,7 @@ from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from reviewdigest import urls
-from reviewdigest.commands.edition import Edition
+from reviewdigest.commands.preview.served import ServedSite
 from reviewdigest.engine.stage import Output
 
 HOST = "127.0.0.1"
@@ -43,7 +43,7 @@ class PreviewServer(ThreadingHTTPServer):
 
     def __init__(self, port: int) -> None:
         super().__init__((HOST, port), _Handler)
-        self.edition: Edition | None = None  # None from an edit until its records have been read
+        self.served: ServedSite | None = None  # None from an edit until its records have been read
         self.is_behind: Callable[[], bool] = lambda: False
         self.asked_for: dict[str, float] = {}  # when a browser last showed or wanted each page
 
@@ -52,8 +52,8 @@ class PreviewServer(ThreadingHTTPServer):
         self.asked_for = {page: when for page, when in self.asked_for.copy().items() if when > since}
         return list(self.asked_for)
 
-    def current(self) -> Edition | None:
-        return None if self.is_behind() else self.edition
+    def current(self) -> ServedSite | None:
+        return None if self.is_behind() else self.served
 
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # HTTPServer's own would look up the host's name
@@ -76,7 +76,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif written == f"{_OWN}reload.js":
             self._send(200, _RELOAD_SCRIPT.read_bytes(), ".js")
         else:
-            while not ((edition := self.server.current()) and self._answer(edition, written, query)):
+            while not ((served := self.server.current()) and self._answer(served, written, query)):
                 time.sleep(_SECONDS_BETWEEN_LOOKS)
 
     do_HEAD = do_GET
@@ -86,37 +86,37 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _state(self, page: str) -> dict[str, object]:
         """With no version until the build in hand has come to that page."""
-        edition = self.server.current() or Edition()
-        output = self._output(edition, page)
+        served = self.server.current() or ServedSite()
+        output = self._output(served, page)
         return {
-            "version": edition.version(output) if output or edition.is_complete else "",
-            "base_path": edition.base_path,
-            "is_complete": edition.is_complete,
-            "problems": edition.problems,
-            "warnings": edition.warnings,
+            "version": served.version(output) if output or served.is_complete else "",
+            "base_path": served.base_path,
+            "is_complete": served.is_complete,
+            "problems": served.problems,
+            "warnings": served.warnings,
         }
 
-    def _output(self, edition: Edition, page: str) -> Output | None:
+    def _output(self, served: ServedSite, page: str) -> Output | None:
         """Only what the build has made can be served. Once it is complete, anything else is the 404 page."""
         self.server.asked_for[page] = time.monotonic()
         paths = [page, f"{page}.html", f"{page.removesuffix('/')}/{urls.HOME}".removeprefix("/")]
-        return edition.find(
-            [*([] if page.startswith(".") else paths), *([urls.NOT_FOUND] if edition.is_complete else [])]
+        return served.find(
+            [*([] if page.startswith(".") else paths), *([urls.NOT_FOUND] if served.is_complete else [])]
         )
 
-    def _answer(self, edition: Edition, written: str, query: str) -> bool:
+    def _answer(self, served: ServedSite, written: str, query: str) -> bool:
         """False if the build must get further first."""
-        path, base = unquote(written), unquote(edition.base_path)
+        path, base = unquote(written), unquote(served.base_path)
         if base != "/" and path in ("/", base[:-1]):
-            self._send(302, b"", ".txt", edition.base_path)
+            self._send(302, b"", ".txt", served.base_path)
             return True
         page = path.removeprefix(base) if path.startswith(base) else ".."
-        output = self._output(edition, page)
-        data = edition.read(output) if output else None
-        if data is None and not edition.is_complete:
+        output = self._output(served, page)
+        data = served.read(output) if output else None
+        if data is None and not served.is_complete:
             return False
         if output is None or data is None:
-            self._send(404, _with_reload(_BEFORE_ANY_SITE, edition, page, output), ".html")
+            self._send(404, _with_reload(_BEFORE_ANY_SITE, served, page, output), ".html")
         elif output.path == f"{page}/{urls.HOME}":
             self._send(302, b"", ".txt", f"{written}/?{query}" if query else f"{written}/")
         else:
@@ -126,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
             )
             self._send(
                 404 if is_missing else 200,
-                _with_reload(data, edition, page, output) if suffix == ".html" else data,
+                _with_reload(data, served, page, output) if suffix == ".html" else data,
                 suffix,
             )
         return True
@@ -154,8 +154,8 @@ def _is_local(host: str) -> bool:
     return name in (HOST, "localhost", "::1") or name.endswith(".localhost")
 
 
-def _with_reload(data: bytes, edition: Edition, page: str, output: Output | None) -> bytes:
-    facts = {"page": page, "version": edition.version(output), "base": edition.base_path}
+def _with_reload(data: bytes, served: ServedSite, page: str, output: Output | None) -> bytes:
+    facts = {"page": page, "version": served.version(output), "base": served.base_path}
     attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in facts.items())
     tag = f'<script src="{_OWN}reload.js"{attributes}></script>'.encode()
     before, end, after = data.rpartition(b"</body>")

@@ -1,0 +1,1 @@
+"""`fetch`: papers' details from arXiv."""

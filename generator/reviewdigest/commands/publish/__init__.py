@@ -1,0 +1,1 @@
+"""`publish`: the site to a branch."""
