@@ -3,7 +3,7 @@ import json
 import pytest
 
 from forums import CHAIRS, FORUM, VENUE, comment, note, review, submission
-from reviewdigest.commands.adding import sources
+from reviewdigest.importing import sources
 
 FIRST = [submission(), review(), comment()]
 

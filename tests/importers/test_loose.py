@@ -3,9 +3,10 @@ import json
 import jsonschema
 import pytest
 
-from reviewdigest.importers import ai_scientist, loose
-from reviewdigest.importers.given import Given, complete_plain
-from reviewdigest.importers.omissions import Omissions
+from reviewdigest.importing.ai_scientist import review as ai_scientist
+from reviewdigest.importing.given import Given, complete_plain
+from reviewdigest.importing.loose import review as loose
+from reviewdigest.importing.omissions import Omissions
 from reviewdigest.records.schema import SCHEMA
 
 

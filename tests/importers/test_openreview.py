@@ -3,9 +3,9 @@ import json
 import pytest
 
 from forums import CHAIRS, FORUM, VENUE, comment, in_old_api, note, review, submission
-from reviewdigest.importers import openreview
-from reviewdigest.importers.notes import gather
-from reviewdigest.importers.omissions import Omissions
+from reviewdigest.importing.omissions import Omissions
+from reviewdigest.importing.openreview import records as openreview
+from reviewdigest.importing.openreview.notes import gather
 
 
 def convert(wrapper, machines=()):

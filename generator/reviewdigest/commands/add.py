@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import click
 
 from reviewdigest.commands import terminal
-from reviewdigest.commands.adding.account import Account
-from reviewdigest.commands.adding.converting import Converter
-from reviewdigest.commands.adding.experiments import Experiments, usual_first
-from reviewdigest.commands.adding.forums import Forums
-from reviewdigest.commands.adding.papers import Papers
-from reviewdigest.commands.adding.reviews import Reviews
-from reviewdigest.commands.adding.sources import REVIEWS, Source, find_sources, piped_input, read_source
-from reviewdigest.commands.adding.store import Store
 from reviewdigest.engine.workspace import locked
 from reviewdigest.identifiers import parse_paper_id
-from reviewdigest.importers.given import Given
-from reviewdigest.importers.merge import is_mergeable
-from reviewdigest.importers.notes import Forum
+from reviewdigest.importing.ai_scientist.folders import Experiments, usual_first
+from reviewdigest.importing.converting import Converter
+from reviewdigest.importing.given import Given
+from reviewdigest.importing.merge import is_mergeable
+from reviewdigest.importing.openreview.forums import Forums
+from reviewdigest.importing.openreview.notes import Forum
+from reviewdigest.importing.openreview.papers import Papers
+from reviewdigest.importing.report import AddReport
+from reviewdigest.importing.reviews import Reviews
+from reviewdigest.importing.sources import REVIEWS, Source, find_sources, piped_input, read_source
+from reviewdigest.importing.store import Store
 from reviewdigest.model import one_line
 from reviewdigest.problems import Failure, Unreadable, error, errors
 from reviewdigest.records.dates import parse_date
@@ -39,7 +39,7 @@ def checked_flags(reviewer: str, machines: tuple[str, ...], paper: str, date: st
 def add_reviews(paths: Sequence[str], given: Given, as_draft: bool) -> None:
     """Stores every sound record, then fails if any other had errors."""
     sources = usual_first(find_sources(paths))
-    piped, account = piped_input(sources), Account(as_draft)
+    piped, account = piped_input(sources), AddReport(as_draft)
     with locked(REVIEWS, lambda: click.echo("Waiting for another `add` to finish...", err=True)):
         _add(sources, piped, given, account)
     if not account.found and not errors(account.problems):
@@ -55,7 +55,7 @@ def add_reviews(paths: Sequence[str], given: Given, as_draft: bool) -> None:
         click.echo(line)
 
 
-def _add(sources: list[Source], piped: bytes, given: Given, account: Account) -> None:
+def _add(sources: list[Source], piped: bytes, given: Given, account: AddReport) -> None:
     progress = terminal.TerminalProgress()
     store = Store(progress)
     found: dict[str, Forum] = {}

@@ -4,10 +4,10 @@ import re
 from typing import Any, NamedTuple
 
 from reviewdigest.identifiers import local_id
-from reviewdigest.importers import loose
-from reviewdigest.importers.given import Given, complete_plain
-from reviewdigest.importers.omissions import Omissions
-from reviewdigest.importers.wording import filled, fingerprint, heading
+from reviewdigest.importing.given import Given, complete_plain
+from reviewdigest.importing.loose import review as loose
+from reviewdigest.importing.names import filled, fingerprint, heading
+from reviewdigest.importing.omissions import Omissions
 from reviewdigest.records.foreign import AI_SCIENTIST_MARKS, bare_key
 
 _REVIEWER = "AI Scientist"

@@ -6,13 +6,13 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from reviewdigest.commands.adding.account import Account
-from reviewdigest.commands.adding.converting import Incoming, released
-from reviewdigest.commands.adding.sources import REVIEWS, lies_in
-from reviewdigest.commands.adding.store import Checked, Entry, Store, check
-from reviewdigest.importers.given import Given, marked
-from reviewdigest.importers.merge import bookkeeping
-from reviewdigest.importers.wording import fingerprint
+from reviewdigest.importing.converting import Incoming, released
+from reviewdigest.importing.given import Given, marked
+from reviewdigest.importing.merge import bookkeeping
+from reviewdigest.importing.names import fingerprint
+from reviewdigest.importing.report import AddReport
+from reviewdigest.importing.sources import REVIEWS, lies_in
+from reviewdigest.importing.store import Checked, Entry, Store, check
 from reviewdigest.problems import Problem, Severity, error
 from reviewdigest.records import foreign
 from reviewdigest.records.read import located
@@ -24,7 +24,7 @@ _NO_PAPER = "Name the paper with --paper, which takes its arXiv id, DOI, OpenRev
 class Reviews:
     given: Given
     store: Store
-    account: Account
+    account: AddReport
     _numbers: dict[str, Iterator[int]] = field(default_factory=dict)
 
     def add(self, incoming: Incoming) -> None:

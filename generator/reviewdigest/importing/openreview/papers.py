@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from reviewdigest.commands.adding.account import Account
-from reviewdigest.commands.adding.converting import Incoming, released
-from reviewdigest.commands.adding.store import Checked, Entry, Store, check, readable
-from reviewdigest.importers import merge
-from reviewdigest.importers.loose_values import listed
-from reviewdigest.importers.merge import bookkeeping
+from reviewdigest.importing import merge
+from reviewdigest.importing.converting import Incoming, released
+from reviewdigest.importing.loose.values import listed
+from reviewdigest.importing.merge import bookkeeping
+from reviewdigest.importing.report import AddReport
+from reviewdigest.importing.store import Checked, Entry, Store, check, readable
 from reviewdigest.problems import Failure, Problem, error, errors, shortened
 from reviewdigest.records.window import MOST_BYTES
 
@@ -28,7 +28,7 @@ class Paper:
 @dataclass
 class Papers:
     store: Store
-    account: Account
+    account: AddReport
 
     def release(self, forum: str) -> None:
         """The live record may have been corrected since the draft was made from it, so the two are merged."""

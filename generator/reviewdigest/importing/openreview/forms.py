@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from reviewdigest.importers.notes import Note
-from reviewdigest.importers.omissions import Omissions, Reason
-from reviewdigest.importers.wording import filled, heading, score
+from reviewdigest.importing.names import filled, heading, score
+from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.importing.openreview.notes import Note
 from reviewdigest.records.foreign import bare_key
 from reviewdigest.records.private import is_private
 

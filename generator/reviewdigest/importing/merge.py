@@ -6,8 +6,8 @@ had when it was imported tells who has changed it since: the editor, its writer,
 
 from typing import Any, NamedTuple
 
-from reviewdigest.importers import decisions
-from reviewdigest.importers.wording import fingerprint
+from reviewdigest.importing.names import fingerprint
+from reviewdigest.importing.openreview import decisions
 
 _NAMED_BY = {"replies": "id", "sections": "heading", "scores": "name"}
 # These are the digest's own affair, and no export changes them.

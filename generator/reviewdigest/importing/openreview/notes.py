@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from reviewdigest.importers.omissions import Omissions, Reason
+from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.foreign import is_note, notes_in

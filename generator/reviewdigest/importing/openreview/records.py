@@ -6,12 +6,12 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote
 
-from reviewdigest.importers import decisions
-from reviewdigest.importers.forms import never_taken, places, reply_fields, review_fields
-from reviewdigest.importers.merge import hashes
-from reviewdigest.importers.notes import Forum, Kind, Note
-from reviewdigest.importers.omissions import Omissions, Reason
-from reviewdigest.importers.wording import filled, is_machine
+from reviewdigest.importing.merge import hashes
+from reviewdigest.importing.names import filled, is_machine
+from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.importing.openreview import decisions
+from reviewdigest.importing.openreview.forms import never_taken, places, reply_fields, review_fields
+from reviewdigest.importing.openreview.notes import Forum, Kind, Note
 from reviewdigest.records.foreign import bare_key
 from reviewdigest.records.plain import FORMAT
 from reviewdigest.records.values import separated

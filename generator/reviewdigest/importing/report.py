@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from reviewdigest.commands.adding.sources import REVIEWS
-from reviewdigest.importers.omissions import Omissions
+from reviewdigest.importing.omissions import Omissions
+from reviewdigest.importing.sources import REVIEWS
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.records.discover import DRAFTS
@@ -14,7 +14,7 @@ from reviewdigest.site.wording import counted
 
 
 @dataclass
-class Account:
+class AddReport:
     as_draft: bool
     problems: list[Problem] = field(default_factory=list)
     omissions: Omissions = field(default_factory=Omissions)

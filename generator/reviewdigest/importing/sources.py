@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from reviewdigest.folders import visible_files
-from reviewdigest.importers.notes import Forum, gather
+from reviewdigest.importing.openreview.notes import Forum, gather
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error, system_error
 from reviewdigest.records import foreign
 from reviewdigest.records.decode import decode_exactly

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from reviewdigest.identifiers import local_id
-from reviewdigest.importers import loose_values
-from reviewdigest.importers.omissions import Omissions, Reason
-from reviewdigest.importers.wording import filled, is_machine
+from reviewdigest.importing.loose import values as loose_values
+from reviewdigest.importing.names import filled, is_machine
+from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.foreign import bare_key
 from reviewdigest.records.private import is_private, private_fields, without_private
 from reviewdigest.records.schema import SCHEMA, Schema

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from reviewdigest.importers.notes import Kind, Note
+from reviewdigest.importing.openreview.notes import Kind, Note
 
 _ACCEPTED, _REJECTED = "Accept", "Reject"
 _STANDINGS = {

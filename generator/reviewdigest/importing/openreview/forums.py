@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from reviewdigest.commands.adding.account import Account
-from reviewdigest.commands.adding.converting import released
-from reviewdigest.commands.adding.papers import Paper, Papers, Record, accepted, damaged, named
-from reviewdigest.commands.adding.reviews import Reviews
-from reviewdigest.commands.adding.store import Entry, Store
-from reviewdigest.importers import merge, openreview
-from reviewdigest.importers.given import Given
-from reviewdigest.importers.merge import bookkeeping
-from reviewdigest.importers.notes import Forum
-from reviewdigest.importers.omissions import Reason
+from reviewdigest.importing import merge
+from reviewdigest.importing.converting import released
+from reviewdigest.importing.given import Given
+from reviewdigest.importing.merge import bookkeeping
+from reviewdigest.importing.omissions import Reason
+from reviewdigest.importing.openreview import records as openreview
+from reviewdigest.importing.openreview.notes import Forum
+from reviewdigest.importing.openreview.papers import Paper, Papers, Record, accepted, damaged, named
+from reviewdigest.importing.report import AddReport
+from reviewdigest.importing.reviews import Reviews
+from reviewdigest.importing.store import Entry, Store
 from reviewdigest.problems import Failure, error, shortened
 
 
@@ -21,7 +22,7 @@ class Forums:
     store: Store
     reviews: Reviews
     papers: Papers
-    account: Account
+    account: AddReport
 
     def add(self, forum: Forum) -> None:
         try:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewdigest.identifiers import parse_arxiv_id, parse_paper_id
-from reviewdigest.importers import loose_values as values
-from reviewdigest.importers.given import Given, complete_plain
-from reviewdigest.importers.loose_values import names
-from reviewdigest.importers.omissions import Omissions, Reason
-from reviewdigest.importers.wording import filled, fingerprint, heading
+from reviewdigest.importing.given import Given, complete_plain
+from reviewdigest.importing.loose import values
+from reviewdigest.importing.loose.values import names
+from reviewdigest.importing.names import filled, fingerprint, heading
+from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.foreign import SECTION_NAMES, TEXT_NAMES, bare_key
 from reviewdigest.records.plain import FORMAT, KINDS
 from reviewdigest.records.private import is_private

@@ -9,11 +9,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewdigest.commands.adding.sources import REVIEWS, record_files
 from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.workspace import cache_folder
-from reviewdigest.importers.merge import bookkeeping
-from reviewdigest.importers.wording import fingerprint
+from reviewdigest.importing.merge import bookkeeping
+from reviewdigest.importing.names import fingerprint
+from reviewdigest.importing.sources import REVIEWS, record_files
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Problem, error
 from reviewdigest.records import history

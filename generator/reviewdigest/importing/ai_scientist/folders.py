@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from reviewdigest.commands.adding.sources import STANDARD_INPUT, Source
-from reviewdigest.importers.ai_scientist import Surroundings
+from reviewdigest.importing.ai_scientist.review import Surroundings
+from reviewdigest.importing.sources import STANDARD_INPUT, Source
 from reviewdigest.records.window import MOST_BYTES
 
 _TEMPLATE = "latex/template.tex"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from reviewdigest.importers.omissions import Omissions, Reason
-from reviewdigest.importers.wording import filled, heading, score
+from reviewdigest.importing.names import filled, heading, score
+from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.foreign import SECTION_NAMES, TEXT_NAMES, bare_key
 from reviewdigest.records.values import is_blank
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from reviewdigest.commands.adding.account import Account
-from reviewdigest.commands.adding.experiments import Experiments
-from reviewdigest.commands.adding.sources import REVIEWS, Source
-from reviewdigest.commands.adding.store import Store
-from reviewdigest.importers import ai_scientist, loose
-from reviewdigest.importers.given import Given, complete_five_role, complete_plain
-from reviewdigest.importers.notes import Forum, gather
-from reviewdigest.importers.omissions import Reason
+from reviewdigest.importing.ai_scientist import review as ai_scientist
+from reviewdigest.importing.ai_scientist.folders import Experiments
+from reviewdigest.importing.given import Given, complete_five_role, complete_plain
+from reviewdigest.importing.loose import review as loose
+from reviewdigest.importing.omissions import Reason
+from reviewdigest.importing.openreview.notes import Forum, gather
+from reviewdigest.importing.report import AddReport
+from reviewdigest.importing.sources import REVIEWS, Source
+from reviewdigest.importing.store import Store
 from reviewdigest.problems import Problem, Unreadable
 from reviewdigest.records import foreign
 from reviewdigest.records.decode import decode, decode_exactly
@@ -37,7 +38,7 @@ class Converter:
     store: Store
     experiments: Experiments
     forums: dict[str, Forum]
-    account: Account
+    account: AddReport
 
     def records(self, source: Source, found: Iterator[Piece | Problem]) -> Iterator[Incoming]:
         """Among experiments, a file with no review in it is passed over, even a broken one."""

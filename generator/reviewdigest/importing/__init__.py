@@ -1,0 +1,1 @@
+"""Any tool's files to stored records, for `add`."""

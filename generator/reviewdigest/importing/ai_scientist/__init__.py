@@ -1,0 +1,1 @@
+"""The AI Scientist's folders."""

@@ -1,0 +1,1 @@
+"""JSON of no fixed format, where its meaning is plain."""
