@@ -5,9 +5,9 @@ import click
 import pytest
 
 from reviewdigest.cli import main
-from reviewdigest.settings.editorial import DECISION_KEYS
-from reviewdigest.settings.sections import SECTIONS
-from reviewdigest.settings.site import READERS, VERDICT_READERS
+from reviewdigest.project.editorial import DECISION_KEYS
+from reviewdigest.project.sections import SECTIONS
+from reviewdigest.project.settings import READERS, VERDICT_READERS
 from reviewdigest.site.tables import PAPER_COLUMNS, REVIEW_COLUMNS
 from support import ROOT, SAMPLES, record, words
 

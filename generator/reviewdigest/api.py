@@ -15,11 +15,11 @@ from reviewdigest.engine.progress import Progress
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Filed, Paper
 from reviewdigest.model.review import Review
-from reviewdigest.pipeline import read_shelf, reading_problems, stops
+from reviewdigest.pipeline import read_library, reading_problems, stops
 from reviewdigest.problems import Failure, Unreadable, errors
-from reviewdigest.project import Project
+from reviewdigest.project.folder import Project
+from reviewdigest.project.settings import READERS
 from reviewdigest.request import Report, Request
-from reviewdigest.settings.site import READERS
 from reviewdigest.site.flat import FlatReview
 from reviewdigest.tomlfile.table import count
 
@@ -98,12 +98,12 @@ def read(folder: PathLike, *, content: Paths = "content", keep_going: bool = Fal
 
 
 def _read(project: Project, engine: Engine) -> list[PublishedReview]:
-    shelf = read_shelf(project, engine)
-    if stops(project, problems := reading_problems(project, shelf)):
+    library = read_library(project, engine)
+    if stops(project, problems := reading_problems(project, library)):
         raise Failure(*errors(problems))
     return [
         _published(paper, filed, msgpack.decode(engine.load(filed.content), type=Review))
-        for paper in shelf.papers
+        for paper in library.papers
         for filed in paper.reviews
     ]
 

@@ -13,15 +13,15 @@ from reviewdigest.engine.pool import Pool
 from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.workspace import is_own_folder
 from reviewdigest.problems import Failure, Problem, system_error
-from reviewdigest.project import Project, ProjectReader, code_version
-from reviewdigest.records.discover import CONTENT, DRAFTS, find_content
+from reviewdigest.project.discover import CONTENT, DRAFTS, find_content
+from reviewdigest.project.folder import Project, ProjectReader, code_version
 from reviewdigest.request import Report, Request
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
 T = TypeVar("T")
 
 _FILES_FOR_A_WORKER = 150
-_FIRST_JOBS = "reviewdigest.shelf.reading"
+_FIRST_JOBS = "reviewdigest.library.reading"
 
 
 def build(request: Request, progress: Progress | None = None) -> Report:
@@ -73,11 +73,11 @@ def problems_in(fault: Failure | OSError, root: Path) -> list[Problem]:
 
 def _build(project: Project, engine: Engine) -> Report:
     # Imported here, so that the workers are starting meanwhile.
-    from reviewdigest.pipeline import finish, make_site, read_shelf
+    from reviewdigest.pipeline import finish, make_site, read_library
 
     engine.scan()  # so that a folder that is not ours is refused before any work
     recalled = engine.recall(project.key, Report)
-    report = recalled or make_site(project, read_shelf(project, engine), engine).report
+    report = recalled or make_site(project, read_library(project, engine), engine).report
     finished = finish(project, report, engine)
     if finished.ok and not recalled:
         engine.remember(project.key, report)

@@ -14,10 +14,10 @@ from reviewdigest import __version__
 from reviewdigest.building import build as run_build
 from reviewdigest.commands import terminal
 from reviewdigest.problems import Failure, Unreadable, system_error
-from reviewdigest.records.discover import CONTENT
-from reviewdigest.records.issues import parse_week
+from reviewdigest.project import settings
+from reviewdigest.project.discover import CONTENT
+from reviewdigest.project.issues import parse_week
 from reviewdigest.request import Request
-from reviewdigest.settings import site as settings
 from reviewdigest.site.wording import counted
 
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from reviewdigest import urls
 from reviewdigest.engine.engine import Engine
+from reviewdigest.library.grouping import Library, group
+from reviewdigest.library.reading import survey_project
 from reviewdigest.model.paper import Paper
 from reviewdigest.problems import Problem, Severity, error, errors
-from reviewdigest.project import Project
+from reviewdigest.project.folder import Project
 from reviewdigest.records.read import located
 from reviewdigest.request import Report
-from reviewdigest.shelf.grouping import Shelf, group
-from reviewdigest.shelf.reading import survey_project
 from reviewdigest.site import plan
 from reviewdigest.site.assets import assets
 from reviewdigest.site.issues import issue_warnings, published_issues
@@ -34,25 +34,25 @@ class Made(NamedTuple):
     paper_jobs: Sequence[PaperJob] = ()
 
 
-def read_shelf(project: Project, engine: Engine) -> Shelf:
+def read_library(project: Project, engine: Engine) -> Library:
     return group(survey_project(project, engine), project, engine.load)
 
 
-def make_site(project: Project, shelf: Shelf, engine: Engine) -> Made:
+def make_site(project: Project, library: Library, engine: Engine) -> Made:
     """Everything up to the moment that the site's folder changes."""
-    site, papers = open_site(project, shelf, engine), shelf.papers
-    links = _open_links(project, shelf, engine)
-    relations = engine.start([_related_job(project, shelf, engine)], "Related")
+    site, papers = open_site(project, library, engine), library.papers
+    links = _open_links(project, library, engine)
+    relations = engine.start([_related_job(project, library, engine)], "Related")
     cards = engine.run([CardJob(paper) for paper in papers], "Cards", site)
     paper_jobs = plan.paper_jobs(papers, cards, *relations())
     rendered = engine.run(paper_jobs, "Papers", site)
     entries = list(map(Entry, papers, cards, rendered))
 
-    problems = [*reading_problems(project, shelf), *_page_problems(entries, shelf)]
+    problems = [*reading_problems(project, library), *_page_problems(entries, library)]
     if engine.out and stops(project, problems):
         return Made(Report(False, problems))
 
-    pages = [*plan.withdrawal_jobs(shelf.withdrawn), *list_jobs(entries, project.pages, project.issues, site)]
+    pages = [*plan.withdrawal_jobs(library.withdrawn), *list_jobs(entries, project.pages, project.issues, site)]
     problems += dict.fromkeys(problem for found in engine.run(pages, "Lists", site) for problem in found)
     for path, data in tables(entries):
         engine.write(path, data)
@@ -60,22 +60,22 @@ def make_site(project: Project, shelf: Shelf, engine: Engine) -> Made:
         _index(entries, engine)
 
     problems += link_warnings(links, engine.outputs, engine.read, project.settings)
-    problems += _site_problems(project, shelf, engine)
+    problems += _site_problems(project, library, engine)
     return Made(_report(project, papers, problems, engine), paper_jobs)
 
 
-def open_site(project: Project, shelf: Shelf, engine: Engine) -> Site:
+def open_site(project: Project, library: Library, engine: Engine) -> Site:
     """Writes the files that every page needs, and gives what every page has in common."""
     request = project.request
     for path, data in assets(project.static, project.settings):
         engine.write(path, data)
     verify_math = request.strict or request.out is None
-    return site_for(project.settings, shelf.papers, project.pages, project.templates, project.static, verify_math)
+    return site_for(project.settings, library.papers, project.pages, project.templates, project.static, verify_math)
 
 
-def reading_problems(project: Project, shelf: Shelf) -> list[Problem]:
-    problems = [*project.fatal, *project.problems, *shelf.problems]
-    if _is_empty(project, problems, shelf):
+def reading_problems(project: Project, library: Library) -> list[Problem]:
+    problems = [*project.fatal, *project.problems, *library.problems]
+    if _is_empty(project, problems, library):
         hint = "Put .json or .jsonl files of reviews there, or run `reviewdigest add FILE...`."
         problems.append(error(_NO_RECORDS, hint, file=", ".join(project.request.content)))
     return problems
@@ -89,31 +89,31 @@ def stops(project: Project, problems: Sequence[Problem]) -> bool:
     return (bool(found) and not request.keep_going) or (is_warned and request.strict)
 
 
-def _is_empty(project: Project, problems: Sequence[Problem], shelf: Shelf) -> bool:
+def _is_empty(project: Project, problems: Sequence[Problem], library: Library) -> bool:
     """A site whose papers are all hidden, withdrawn or still drafts is built, so that their pages go."""
-    if shelf.papers or shelf.withdrawn or (errors(problems) and not project.request.keep_going):
+    if library.papers or library.withdrawn or (errors(problems) and not project.request.keep_going):
         return False
-    return bool(errors(problems)) or not shelf.known
+    return bool(errors(problems)) or not library.known
 
 
-def _open_links(project: Project, shelf: Shelf, engine: Engine) -> list[Link]:
+def _open_links(project: Project, library: Library, engine: Engine) -> list[Link]:
     """Finds the links in the editor's published texts, and writes the images that those lead to."""
-    issues = published_issues(project.issues, shelf.papers)
-    links = editors_links(shelf.papers, shelf.withdrawn, project.pages, issues, project.settings.base_url)
+    issues = published_issues(project.issues, library.papers)
+    links = editors_links(library.papers, library.withdrawn, project.pages, issues, project.settings.base_url)
     for path in sorted(project.images.keys() & {link.path for link in links}):
         engine.write(path, project.images[path])
     engine.will_read(pages_to_read(links))
     return links
 
 
-def _related_job(project: Project, shelf: Shelf, engine: Engine) -> RelatedJob:
+def _related_job(project: Project, library: Library, engine: Engine) -> RelatedJob:
     """From the terms of each paper's current reviews, and of its title and abstract where those are known."""
-    papers = [paper for paper in shelf.papers if not paper.is_draft] if project.settings.shows("related") else []
+    papers = [paper for paper in library.papers if not paper.is_draft] if project.settings.shows("related") else []
     jobs = plan.terms_jobs(papers)
     own_terms = dict(zip(jobs, engine.run(list(jobs.values()), "Abstracts"), strict=True))
     terms = []
     for paper in papers:
-        of_reviews = [shelf.records[review.content].sound.terms for review in paper.current]
+        of_reviews = [library.records[review.content].sound.terms for review in paper.current]
         terms.append((str(paper.id), " ".join([*of_reviews, own_terms.get(paper.id, "")])))
     return RelatedJob(tuple(terms))
 
@@ -125,18 +125,18 @@ def _index(entries: Sequence[Entry], engine: Engine) -> None:
     engine.write(MANIFEST, manifest({shard.name: shard.digest() for shard in shards}))
 
 
-def _page_problems(entries: Sequence[Entry], shelf: Shelf) -> Iterator[Problem]:
+def _page_problems(entries: Sequence[Entry], library: Library) -> Iterator[Problem]:
     found: dict[Problem, None] = {}
     for entry in entries:
         for content, problems in entry.rendered.problems.items():
-            record = shelf.records[content]
+            record = library.records[content]
             found.update((p.at(record.file, record.line), None) for p in located(problems, record.sound.outline))
     return iter(found)
 
 
-def _site_problems(project: Project, shelf: Shelf, engine: Engine) -> Iterator[Problem]:
+def _site_problems(project: Project, library: Library, engine: Engine) -> Iterator[Problem]:
     settings = project.settings
-    yield from issue_warnings(project.issues, shelf.papers, shelf.known)
+    yield from issue_warnings(project.issues, library.papers, library.known)
     if project.templates:
         # Imported here, because a process that only hands out work has no other use for Jinja.
         from reviewdigest.theme.overrides import template_warnings
@@ -145,7 +145,7 @@ def _site_problems(project: Project, shelf: Shelf, engine: Engine) -> Iterator[P
     yield from size_warnings(engine.outputs.values(), settings)
     if engine.out and not settings.base_url:
         yield Problem(Severity.NOTICE, _NO_BASE_URL, f"{_SET_BASE_URL} {_NOT_FOUND_PAGE}")
-    if shelf.papers and not engine.out and not settings.contact:
+    if library.papers and not engine.out and not settings.contact:
         hint = "Set contact in reviewdigest.toml, to an email or web address."
         yield Problem(Severity.NOTE, "the site has no contact, so authors cannot report a problem with a review", hint)
 

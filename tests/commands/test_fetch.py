@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from reviewdigest.commands.fetch import arxiv
-from reviewdigest.records.papers import read_papers
+from reviewdigest.project.arxiv_rows import read_papers
 from support import paper_id, record
 
 UNKNOWN, MALFORMED, UNTITLED = paper_id(900), "2499.00001", paper_id(901)

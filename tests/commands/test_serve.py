@@ -98,9 +98,9 @@ def test_the_changed_page_comes_before_lists_and_search(digest, monkeypatch):
             raise KeyboardInterrupt
         digest.add(record(1, "After"))
 
-    def noting_what_is_ready(project, shelf, engine):
+    def noting_what_is_ready(project, library, engine):
         editions.append([path for path in engine.outputs if path.endswith(".html") and "-v0-" not in path])
-        return make_site(project, shelf, engine)
+        return make_site(project, library, engine)
 
     monkeypatch.setattr("reviewdigest.commands.preview.server.PreviewServer.serve_forever", lambda _: None)
     monkeypatch.setattr(watch, "_SHORTEST_PAUSE", 0)

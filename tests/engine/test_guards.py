@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from reviewdigest.engine import moving
-from reviewdigest.project import ProjectReader
+from reviewdigest.project.folder import ProjectReader
 from support import Digest, paper_id, record
 
 HIDE = f'[papers."{paper_id(2)}"]\nhidden = true\n'

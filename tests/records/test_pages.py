@@ -1,7 +1,7 @@
 import pytest
 
-from reviewdigest.records.issues import parse_week, read_issues
-from reviewdigest.records.pages import read_pages
+from reviewdigest.project.issues import parse_week, read_issues
+from reviewdigest.project.pages import read_pages
 
 
 @pytest.mark.parametrize(

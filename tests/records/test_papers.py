@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reviewdigest.problems import Severity
-from reviewdigest.records.papers import Row, read_papers
+from reviewdigest.project.arxiv_rows import Row, read_papers
 
 ROWS = [{"id": "2401.00001v2", "title": "Two\n  lines"}, {"id": "math.GT/0309136", "title": "Gödel"}]
 LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)

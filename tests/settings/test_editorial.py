@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewdigest.settings.editorial import load_editorial
-from reviewdigest.settings.site import Topic, load_settings
+from reviewdigest.project.editorial import load_editorial
+from reviewdigest.project.settings import Topic, load_settings
 from reviewdigest.tomlfile.source import Source
 
 HIDE = '[papers."2402.00001"]\nhidden = true\n'

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviewdigest.settings.sections import SECTIONS
+from reviewdigest.project.sections import SECTIONS
 from reviewdigest.theme.colours import contrast, readable
 from support import paper_id, record, words
 

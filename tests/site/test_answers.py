@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from reviewdigest.records.history import are_current
-from reviewdigest.shelf import answers
+from reviewdigest.library import answers
+from reviewdigest.library.history import are_current
 from support import paper_id, plain, record, words
 
 NOTES = "content/editorial.toml"

@@ -3,9 +3,9 @@ import tomllib
 
 import pytest
 
-from reviewdigest.settings.site import Settings, load_settings
-from reviewdigest.site.related import Relation, related, terms_of
-from reviewdigest.site.topics import topics_of
+from reviewdigest.library.related import Relation, related, terms_of
+from reviewdigest.library.topics import topics_of
+from reviewdigest.project.settings import Settings, load_settings
 from support import ROOT, SAMPLES
 
 

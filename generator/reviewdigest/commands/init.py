@@ -14,8 +14,8 @@ from reviewdigest.bundled import bundled
 from reviewdigest.commands import terminal
 from reviewdigest.folders import visible_files
 from reviewdigest.problems import Failure, Problem, Severity, system_error
-from reviewdigest.records.discover import CONTENT
-from reviewdigest.settings.site import FILE
+from reviewdigest.project.discover import CONTENT
+from reviewdigest.project.settings import FILE
 
 WORKFLOW = ".github/workflows/pages.yml"
 _STARTER = Path(__file__).with_name("starter")

@@ -7,9 +7,9 @@ import click
 from reviewdigest.building import with_project
 from reviewdigest.commands import terminal
 from reviewdigest.engine.engine import Engine
-from reviewdigest.pipeline import open_site, read_shelf, reading_problems, stops
+from reviewdigest.pipeline import open_site, read_library, reading_problems, stops
 from reviewdigest.problems import Failure, error, errors
-from reviewdigest.project import Project
+from reviewdigest.project.folder import Project
 from reviewdigest.request import Request
 from reviewdigest.site.issue_text import issue_as_markdown
 from reviewdigest.site.issues import issues_of
@@ -25,21 +25,21 @@ def print_issue(week: str | None, form: str, base_url: str | None) -> None:
 
 
 def _issue(project: Project, engine: Engine, week: str | None, form: str) -> str:
-    shelf, settings = read_shelf(project, engine), project.settings
-    if stops(project, problems := reading_problems(project, shelf)):
+    library, settings = read_library(project, engine), project.settings
+    if stops(project, problems := reading_problems(project, library)):
         raise Failure(*errors(problems))
     if not settings.issues:
         raise Failure(error("issues are switched off", "Remove issues = false from reviewdigest.toml."))
     if not settings.base_url:
         hint = "Pass --base-url, or set base_url in reviewdigest.toml."
         raise Failure(error("an issue's links need the site's address, and there is no base URL", hint))
-    issues = {issue.week: (issue, papers) for issue, papers in issues_of(shelf.papers, project.issues, settings)}
+    issues = {issue.week: (issue, papers) for issue, papers in issues_of(library.papers, project.issues, settings)}
     if not issues:
         raise Failure(error("no published review has a date, so there is no issue", "Give the records a created_at."))
     if week and week not in issues:
         raise Failure(error(f"{week} has no reviews", f"The latest issues are {', '.join(list(issues)[:5])}."))
     issue, papers = issues[week or max(issues)]
-    renderer = Renderer(open_site(project, shelf, engine))
+    renderer = Renderer(open_site(project, library, engine))
     if form == "markdown":
         return issue_as_markdown(issue, list(map(renderer.view, papers)))
     return renderer.templates.render("issue_email.html", {"issue": issue, "papers": papers})

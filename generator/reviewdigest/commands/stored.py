@@ -4,9 +4,9 @@ from pathlib import Path
 
 from reviewdigest.building import with_project
 from reviewdigest.commands.terminal import TerminalProgress
-from reviewdigest.records.discover import CONTENT
+from reviewdigest.library.reading import Survey, survey
+from reviewdigest.project.discover import CONTENT
 from reviewdigest.request import Request
-from reviewdigest.shelf.reading import Survey, survey
 
 
 def read_stored() -> Survey:

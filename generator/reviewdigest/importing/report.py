@@ -9,7 +9,7 @@ from reviewdigest.importing.omissions import Omissions
 from reviewdigest.importing.sources import REVIEWS
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Problem, Severity, shortened
-from reviewdigest.records.discover import DRAFTS
+from reviewdigest.project.discover import DRAFTS
 from reviewdigest.site.wording import counted
 
 

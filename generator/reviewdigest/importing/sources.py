@@ -14,9 +14,9 @@ from typing import Any, BinaryIO
 from reviewdigest.folders import visible_files
 from reviewdigest.importing.openreview.notes import Forum, gather
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error, system_error
+from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS, SUFFIXES
 from reviewdigest.records import foreign
 from reviewdigest.records.decode import decode_exactly
-from reviewdigest.records.discover import CONTENT, DRAFTS, PAPERS, SUFFIXES
 from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
 from reviewdigest.records.window import MOST_BYTES
 

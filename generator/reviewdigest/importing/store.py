@@ -14,16 +14,16 @@ from reviewdigest.engine.workspace import cache_folder
 from reviewdigest.importing.merge import bookkeeping
 from reviewdigest.importing.names import fingerprint
 from reviewdigest.importing.sources import REVIEWS, record_files
+from reviewdigest.library import history
+from reviewdigest.library.reading import fingerprint as published_hash
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Problem, error
-from reviewdigest.records import history
+from reviewdigest.project.discover import CONTENT, DRAFTS
 from reviewdigest.records.decode import decode_exactly
-from reviewdigest.records.discover import CONTENT, DRAFTS
 from reviewdigest.records.private import is_private
 from reviewdigest.records.read import read_file, read_review, readable_id
 from reviewdigest.records.split import Piece, is_utf8
 from reviewdigest.records.window import MOST_BYTES
-from reviewdigest.shelf.reading import fingerprint as published_hash
 
 _UNFINISHED = ".adding-"
 

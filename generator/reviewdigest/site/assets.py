@@ -7,7 +7,7 @@ import orjson
 
 from reviewdigest import urls
 from reviewdigest.engine.folder import DOMAIN_FILE, ROBOTS_FILE
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.settings import Settings
 from reviewdigest.theme.colours import colour_styles
 
 STYLES = "site.css"

@@ -4,8 +4,8 @@ import heapq
 from collections.abc import Iterable, Iterator, Sequence
 
 from reviewdigest import urls
+from reviewdigest.library.history import UNDATED
 from reviewdigest.model.paper import Paper
-from reviewdigest.records.history import UNDATED
 from reviewdigest.site.groups import paginated
 from reviewdigest.site.issues import Issue
 from reviewdigest.site.jobs import PageJob

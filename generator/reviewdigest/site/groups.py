@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from reviewdigest.library.history import UNDATED
 from reviewdigest.model.paper import Paper, Term
-from reviewdigest.records.history import UNDATED
-from reviewdigest.settings.site import Settings, Verdict
+from reviewdigest.project.settings import Settings, Verdict
 from reviewdigest.site.jobs import Entry
 from reviewdigest.slugs import verdict_slug
 

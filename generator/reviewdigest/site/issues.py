@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
+from reviewdigest.nearest import nearest
 from reviewdigest.problems import Problem, Severity
-from reviewdigest.records.issues import EditorIssue
-from reviewdigest.settings.nearest import nearest
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.issues import EditorIssue
+from reviewdigest.project.settings import Settings
 from reviewdigest.site.groups import Share, mix, recency
 from reviewdigest.site.wording import week_of
 

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reviewdigest.digests import digest
 from reviewdigest.engine.jobs import Bench, Job
+from reviewdigest.library.related import Relation, related
+from reviewdigest.library.terms import terms_of
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Value
 from reviewdigest.problems import Problem
-from reviewdigest.site.related import Relation, related
 from reviewdigest.site.search_index import index_shard
-from reviewdigest.site.terms import terms_of
 
 if TYPE_CHECKING:
     from reviewdigest.site.render import Renderer

@@ -9,8 +9,8 @@ from reviewdigest import urls
 from reviewdigest.digests import digest_of
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
-from reviewdigest.records.pages import EditorPage
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.pages import EditorPage
+from reviewdigest.project.settings import Settings
 from reviewdigest.site.assets import CUSTOM_STYLES, STYLES
 
 _GENERAL_DESCRIPTION = "Reviews of research papers: what each claims, whether it holds, and what would settle it."

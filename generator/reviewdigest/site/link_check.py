@@ -10,11 +10,11 @@ from urllib.parse import unquote
 from reviewdigest import urls
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
+from reviewdigest.nearest import nearest
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
-from reviewdigest.records.issues import EditorIssue
-from reviewdigest.records.pages import IMAGE_SUFFIXES, EditorPage
-from reviewdigest.settings.nearest import nearest
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.issues import EditorIssue
+from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage
+from reviewdigest.project.settings import Settings
 from reviewdigest.site.links import target
 from reviewdigest.text.form import Form
 

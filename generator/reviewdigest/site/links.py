@@ -8,8 +8,8 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from reviewdigest import urls
-from reviewdigest.records.issues import parse_week
-from reviewdigest.records.pages import IMAGE_SUFFIXES, page_slug, place_on_site
+from reviewdigest.project.issues import parse_week
+from reviewdigest.project.pages import IMAGE_SUFFIXES, page_slug, place_on_site
 
 _ATTRIBUTE = re.compile(r'(<(?:a href|img src)=")([^"]*)')
 _ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from reviewdigest import urls
 from reviewdigest.model.paper import Paper, Term
-from reviewdigest.records.issues import EditorIssue
-from reviewdigest.records.pages import EditorPage
-from reviewdigest.settings.editorial import OUTCOMES
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.editorial import OUTCOMES
+from reviewdigest.project.issues import EditorIssue
+from reviewdigest.project.pages import EditorPage
+from reviewdigest.project.settings import Settings
 from reviewdigest.site import feeds, statistics, wording
 from reviewdigest.site.groups import Group, Pager, Tally, mix, newest_first, paginated, tally
 from reviewdigest.site.issues import Issue, issues_of

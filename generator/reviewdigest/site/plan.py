@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from reviewdigest import urls
 from reviewdigest.identifiers import PaperId
+from reviewdigest.library.related import Relation
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.site.jobs import Card, Entry, Neighbour, PageJob, PaperJob, ShardJob, TermsJob
-from reviewdigest.site.related import Relation
 from reviewdigest.site.search_index import deal
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from reviewdigest.engine.stage import Output
 from reviewdigest.problems import Problem, Severity
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.settings import Settings
 from reviewdigest.site.wording import in_units
 
 LIMIT = 10**9

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from reviewdigest.model.paper import Filed, Paper, Term
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.settings import Settings
 from reviewdigest.site.groups import Group, Tally, mix
 from reviewdigest.site.jobs import Entry
 from reviewdigest.site.wording import month_of

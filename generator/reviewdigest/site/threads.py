@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from reviewdigest.library.history import UNDATED
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Reply, Review
-from reviewdigest.records.history import UNDATED
 
 _DEEPEST = 3
 

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from reviewdigest import urls
+from reviewdigest.library import roles
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Filed, Paper, Term
-from reviewdigest.settings.site import Settings, Verdict
-from reviewdigest.site import roles, wording
+from reviewdigest.project.settings import Settings, Verdict
+from reviewdigest.site import wording
 from reviewdigest.site.writer import Writer
 
 _AUTHORS_ON_A_CARD = 3

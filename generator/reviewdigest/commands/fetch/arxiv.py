@@ -17,7 +17,7 @@ from reviewdigest.commands.fetch.download import Reply, download
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import one_line
 from reviewdigest.problems import Failure, Problem, Severity, error, shortened
-from reviewdigest.records.papers import Row, parse_row
+from reviewdigest.project.arxiv_rows import Row, parse_row
 
 ADDRESS_VARIABLE = "REVIEWDIGEST_ARXIV_API"
 BATCH = 100

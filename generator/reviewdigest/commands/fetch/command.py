@@ -12,8 +12,8 @@ from reviewdigest.commands.fetch.snapshot import snapshot_papers
 from reviewdigest.commands.stored import read_stored
 from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
-from reviewdigest.records.discover import CONTENT, PAPERS
-from reviewdigest.records.papers import Row
+from reviewdigest.project.arxiv_rows import Row
+from reviewdigest.project.discover import CONTENT, PAPERS
 from reviewdigest.site.wording import counted
 
 STORE = Path(CONTENT, PAPERS)

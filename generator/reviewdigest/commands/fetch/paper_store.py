@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reviewdigest.problems import Failure, Problem, error, errors, system_error
-from reviewdigest.records.papers import Row, as_utf8, entries
+from reviewdigest.project.arxiv_rows import Row, as_utf8, entries
 
 _END_OF_ARRAY = re.compile(rb"[\s,]*\]")
 _EMPTY_ARRAY = re.compile(rb"\[(?=\s*\])")

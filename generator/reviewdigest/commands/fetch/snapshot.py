@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from reviewdigest.commands.fetch.arxiv import is_earlier
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.problems import Failure, Problem, Severity, error
-from reviewdigest.records.papers import Row, entries
+from reviewdigest.project.arxiv_rows import Row, entries
 
 _ID = re.compile(r'"id"\s*:\s*"([^"]*)"')
 _ROWS_A_SAVE = 5000

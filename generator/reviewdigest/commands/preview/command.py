@@ -22,12 +22,12 @@ from reviewdigest.engine.cache import Damaged
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.workspace import unused_folder
 from reviewdigest.identifiers import PaperId
+from reviewdigest.library.grouping import Library
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
-from reviewdigest.project import Project, ProjectReader, own_settings
-from reviewdigest.records.discover import CONTENT, DRAFTS, EDITORIAL, SETTINGS, find_content
+from reviewdigest.project.discover import CONTENT, DRAFTS, EDITORIAL, SETTINGS, find_content
+from reviewdigest.project.folder import Project, ProjectReader, own_settings
+from reviewdigest.project.settings import load_settings
 from reviewdigest.request import Report, Request
-from reviewdigest.settings.site import load_settings
-from reviewdigest.shelf.grouping import Shelf
 from reviewdigest.site.jobs import PaperJob
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
@@ -120,12 +120,12 @@ class _Session:
     def _build(self, engine: Engine) -> Report:
         project = self._reader.read(find_content(self.request.folder, self.request.content))
         self._forget_what_is_taken_down(project)
-        shelf = pipeline.read_shelf(project, engine)
-        if not pipeline.stops(project, pipeline.reading_problems(project, shelf)):
-            site = pipeline.open_site(project, shelf, engine)
+        library = pipeline.read_library(project, engine)
+        if not pipeline.stops(project, pipeline.reading_problems(project, library)):
+            site = pipeline.open_site(project, library, engine)
             self._server.served = self._served(project, engine)
-            engine.run(list(self._first_jobs(shelf)), "Papers", site, afresh=True)
-        made = pipeline.make_site(project, shelf, engine)
+            engine.run(list(self._first_jobs(library)), "Papers", site, afresh=True)
+        made = pipeline.make_site(project, library, engine)
         report = pipeline.finish(project, made.report, engine)
         if report.ok:
             engine.remember(project.key, made.report)
@@ -133,19 +133,19 @@ class _Session:
             self._last_good = self._served(project, engine)._replace(is_complete=True)
         return report
 
-    def _first_jobs(self, shelf: Shelf) -> Iterator[PaperJob]:
+    def _first_jobs(self, library: Library) -> Iterator[PaperJob]:
         """The papers that are open in a browser or have just changed, with the related papers that they had.
 
         Finding those afresh takes the whole site. The rest of the build does so, and mends the page if need be.
         """
         before, opened = self._paper_jobs, self._server.open_pages()
-        changed = [paper for paper in shelf.papers if paper.id not in before or before[paper.id].paper != paper]
+        changed = [paper for paper in library.papers if paper.id not in before or before[paper.id].paper != paper]
         stems = {path.removeprefix("papers/").removesuffix(".html") for path in opened}
         stems |= {stem.rpartition("-v")[0] for stem in stems}
-        first = {paper.id: paper for paper in shelf.papers if paper.id.stem in stems} if stems else {}
+        first = {paper.id: paper for paper in library.papers if paper.id.stem in stems} if stems else {}
         if len(changed) <= _MOST_PAGES_FIRST:
             first |= {paper.id: paper for paper in changed}
-        unchanged = {str(paper.id) for paper in shelf.papers} - {str(paper.id) for paper in changed}
+        unchanged = {str(paper.id) for paper in library.papers} - {str(paper.id) for paper in changed}
         for paper in first.values():
             job = before.get(paper.id, PaperJob(paper, ()))
             yield replace(job, paper=paper, neighbours=tuple(one for one in job.neighbours if one.paper in unchanged))

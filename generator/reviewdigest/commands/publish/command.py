@@ -19,10 +19,10 @@ from reviewdigest.commands.publish.ownership import domain_in, merge
 from reviewdigest.engine.folder import DOMAIN_FILE, MARKER
 from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error
-from reviewdigest.project import own_settings
-from reviewdigest.records.discover import CONTENT
+from reviewdigest.project import settings
+from reviewdigest.project.discover import CONTENT
+from reviewdigest.project.folder import own_settings
 from reviewdigest.request import Request
-from reviewdigest.settings import site as settings
 from reviewdigest.site.wording import counted
 
 

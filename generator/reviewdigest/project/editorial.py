@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.model import Text, one_line
+from reviewdigest.nearest import nearest
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean
+from reviewdigest.project.settings import Topic
 from reviewdigest.records.dates import parse_date
-from reviewdigest.settings.nearest import nearest
-from reviewdigest.settings.site import Topic
 from reviewdigest.slugs import slug
 from reviewdigest.text.parse.spans import without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from reviewdigest.model import one_line
 from reviewdigest.problems import Problem, Unreadable, describe, did_you_mean
-from reviewdigest.settings.sections import SECTIONS
+from reviewdigest.project.sections import SECTIONS
 from reviewdigest.slugs import slug, topic_slug, verdict_slug
 from reviewdigest.tomlfile.table import Table, count, switch, text, texts
 

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 from reviewdigest.model import one_line
-from reviewdigest.settings.site import Settings, Topic
+from reviewdigest.project.settings import Settings, Topic
 from reviewdigest.slugs import topic_slug
 
 
@@ -53,5 +53,5 @@ def _category(code: str) -> Topic | None:
 
 @cache
 def _taxonomy() -> dict[str, Topic]:
-    names = tomllib.loads(files("reviewdigest.site").joinpath("categories.toml").read_text("utf-8"))
+    names = tomllib.loads(files("reviewdigest.library").joinpath("categories.toml").read_text("utf-8"))
     return {code.lower(): Topic(topic_slug(code), name, categories=(code,)) for code, name in names.items()}

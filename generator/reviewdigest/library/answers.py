@@ -7,12 +7,12 @@ from itertools import compress
 
 from msgspec.structs import replace
 
+from reviewdigest.library.history import UNDATED, are_current, reviewer_key
 from reviewdigest.model.paper import Filed, Outcome
 from reviewdigest.model.review import Reply
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
-from reviewdigest.records.history import UNDATED, are_current, reviewer_key
-from reviewdigest.settings.editorial import Decision, EditorOutcome, EditorReply
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.editorial import Decision, EditorOutcome, EditorReply
+from reviewdigest.project.settings import Settings
 
 _MOST_NAMED = 8
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Unreadable, error
-from reviewdigest.records.discover import ISSUES, PAGES
-from reviewdigest.records.markdown import first_heading, markdown_text, without_comments
+from reviewdigest.project.discover import ISSUES, PAGES
+from reviewdigest.project.markdown import first_heading, markdown_text, without_comments
 from reviewdigest.slugs import slug
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")

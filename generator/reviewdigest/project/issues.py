@@ -9,7 +9,7 @@ from typing import NamedTuple
 from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.model import Text, one_line
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
-from reviewdigest.records.markdown import first_heading, markdown_text, without_comments
+from reviewdigest.project.markdown import first_heading, markdown_text, without_comments
 from reviewdigest.tomlfile.table import Table, text, texts
 
 _WEEK = re.compile(r"([0-9]{4})[-‐‑–_ ]?W([0-9]{1,2})", re.IGNORECASE)

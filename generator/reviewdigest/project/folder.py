@@ -15,13 +15,13 @@ from reviewdigest.bundled import PACKAGE, bundled
 from reviewdigest.digests import digest, digest_of, file_digest
 from reviewdigest.folders import printable, visible_files
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, system_error
-from reviewdigest.records.discover import SETTINGS, Content
-from reviewdigest.records.issues import EditorIssue, read_issues
-from reviewdigest.records.pages import IMAGE_SUFFIXES, EditorPage, place_on_site, read_pages
-from reviewdigest.records.papers import Row, read_papers
+from reviewdigest.project.arxiv_rows import Row, read_papers
+from reviewdigest.project.discover import SETTINGS, Content
+from reviewdigest.project.editorial import Editorial, load_editorial
+from reviewdigest.project.issues import EditorIssue, read_issues
+from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage, place_on_site, read_pages
+from reviewdigest.project.settings import Settings, load_settings
 from reviewdigest.request import Request
-from reviewdigest.settings.editorial import Editorial, load_editorial
-from reviewdigest.settings.site import Settings, load_settings
 from reviewdigest.theme.files import STATIC, TEMPLATES, own_files, static_files
 
 _LIBRARIES = ("jinja2", "markupsafe", "markdown_it", "msgspec", "orjson", "py_mini_racer", "pagefind_bin")

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from reviewdigest.site.terms import JOINER, term_key, terms_of
+from reviewdigest.library.terms import JOINER, term_key, terms_of
 
 __all__ = ["Relation", "related", "terms_of"]
 

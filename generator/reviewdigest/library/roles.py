@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from reviewdigest.model.paper import Filed, Paper
-from reviewdigest.settings.site import Settings
+from reviewdigest.project.settings import Settings
 from reviewdigest.slugs import verdict_slug
 
 _AGREEMENT = {"agree": "agrees", "partial": "partly agrees", "disagree": "disagrees"}

@@ -14,15 +14,15 @@ from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.jobs import Bench, Job
 from reviewdigest.folders import printable
+from reviewdigest.library.terms import terms_of
 from reviewdigest.model.review import Comments, Facts, Gist, Head, Passage, Review, Scores, Value
 from reviewdigest.model.text import contents
 from reviewdigest.problems import Failure, Problem, error
-from reviewdigest.project import Project, RecordFile
+from reviewdigest.project.folder import Project, RecordFile
 from reviewdigest.records.decode import outline
 from reviewdigest.records.foreign import RUN_ADD
 from reviewdigest.records.read import read_review, readable_id
 from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
-from reviewdigest.site.terms import terms_of
 
 _LARGE = 2_000_000  # a larger file is read record by record, in parallel, and an edit costs only its own record
 _BYTES_A_MILLISECOND = 20_000

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from reviewdigest.identifiers import PaperId
+from reviewdigest.library.reading import Record
 from reviewdigest.model import Text
 from reviewdigest.model.review import Details, Head
-from reviewdigest.records.papers import Row
-from reviewdigest.settings.site import Settings
-from reviewdigest.shelf.reading import Record
+from reviewdigest.project.arxiv_rows import Row
+from reviewdigest.project.settings import Settings
 from reviewdigest.slugs import verdict_slug
 
 _NOTHING = Details()

@@ -9,24 +9,24 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from reviewdigest.identifiers import PaperId
+from reviewdigest.library import history
+from reviewdigest.library.answers import with_answers
+from reviewdigest.library.details import details_of, verdicts_of
+from reviewdigest.library.reading import Record, Survey, fingerprint
+from reviewdigest.library.topics import topics_of
 from reviewdigest.model import KNOWN_VERDICTS, Text
 from reviewdigest.model.paper import Filed, Paper, Term
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, shortened
-from reviewdigest.project import Project
-from reviewdigest.records import history
-from reviewdigest.settings.editorial import Decision
-from reviewdigest.settings.site import FILE, Settings
-from reviewdigest.shelf.answers import with_answers
-from reviewdigest.shelf.details import details_of, verdicts_of
-from reviewdigest.shelf.reading import Record, Survey, fingerprint
-from reviewdigest.site.topics import topics_of
+from reviewdigest.project.editorial import Decision
+from reviewdigest.project.folder import Project
+from reviewdigest.project.settings import FILE, Settings
 from reviewdigest.slugs import slug, verdict_slug
 
 _NO_DECISION = Decision()
 
 
-class Shelf(NamedTuple):
+class Library(NamedTuple):
     papers: list[Paper]  # in order of id
     withdrawn: list[tuple[Paper, Text]]  # each with the editor's notice
     records: dict[bytes, Record]  # by the name of their content
@@ -34,31 +34,31 @@ class Shelf(NamedTuple):
     problems: list[Problem]
 
 
-def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Shelf:
+def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Library:
     """`load` gives a stored review by its name."""
     by_paper: dict[PaperId, list[Record]] = {}
     for record in found.records:
         by_paper.setdefault(record.head.paper, []).append(record)
-    shelf = Shelf([], [], {}, {*map(str, by_paper), *found.faulty}, list(found.problems))
+    library = Library([], [], {}, {*map(str, by_paper), *found.faulty}, list(found.problems))
     keywords = _Keywords(project)
     for paper_id in sorted(by_paper, key=str):
         records = _distinct(by_paper[paper_id], load)
         decision = project.editorial.decisions.get(str(paper_id), _NO_DECISION)
-        paper = _paper(records, decision, keywords, project, shelf.problems)
+        paper = _paper(records, decision, keywords, project, library.problems)
         if paper is None or decision.hidden:
             continue
-        shelf.records.update((record.sound.content, record) for record in records)
+        library.records.update((record.sound.content, record) for record in records)
         if decision.withdrawn:
-            shelf.withdrawn.append((paper, decision.withdrawn))
+            library.withdrawn.append((paper, decision.withdrawn))
         else:
-            shelf.papers.append(paper)
-    shelf.papers[:] = _without_rare_keyword_pages(shelf.papers, project.settings)
-    shelf.problems.extend(project.editorial.unmatched(shelf.known, _written_keywords(found), "" in found.faulty))
-    shelf.problems.extend(_verdict_warnings(shelf, project.settings))
-    shelf.problems.extend(_empty_topics(shelf.papers, project.settings))
+            library.papers.append(paper)
+    library.papers[:] = _without_rare_keyword_pages(library.papers, project.settings)
+    library.problems.extend(project.editorial.unmatched(library.known, _written_keywords(found), "" in found.faulty))
+    library.problems.extend(_verdict_warnings(library, project.settings))
+    library.problems.extend(_empty_topics(library.papers, project.settings))
     if project.request.keep_going:
-        shelf.problems.extend(_may_be_outdated(shelf, found.faulty))
-    return shelf
+        library.problems.extend(_may_be_outdated(library, found.faulty))
+    return library
 
 
 def _distinct(records: list[Record], load: Callable[[bytes], bytes]) -> list[Record]:
@@ -177,17 +177,17 @@ def _written_keywords(found: Survey) -> set[str]:
     return set(map(slug, written))
 
 
-def _verdict_warnings(shelf: Shelf, settings: Settings) -> Iterator[Problem]:
+def _verdict_warnings(library: Library, settings: Settings) -> Iterator[Problem]:
     used = set()
     hint = "Correct it, or give it a label and a meaning under [verdicts] in reviewdigest.toml."
-    for paper in shelf.papers:
+    for paper in library.papers:
         given = [(review.head.verdict, review, "verdict") for review in paper.reviews if review.head.verdict]
         if paper.details.decision:
             given.append((paper.verdicts[0], (*paper.forums, *paper.reviews)[0], "paper.decision"))
         for written, review, field in given:
             used.add(written)
             if not settings.knows(written):
-                suggestion, record = did_you_mean(written, settings.verdicts), shelf.records[review.content]
+                suggestion, record = did_you_mean(written, settings.verdicts), library.records[review.content]
                 message = f'unknown verdict "{shortened(written)}", shown as written{suggestion}'
                 yield Problem(Severity.WARNING, message, hint, record.file, record.line, field)
     for name in sorted(settings.verdicts.keys() - set(map(verdict_slug, used)) - set(KNOWN_VERDICTS)):
@@ -204,9 +204,9 @@ def _empty_topics(papers: Iterable[Paper], settings: Settings) -> Iterator[Probl
             yield Problem(Severity.NOTE, message, hint, FILE, field=f"topics.{name}")
 
 
-def _may_be_outdated(shelf: Shelf, faulty: set[str]) -> Iterator[Problem]:
-    for paper in shelf.papers:
+def _may_be_outdated(library: Library, faulty: set[str]) -> Iterator[Problem]:
+    for paper in library.papers:
         if str(paper.id) in faulty:
-            shown = shelf.records[paper.current[0].content]
+            shown = library.records[paper.current[0].content]
             message = f"this review of {paper.id} is shown as current, but a skipped one may be newer"
             yield Problem(Severity.WARNING, message, "Mend the skipped record.", shown.file, shown.line)

@@ -89,5 +89,5 @@ def _telling(word: str) -> bool:
 
 @cache
 def _common() -> dict[str, frozenset[str]]:
-    lists = tomllib.loads(files("reviewdigest.site").joinpath("common_words.toml").read_text("utf-8"))
+    lists = tomllib.loads(files("reviewdigest.library").joinpath("common_words.toml").read_text("utf-8"))
     return {name: frozenset(words.split()) for name, words in lists.items()}

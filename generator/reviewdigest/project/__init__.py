@@ -1,0 +1,1 @@
+"""The digest's folder: its files, settings, editorial decisions, pages and issues."""

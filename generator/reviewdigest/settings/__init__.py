@@ -1,1 +1,0 @@
-"""The editor's two TOML files: `reviewdigest.toml` and `content/editorial.toml`."""
