@@ -8,7 +8,7 @@ from reviewdigest.cli import main
 from reviewdigest.project.editorial import DECISION_KEYS
 from reviewdigest.project.sections import SECTIONS
 from reviewdigest.project.settings import READERS, VERDICT_READERS
-from reviewdigest.site.tables import PAPER_COLUMNS, REVIEW_COLUMNS
+from reviewdigest.site.exports.tables import PAPER_COLUMNS, REVIEW_COLUMNS
 from support import ROOT, SAMPLES, record, words
 
 PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}

@@ -20,7 +20,7 @@ from reviewdigest.problems import Failure, Unreadable, errors
 from reviewdigest.project.folder import Project
 from reviewdigest.project.settings import READERS
 from reviewdigest.request import Report, Request
-from reviewdigest.site.flat import FlatReview
+from reviewdigest.site.pages.flat import FlatReview
 from reviewdigest.tomlfile.table import count
 
 __all__ = ["Failure", "build", "check", "read"]

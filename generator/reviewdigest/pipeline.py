@@ -14,14 +14,14 @@ from reviewdigest.records.read import located
 from reviewdigest.request import Report
 from reviewdigest.site import plan
 from reviewdigest.site.assets import assets
-from reviewdigest.site.issues import issue_warnings, published_issues
+from reviewdigest.site.exports.tables import tables
+from reviewdigest.site.frame import Site, site_for
 from reviewdigest.site.jobs import CardJob, Entry, PaperJob, RelatedJob
-from reviewdigest.site.kit import Site, site_for
 from reviewdigest.site.link_check import Link, editors_links, link_warnings, pages_to_read
-from reviewdigest.site.listings import list_jobs
-from reviewdigest.site.search_index import MANIFEST, manifest
+from reviewdigest.site.lists.issues import issue_warnings, published_issues
+from reviewdigest.site.lists.listings import list_jobs
+from reviewdigest.site.search.index import MANIFEST, manifest
 from reviewdigest.site.size import size_warnings
-from reviewdigest.site.tables import tables
 
 _NO_RECORDS = "found no records to publish"
 _SET_BASE_URL = "Set base_url in reviewdigest.toml, or pass --base-url."
@@ -122,7 +122,7 @@ def _index(entries: Sequence[Entry], engine: Engine) -> None:
     engine.pool.dismiss()  # which leaves the workers' memory to Pagefind
     shards = plan.shard_jobs(entries)
     engine.run(shards, "Search")
-    engine.write(MANIFEST, manifest({shard.name: shard.digest() for shard in shards}))
+    engine.write(MANIFEST, manifest({shard.name: shard.hash() for shard in shards}))
 
 
 def _page_problems(entries: Sequence[Entry], library: Library) -> Iterator[Problem]:

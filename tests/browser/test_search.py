@@ -6,8 +6,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from reviewdigest.site import search_index
-from reviewdigest.site.search_words import words
+from reviewdigest.site.search import index as search_index
+from reviewdigest.site.search.words import words
 from support import Digest, paper_id, record
 
 

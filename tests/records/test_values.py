@@ -11,7 +11,7 @@ from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.read import read_review
 from reviewdigest.records.values import separated
-from reviewdigest.site.flat import FlatReview
+from reviewdigest.site.pages.flat import FlatReview
 from support import SAMPLES, Digest, record
 
 

@@ -3,7 +3,8 @@ import io
 import json
 from xml.etree import ElementTree
 
-from reviewdigest.site import feeds, search_index
+from reviewdigest.site.lists import feeds
+from reviewdigest.site.search import index as search_index
 from support import BASE_URL, paper_id, record
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}

@@ -11,8 +11,8 @@ from reviewdigest.pipeline import open_site, read_library, reading_problems, sto
 from reviewdigest.problems import Failure, error, errors
 from reviewdigest.project.folder import Project
 from reviewdigest.request import Request
-from reviewdigest.site.issue_text import issue_as_markdown
-from reviewdigest.site.issues import issues_of
+from reviewdigest.site.exports.chat import issue_as_markdown
+from reviewdigest.site.lists.issues import issues_of
 from reviewdigest.site.render import Renderer
 
 

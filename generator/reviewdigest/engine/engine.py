@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from msgspec import msgpack
 
-from reviewdigest.digests import digest
 from reviewdigest.engine.cache import Cache, decoded
 from reviewdigest.engine.folder import Seen, SiteFolder
 from reviewdigest.engine.jobs import Batch, Delivery, Done, Job, Kit, Workshop
@@ -18,6 +17,7 @@ from reviewdigest.engine.pool import Pool
 from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.stage import Output, Stage
 from reviewdigest.engine.workspace import workspace
+from reviewdigest.hashes import hash_of
 
 R = TypeVar("R")
 
@@ -72,7 +72,7 @@ class Engine:
     ) -> Callable[[], list[R]]:
         """As `run`, but other work can be done before the results are asked for."""
         basis = self._basis + (kit.key if kit else b"")
-        keys = [digest(basis + msgpack.encode(job.identity())) for job in jobs]
+        keys = [hash_of(basis + msgpack.encode(job.identity())) for job in jobs]
         self.progress.tick()
         stale = {key: job for key, job in zip(keys, jobs, strict=True) if afresh or not self._reuse(key, job.returns)}
         under_way = self._dispatch(list(stale.values()), kit)
@@ -92,8 +92,8 @@ class Engine:
 
     def write(self, path: str, data: bytes) -> None:
         """Add a file that takes no work to make."""
-        if self._staged.get(path) != digest(data):
-            self._staged[path] = self.stage.write(path, data).digest
+        if self._staged.get(path) != hash_of(data):
+            self._staged[path] = self.stage.write(path, data).hash
         self.outputs[path] = Output(path, self._staged[path], len(data))
 
     def will_read(self, paths: frozenset[str]) -> None:
@@ -102,7 +102,7 @@ class Engine:
 
     def read(self, path: str) -> bytes:
         """An output of this build, whether it was made now or is already in the site."""
-        is_staged = self._staged.get(path) == self.outputs[path].digest
+        is_staged = self._staged.get(path) == self.outputs[path].hash
         return (self.out / path if self.out and not is_staged else self.stage.file(path)).read_bytes()
 
     def load(self, name: bytes) -> bytes:
@@ -132,7 +132,7 @@ class Engine:
         self._cache.save()
 
     def _key(self, name: bytes) -> bytes:
-        return digest(self._basis + name)
+        return hash_of(self._basis + name)
 
     def _reuse(self, key: bytes, returns: Any) -> bool:
         done = self._known.get(key)
@@ -144,7 +144,7 @@ class Engine:
         return True
 
     def _holds(self, output: Output) -> bool:
-        return self._staged.get(output.path) == output.digest or bool(self.folder and self.folder.holds(output))
+        return self._staged.get(output.path) == output.hash or bool(self.folder and self.folder.holds(output))
 
     def _use(self, key: bytes, done: Done[Any]) -> None:
         self._used[key] = done
@@ -157,7 +157,7 @@ class Engine:
         self._cache.put(key, delivery.done)
         done = decoded(_done_decoder(returns), delivery.done)
         for output in done.outputs:
-            self._staged[output.path] = output.digest
+            self._staged[output.path] = output.hash
         self._use(key, done)
 
     def _dispatch(self, jobs: list[Job[Any]], kit: Kit | None) -> Iterator[list[Delivery]]:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from reviewdigest.digests import file_digest
 from reviewdigest.engine.moving import IN_TRANSIT, move, remove
 from reviewdigest.engine.stage import Output, Stage
+from reviewdigest.hashes import hash_of_file
 from reviewdigest.problems import Failure, error
 
 MARKER = ".reviewdigest"
@@ -58,7 +58,7 @@ class SiteFolder:
             raise Failure(error(message, "Choose another with --out, or empty this one yourself.", file=str(out)))
 
     def holds(self, output: Output) -> bool:
-        return self._digest(output.path, output.size) == output.digest
+        return self._digest(output.path, output.size) == output.hash
 
     def unclaimed(self, outputs: Collection[str]) -> list[str]:
         """The files that this build does not make, and that it may not remove."""
@@ -76,7 +76,7 @@ class SiteFolder:
         self._remove(in_the_way)
         self._move_in([output.path for output in changed], stage)
         for output in changed:
-            self._seen[output.path] = output.digest, _signature(os.lstat(f"{self._out}/{output.path}"))
+            self._seen[output.path] = output.hash, _signature(os.lstat(f"{self._out}/{output.path}"))
         self._remove((self._owned - paths - in_the_way) | ({IN_TRANSIT} & self._files.keys()))
         self._write_marker(paths, stage)
         return {path: self._seen[path] for path in paths}
@@ -100,7 +100,7 @@ class SiteFolder:
             file = f"{self._out}/{path}"
             if os.path.islink(file) or not os.path.isfile(file):
                 return None
-            known = self._seen[path] = file_digest(file), signature
+            known = self._seen[path] = hash_of_file(file), signature
         return known[0]
 
     def _yields_to_the_editors(self, output: Output, stage: Stage) -> bool:

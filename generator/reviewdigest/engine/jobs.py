@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct, msgpack
 
-from reviewdigest.digests import digest
 from reviewdigest.engine.stage import Output, Stage
+from reviewdigest.hashes import hash_of
 
 R = TypeVar("R")
 
@@ -41,7 +41,7 @@ class Bench:
 
     def keep(self, data: bytes) -> bytes:
         """Store data for later jobs, so that memory need hold only its name, which this returns."""
-        name = digest(data)
+        name = hash_of(data)
         self.kept[name] = data
         return name
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from reviewdigest.digests import digest
+from reviewdigest.hashes import hash_of
 
 
 class Output(Struct, frozen=True, array_like=True):
     """One file of the site."""
 
     path: str
-    digest: bytes
+    hash: bytes
     size: int
 
 
@@ -32,4 +32,4 @@ class Stage(NamedTuple):
             except FileNotFoundError:
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(data)
-        return Output(path, digest(data), len(data))
+        return Output(path, hash_of(data), len(data))

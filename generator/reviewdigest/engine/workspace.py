@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import filelock
 
-from reviewdigest.digests import digest
+from reviewdigest.hashes import hash_of
 
 CACHE_FOLDER = ".reviewdigest-cache"
 
@@ -86,7 +86,7 @@ def _lock(path: Path) -> filelock.BaseFileLock:
 
 
 def _name(path: Path) -> str:
-    return digest(os.fsencode(os.path.normcase(os.path.realpath(path)))).hex()[:12]
+    return hash_of(os.fsencode(os.path.normcase(os.path.realpath(path)))).hex()[:12]
 
 
 def _temporary_folder() -> Path:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from reviewdigest.digests import digest
+from reviewdigest.hashes import hash_of
 
 _NUMBER = r"[+-]?\d{1,6}(?:\.\d{1,6})?"
 _SCORE = re.compile(
@@ -48,7 +48,7 @@ def filled(fields: dict[str, Any]) -> dict[str, Any]:
 
 def fingerprint(value: object) -> str:
     """The same for the same JSON, however it is laid out."""
-    return digest(json.dumps(value, sort_keys=True).encode()).hex()[:16]
+    return hash_of(json.dumps(value, sort_keys=True).encode()).hex()[:16]
 
 
 def _number(written: str) -> int | float:

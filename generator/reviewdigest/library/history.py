@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from reviewdigest.digests import digest_of
+from reviewdigest.hashes import hash_of_values
 from reviewdigest.model.review import Head
 
 UNDATED = datetime.min.replace(tzinfo=UTC)
@@ -108,7 +108,7 @@ def _dated_tag(head: Head) -> str:
 
 
 def _hashed(*values: object) -> str:
-    return digest_of(*values).hex()[:8]
+    return hash_of_values(*values).hex()[:8]
 
 
 def _date(head: Head) -> str | None:

@@ -9,11 +9,11 @@ from typing import BinaryIO, NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from reviewdigest.digests import SIZE, digest
 from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.jobs import Bench, Job
 from reviewdigest.folders import printable
+from reviewdigest.hashes import SIZE, hash_of
 from reviewdigest.library.terms import terms_of
 from reviewdigest.model.review import Comments, Facts, Gist, Head, Passage, Review, Scores, Value
 from reviewdigest.model.text import contents
@@ -68,7 +68,7 @@ class Rules(Value, frozen=True):
 class Span(Value, frozen=True):
     offset: int
     length: int
-    digest: bytes
+    hash: bytes
 
 
 class FileReading(Value, frozen=True):
@@ -81,7 +81,7 @@ class FileJob(Job[FileReading], frozen=True):
     returns = FileReading
 
     path: bytes
-    digest: bytes
+    hash: bytes
     size: int
     rules: Rules
 
@@ -94,7 +94,7 @@ class FileJob(Job[FileReading], frozen=True):
                 return self._spans(file)
             file.seek(0)
             data = file.read()
-        _require_unchanged(self.path, digest(data), self.digest)
+        _require_unchanged(self.path, hash_of(data), self.hash)
         try:
             found = list(split(as_utf8(data), os.fsdecode(self.path)))
         except UnicodeError:
@@ -108,8 +108,8 @@ class FileJob(Job[FileReading], frozen=True):
             if isinstance(item, Problem):
                 problems.append(item)
             else:
-                spans.append((item.line, Span(item.offset, len(item.data), digest(item.data))))
-        _require_unchanged(self.path, whole.digest()[:SIZE], self.digest)
+                spans.append((item.line, Span(item.offset, len(item.data), hash_of(item.data))))
+        _require_unchanged(self.path, whole.digest()[:SIZE], self.hash)
         return FileReading(tuple(problems), spans=tuple(spans))
 
 
@@ -121,7 +121,7 @@ class SpanJob(Job[Reading], frozen=True):
     rules: Rules
 
     def identity(self) -> object:
-        return "span", self.span.digest, self.rules  # wherever an edit above it has moved it
+        return "span", self.span.hash, self.rules  # wherever an edit above it has moved it
 
     def effort(self) -> float:
         return 0.2 + self.span.length / _BYTES_A_MILLISECOND
@@ -130,7 +130,7 @@ class SpanJob(Job[Reading], frozen=True):
         with open(self.path, "rb") as file:
             file.seek(self.span.offset)
             data = file.read(self.span.length)
-        _require_unchanged(self.path, digest(data), self.span.digest)
+        _require_unchanged(self.path, hash_of(data), self.span.hash)
         return _read(data, self.rules, bench)
 
 
@@ -152,7 +152,7 @@ def survey(
 ) -> Survey:
     files = {**live, **drafts}
     jobs = [
-        FileJob(os.fsencode(os.path.join(root, name)), file.digest, file.size, Rules(omitted, name in drafts))
+        FileJob(os.fsencode(os.path.join(root, name)), file.hash, file.size, Rules(omitted, name in drafts))
         for name, file in files.items()
     ]
     cut = engine.run(jobs, "Reading")
@@ -196,7 +196,7 @@ def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:
 
 def fingerprint(review: Review) -> bytes:
     """Equal for records whose content is equal, however it was spelled. A released draft equals its live copy."""
-    return digest(msgpack.encode(contents(replace(review, head=replace(review.head, is_draft=False)))))
+    return hash_of(msgpack.encode(contents(replace(review, head=replace(review.head, is_draft=False)))))
 
 
 def _gist(review: Review) -> Gist:

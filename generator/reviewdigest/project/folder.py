@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewdigest.bundled import PACKAGE, bundled
-from reviewdigest.digests import digest, digest_of, file_digest
 from reviewdigest.folders import printable, visible_files
+from reviewdigest.hashes import hash_of, hash_of_file, hash_of_values
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, system_error
 from reviewdigest.project.arxiv_rows import Row, read_papers
 from reviewdigest.project.discover import SETTINGS, Content
@@ -30,9 +30,9 @@ _COARSEST_CLOCK = 2_000_000_000  # nanoseconds
 
 
 class RecordFile(NamedTuple):
-    """These are too many to hold. Whoever reads one checks it against its digest."""
+    """These are too many to hold. Whoever reads one checks it against its hash."""
 
-    digest: bytes
+    hash: bytes
     size: int
 
 
@@ -88,10 +88,10 @@ class ProjectReader:
         problems += [*row_problems, *page_problems, *issue_problems, *_missing_pictures(settings, static)]
 
         held = decisions, papers, page_files, issue_files, templates, static, images
-        hashes = [{name: digest(data) for name, data in files.items()} for files in held]
+        hashes = [{name: hash_of(data) for name, data in files.items()} for files in held]
         flags = request.drafts, request.keep_going, request.strict
-        key = digest_of(settings, list(records), list(drafts), hashes, fatal, problems, flags)
-        key = digest(b"".join([key, *(file.digest for files in (records, drafts) for file in files.values())]))
+        key = hash_of_values(settings, list(records), list(drafts), hashes, fatal, problems, flags)
+        key = hash_of(b"".join([key, *(file.hash for files in (records, drafts) for file in files.values())]))
         return Project(
             request=request,
             settings=settings,
@@ -121,7 +121,7 @@ class ProjectReader:
                 signature = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
                 known = self._hashed.get(name)
                 found[name] = (
-                    known[1] if known and known[0] == signature else RecordFile(file_digest(path), status.st_size)
+                    known[1] if known and known[0] == signature else RecordFile(hash_of_file(path), status.st_size)
                 )
             except OSError as fault:
                 problems.append(system_error(fault, printable(name)))
@@ -163,7 +163,7 @@ def code_version() -> bytes:
     sources = [file for file in visible_files(str(PACKAGE)) if file.endswith((".py", ".toml"))]
     sources += visible_files(str(bundled(TEMPLATES)))
     sources += [os.path.join(bundled(STATIC), name) for name in ("katex/katex.min.js", "typeset.js")]
-    return digest_of(sys.version, _installed(), list(map(file_digest, sources)))
+    return hash_of_values(sys.version, _installed(), list(map(hash_of_file, sources)))
 
 
 def _installed() -> list[str]:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from reviewdigest.digests import digest
 from reviewdigest.engine.jobs import Bench, Job
+from reviewdigest.hashes import hash_of
 from reviewdigest.library.related import Relation, related
 from reviewdigest.library.terms import terms_of
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Value
 from reviewdigest.problems import Problem
-from reviewdigest.site.search_index import index_shard
+from reviewdigest.site.search.index import index_shard
 
 if TYPE_CHECKING:
     from reviewdigest.site.render import Renderer
@@ -27,7 +27,7 @@ class Card(Value, frozen=True):
     """A paper as lists show it."""
 
     html: bytes
-    digest: bytes
+    hash: bytes
 
 
 class Neighbour(Value, frozen=True):
@@ -75,7 +75,7 @@ class PaperJob(Job[Rendered], frozen=True):
     neighbours: tuple[Neighbour, ...]
 
     def identity(self) -> object:
-        return self.paper, [(neighbour.card.digest, neighbour.terms) for neighbour in self.neighbours]
+        return self.paper, [(neighbour.card.hash, neighbour.terms) for neighbour in self.neighbours]
 
     def needs(self) -> Iterable[bytes]:
         return [review.content for review in (*self.paper.reviews, *self.paper.forums)]
@@ -99,7 +99,7 @@ class PageJob(Job[tuple[Problem, ...]], frozen=True):
     stored: tuple[bytes, ...] = ()
 
     def identity(self) -> object:
-        return self.path, self.template, self.context, [card.digest for card in self.cards], self.stored
+        return self.path, self.template, self.context, [card.hash for card in self.cards], self.stored
 
     def needs(self) -> Iterable[bytes]:
         return self.stored
@@ -141,8 +141,8 @@ class ShardJob(Job[None], frozen=True):
     with_runtime: bool
     entries: tuple[bytes, ...]
 
-    def digest(self) -> bytes:
-        return digest(b"".join(self.entries))
+    def hash(self) -> bytes:
+        return hash_of(b"".join(self.entries))
 
     def needs(self) -> Iterable[bytes]:
         return self.entries

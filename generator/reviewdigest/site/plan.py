@@ -8,7 +8,7 @@ from reviewdigest.library.related import Relation
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.site.jobs import Card, Entry, Neighbour, PageJob, PaperJob, ShardJob, TermsJob
-from reviewdigest.site.search_index import deal
+from reviewdigest.site.search.index import deal
 
 
 def terms_jobs(papers: Iterable[Paper]) -> dict[PaperId, TermsJob]:

@@ -8,34 +8,35 @@ from markupsafe import Markup
 from msgspec import msgpack
 
 from reviewdigest import __version__, urls
-from reviewdigest.digests import digest
 from reviewdigest.engine.jobs import Bench
+from reviewdigest.hashes import hash_of
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem
-from reviewdigest.site import exports, summaries, tables, wording
+from reviewdigest.site import wording
+from reviewdigest.site.exports import citations, rows, tables
+from reviewdigest.site.formulas import Formulas, Unset
+from reviewdigest.site.frame import Site
 from reviewdigest.site.jobs import Card, PageJob, PaperJob, Rendered
-from reviewdigest.site.kit import Site
-from reviewdigest.site.press import Draft, Press
-from reviewdigest.site.review_page import History, ReviewPage
-from reviewdigest.site.search_entry import search_entry
-from reviewdigest.site.threads import threads
-from reviewdigest.site.view import PaperView
+from reviewdigest.site.pages.review import History, ReviewPage
+from reviewdigest.site.pages.threads import threads
+from reviewdigest.site.pages.view import PaperView
+from reviewdigest.site.search.entry import search_entry
 from reviewdigest.site.writer import Sheet, Writer
 from reviewdigest.theme.templates import ROOT, Templates
 
 _REVIEW = msgpack.Decoder(Review)
 _WORDING = wording.day, wording.month, wording.week, wording.timestamp, wording.counted, wording.sentence_case
-_EXPORTS = exports.bibtex, exports.paper_bibtex, exports.coins, exports.checklist, exports.structured_data
+_EXPORTS = citations.bibtex, citations.paper_bibtex, citations.coins, citations.checklist, citations.structured_data
 
 
 class Renderer:
     def __init__(self, site: Site) -> None:
         self._site, self._settings = site, site.settings
         self._writer = Writer(site.settings.macros)
-        self._press = Press(site)
+        self._formulas = Formulas(site)
         navigation = self._navigation()
         self._tabs = {path for _, path in navigation}
         shared = {
@@ -69,19 +70,19 @@ class Renderer:
 
     def card(self, paper: Paper) -> Callable[[], Card]:
         self._writer.sheet = Sheet()
-        draft = self._draft("excerpts/card.html", {"paper": self.view(paper)})
-        return lambda: Card(html := self._press.filled(draft), digest(html))
+        unset = self._unset("excerpts/card.html", {"paper": self.view(paper)})
+        return lambda: Card(html := self._formulas.filled(unset), hash_of(html))
 
     def page(self, job: PageJob, bench: Bench) -> Callable[[], tuple[Problem, ...]]:
         excerpts = [
             Markup(html.decode()) for html in (*(card.html for card in job.cards), *map(bench.load, job.stored))
         ]
-        draft = self._page(job.path, job.template, job.context | {"excerpts": excerpts})
+        unset = self._page(job.path, job.template, job.context | {"excerpts": excerpts})
 
         def end() -> tuple[Problem, ...]:
-            self._write(job.path, draft, bench)
+            self._write(job.path, unset, bench)
             # Texts from records are reported with their own pages.
-            return tuple(problem for text, problem in self._press.problems(draft) if text.file)
+            return tuple(problem for text, problem in self._formulas.problems(unset) if text.file)
 
         return end
 
@@ -101,32 +102,32 @@ class Renderer:
             "discussion": posts.get(None, []),
             "related": [(Markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours],
         }
-        drafts = {
+        files = {
             page.view.path: self._page(page.view.path, "paper.html", context | {"page": page, "review": page.flat})
             for page in pages
         }
         if paper.is_panel:
-            drafts[paper.path] = self._page(paper.path, "panel.html", context | {"columns": current})
+            files[paper.path] = self._page(paper.path, "panel.html", context | {"columns": current})
         if len(pages) > 1:  # what follows repeats their texts, whose problems are not the last page's
             self._writer.sheet = Sheet()
         for path in _forwarding(paper):
-            drafts[path] = self._draft("forward.html", {"paper": paper, "path": path})
+            files[path] = self._unset("forward.html", {"paper": paper, "path": path})
         tested = [page for page in published if _has_a_test(page)]
-        falsifier = self._draft("excerpts/falsifier.html", context | {"pages": tested}) if tested else None
-        split = self._draft("excerpts/split.html", context) if paper.is_split else None
-        entry = bench.keep(search_entry(summaries.searchable(paper, current))) if self._settings.search else b""
-        rows = tables.rows(summaries.paper_row(paper), list(map(summaries.review_row, published)))
+        falsifier = self._unset("excerpts/falsifier.html", context | {"pages": tested}) if tested else None
+        split = self._unset("excerpts/split.html", context) if paper.is_split else None
+        entry = bench.keep(search_entry(rows.searchable(paper, current))) if self._settings.search else b""
+        lines = tables.rows(rows.paper_row(paper), list(map(rows.review_row, published)))
 
         def end() -> Rendered:
-            for path, draft in drafts.items():
-                self._write(path, draft, bench)
-            kept = [bench.keep(self._press.filled(draft)) if draft else b"" for draft in (falsifier, split)]
-            return Rendered(self._problems(paper, drafts, wholes), kept[0], kept[1], entry, rows)
+            for path, unset in files.items():
+                self._write(path, unset, bench)
+            kept = [bench.keep(self._formulas.filled(unset)) if unset else b"" for unset in (falsifier, split)]
+            return Rendered(self._problems(paper, files, wholes), kept[0], kept[1], entry, lines)
 
         return end
 
     def _problems(
-        self, paper: PaperView, drafts: Mapping[str, Draft], wholes: Mapping[bytes, Review]
+        self, paper: PaperView, files: Mapping[str, Unset], wholes: Mapping[bytes, Review]
     ) -> dict[bytes, tuple[Problem, ...]]:
         """Each goes to the record that holds its text. The side-by-side page adds only what no review's page has."""
         replies = [(forum.content, reply) for forum in paper.paper.forums for reply in wholes[forum.content].replies]
@@ -134,7 +135,7 @@ class Renderer:
         shown: dict[str, bytes] = {paper.path: b""} | {view.path: view.filed.content for view in paper.reviews}
         found: dict[bytes, list[Problem]] = {}
         for path, content in shown.items():
-            for text, problem in self._press.problems(drafts[path]):
+            for text, problem in self._formulas.problems(files[path]):
                 if owner := owners.get(text, content) or (text.file and paper.lead.filed.content):
                     found.setdefault(owner, []).append(problem)
         return {name: tuple(problems) for name, problems in found.items()}
@@ -155,16 +156,16 @@ class Renderer:
         ]
         return [(label, path) for label, path, is_shown in links if is_shown]
 
-    def _page(self, path: str, template: str, context: dict[str, Any]) -> Draft:
+    def _page(self, path: str, template: str, context: dict[str, Any]) -> Unset:
         self._writer.sheet = Sheet()
-        return self._draft(template, context | {"path": path})
+        return self._unset(template, context | {"path": path})
 
-    def _draft(self, template: str, context: dict[str, Any]) -> Draft:
-        return self._press.draft(self.templates.render(template, context), self._writer.sheet)
+    def _unset(self, template: str, context: dict[str, Any]) -> Unset:
+        return self._formulas.unset(self.templates.render(template, context), self._writer.sheet)
 
-    def _write(self, path: str, draft: Draft, bench: Bench) -> None:
+    def _write(self, path: str, unset: Unset, bench: Bench) -> None:
         root = urls.root_from(path, self._settings.base_url)
-        bench.write(path, self._press.filled(draft).replace(ROOT.encode(), root.encode()))
+        bench.write(path, self._formulas.filled(unset).replace(ROOT.encode(), root.encode()))
 
 
 def _forwarding(paper: PaperView) -> Iterator[str]:

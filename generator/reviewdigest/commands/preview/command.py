@@ -17,10 +17,10 @@ from reviewdigest.commands import terminal
 from reviewdigest.commands.preview.served import ServedSite
 from reviewdigest.commands.preview.server import HOST, PreviewServer
 from reviewdigest.commands.preview.watch import Watcher
-from reviewdigest.digests import digest_of
 from reviewdigest.engine.cache import Damaged
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.workspace import unused_folder
+from reviewdigest.hashes import hash_of_values
 from reviewdigest.identifiers import PaperId
 from reviewdigest.library.grouping import Library
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
@@ -158,7 +158,7 @@ class _Session:
 
     def _served(self, project: Project, engine: Engine) -> ServedSite:
         assert engine.out
-        theme = digest_of([output.digest for path, output in engine.outputs.items() if path.startswith(urls.STATIC)])
+        theme = hash_of_values([output.hash for path, output in engine.outputs.items() if path.startswith(urls.STATIC)])
         base_path, folders = urls.base_path(project.settings.base_url), (engine.stage.file(""), engine.out)
         return ServedSite(base_path, engine.outputs, folders, theme.hex(), project.key.hex())
 

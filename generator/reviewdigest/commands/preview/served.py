@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewdigest import urls
-from reviewdigest.digests import digest
 from reviewdigest.engine.stage import Output
+from reviewdigest.hashes import hash_of
 
 _MADE_IN_THE_BROWSER = (urls.SEARCH, urls.SAVED)
 
@@ -30,7 +30,7 @@ class ServedSite(NamedTuple):
         """None while the build is writing or moving the file."""
         for folder in self.folders:
             with suppress(OSError):
-                if digest(data := (folder / output.path).read_bytes()) == output.digest:
+                if hash_of(data := (folder / output.path).read_bytes()) == output.hash:
                     return data
         return None
 
@@ -38,4 +38,4 @@ class ServedSite(NamedTuple):
         """A page reloads when this changes."""
         if output is None:
             return "none"
-        return output.digest.hex() + (self.key if output.path in _MADE_IN_THE_BROWSER else self.theme)
+        return output.hash.hex() + (self.key if output.path in _MADE_IN_THE_BROWSER else self.theme)

@@ -10,11 +10,12 @@ from reviewdigest.project.editorial import OUTCOMES
 from reviewdigest.project.issues import EditorIssue
 from reviewdigest.project.pages import EditorPage
 from reviewdigest.project.settings import Settings
-from reviewdigest.site import feeds, statistics, wording
-from reviewdigest.site.groups import Group, Pager, Tally, mix, newest_first, paginated, tally
-from reviewdigest.site.issues import Issue, issues_of
+from reviewdigest.site import wording
+from reviewdigest.site.frame import Site
 from reviewdigest.site.jobs import Entry, PageJob
-from reviewdigest.site.kit import Site
+from reviewdigest.site.lists import feeds, statistics
+from reviewdigest.site.lists.groups import Group, Pager, Tally, mix, newest_first, paginated, tally
+from reviewdigest.site.lists.issues import Issue, issues_of
 
 _MOST_USED = 24
 _KEYWORDS_PER_PAGE = 400

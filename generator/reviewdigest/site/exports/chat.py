@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from reviewdigest import urls
 from reviewdigest.site import wording
-from reviewdigest.site.issues import Issue
-from reviewdigest.site.view import PaperView
+from reviewdigest.site.lists.issues import Issue
+from reviewdigest.site.pages.view import PaperView
 from reviewdigest.text.output.to_markdown import escape_markdown
 
 

@@ -6,15 +6,15 @@ from pathlib import Path
 SIZE = 16
 
 
-def digest(data: bytes) -> bytes:
+def hash_of(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()[:SIZE]
 
 
-def digest_of(*values: object) -> bytes:
+def hash_of_values(*values: object) -> bytes:
     """For values whose `repr` is complete and stable: no sets, no plain objects."""
-    return digest(ascii(values).encode())
+    return hash_of(ascii(values).encode())
 
 
-def file_digest(path: str | Path) -> bytes:
+def hash_of_file(path: str | Path) -> bytes:
     with open(path, "rb", buffering=0) as file:
         return hashlib.file_digest(file, "sha256").digest()[:SIZE]

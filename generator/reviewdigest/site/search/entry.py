@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import orjson
 
-from reviewdigest.site.search_index import FACETS
-from reviewdigest.site.search_words import words
-from reviewdigest.site.view import Badge, Mark
+from reviewdigest.site.pages.view import Badge, Mark
+from reviewdigest.site.search.index import FACETS
+from reviewdigest.site.search.words import words
 
 # Two letters that `words` never leaves, so they can serve as marks. static/search/words.js has the same two.
 # Pagefind answers a word that it lacks with any shorter word that starts it. With an end mark, none does.

@@ -10,7 +10,7 @@ from reviewdigest.nearest import nearest
 from reviewdigest.problems import Problem, Severity
 from reviewdigest.project.issues import EditorIssue
 from reviewdigest.project.settings import Settings
-from reviewdigest.site.groups import Share, mix, recency
+from reviewdigest.site.lists.groups import Share, mix, recency
 from reviewdigest.site.wording import week_of
 
 

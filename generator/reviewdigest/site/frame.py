@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from reviewdigest import urls
-from reviewdigest.digests import digest_of
+from reviewdigest.hashes import hash_of_values
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.project.pages import EditorPage
@@ -34,7 +34,7 @@ class Site:
 
     @cached_property
     def key(self) -> bytes:
-        return digest_of(self)
+        return hash_of_values(self)
 
     def open(self) -> Any:
         # Imported here, because a process that only hands out work has no use for Jinja or Markdown.

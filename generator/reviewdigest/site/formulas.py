@@ -1,22 +1,22 @@
-"""Formulas into pages. A draft holds a stand-in for each, so that those of many pages go to KaTeX together."""
+"""Formulas into pages. A unset holds a stand-in for each, so that those of many pages go to KaTeX together."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem
-from reviewdigest.site.kit import Site
+from reviewdigest.site.frame import Site
 from reviewdigest.site.writer import Sheet
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.katex import Typeset, Typesetter
 
 
-class Draft(NamedTuple):
+class Unset(NamedTuple):
     data: bytes
     sheet: Sheet  # of the texts that went into it
 
 
-class Press:
+class Formulas:
     def __init__(self, site: Site) -> None:
         self._in_browser = site.settings.math == "browser"
         self._typesetter = Typesetter(site.settings.macros) if site.verify_math or not self._in_browser else None
@@ -24,25 +24,25 @@ class Press:
         self._typeset: dict[Formula, Typeset] = {}
         self._markup: dict[bytes, bytes] = {}  # by what stands inside a stand-in
 
-    def draft(self, text: str, sheet: Sheet) -> Draft:
+    def unset(self, text: str, sheet: Sheet) -> Unset:
         self._waiting[sheet] = None
-        return Draft(text.encode(), sheet)
+        return Unset(text.encode(), sheet)
 
-    def filled(self, draft: Draft) -> bytes:
-        """A draft must be filled before any is made for another batch."""
+    def filled(self, unset: Unset) -> bytes:
+        """A unset must be filled before any is made for another batch."""
         self._catch_up()
-        if b"\x02" not in draft.data:
-            return draft.data
-        parts = draft.data.replace(b"\x03", b"\x02").split(b"\x02")
+        if b"\x02" not in unset.data:
+            return unset.data
+        parts = unset.data.replace(b"\x03", b"\x02").split(b"\x02")
         # A stand-in that a template's own filter has altered is shown as its source.
         parts[1::2] = [
             self._markup.get(key) or Formula.from_stand_in(key).failed_html().encode() for key in parts[1::2]
         ]
         return b"".join(parts)
 
-    def problems(self, draft: Draft) -> Iterator[tuple[Text, Problem]]:
+    def problems(self, unset: Unset) -> Iterator[tuple[Text, Problem]]:
         self._catch_up()
-        return draft.sheet.problems(self._typeset)
+        return unset.sheet.problems(self._typeset)
 
     def _catch_up(self) -> None:
         if not self._waiting:

@@ -10,8 +10,8 @@ from typing import Any
 import orjson
 
 from reviewdigest import urls
-from reviewdigest.site.groups import newest_first
 from reviewdigest.site.jobs import Entry
+from reviewdigest.site.lists.groups import newest_first
 
 PAPER_COLUMNS = (
     *("arxiv_id", "paper_version", "verdict", "confidence", "headline", "finding"),

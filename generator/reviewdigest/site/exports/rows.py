@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import msgpack
 
-from reviewdigest.digests import digest
+from reviewdigest.hashes import hash_of
 from reviewdigest.model import Text
 from reviewdigest.model.text import contents
 from reviewdigest.site import wording
-from reviewdigest.site.review_page import ReviewPage
-from reviewdigest.site.search_entry import Option, Panellist, Searchable
-from reviewdigest.site.view import PaperView
+from reviewdigest.site.pages.review import ReviewPage
+from reviewdigest.site.pages.view import PaperView
+from reviewdigest.site.search.entry import Option, Panellist, Searchable
 
 
 def paper_row(paper: PaperView) -> dict[str, Any]:
@@ -111,4 +111,4 @@ def _revision(view: PaperView) -> str:
     reviews = [(filed.content, filed.answers, filed.outcome) for filed in (*paper.reviews, *paper.forums)]
     keywords = tuple(keyword.label for keyword in paper.keywords)
     own = contents((tuple(reviews), paper.details, keywords, paper.note, paper.note_date))
-    return digest(msgpack.encode(own)).hex()[:12]
+    return hash_of(msgpack.encode(own)).hex()[:12]

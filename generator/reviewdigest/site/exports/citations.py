@@ -8,8 +8,8 @@ import orjson
 from markupsafe import Markup
 
 from reviewdigest.site import wording
-from reviewdigest.site.review_page import ReviewPage
-from reviewdigest.site.view import PaperView
+from reviewdigest.site.pages.review import ReviewPage
+from reviewdigest.site.pages.view import PaperView
 from reviewdigest.text.form import Form
 from reviewdigest.text.output.to_markdown import checklist_item
 from reviewdigest.text.output.to_tex import escape_tex

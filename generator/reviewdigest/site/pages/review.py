@@ -7,9 +7,9 @@ from typing import NamedTuple
 from reviewdigest.model import Text
 from reviewdigest.model.review import AnyBlock, Comments, Passage, Points, Review, Section
 from reviewdigest.site import wording
-from reviewdigest.site.flat import FlatReview
-from reviewdigest.site.threads import Post
-from reviewdigest.site.view import PaperView, ReviewView
+from reviewdigest.site.pages.flat import FlatReview
+from reviewdigest.site.pages.threads import Post
+from reviewdigest.site.pages.view import PaperView, ReviewView
 
 _MOST_OTHERS = 12  # on a page but the paper's own, so that a paper's pages grow in proportion to its reviews
 _MOST_IN_BRIEF, _LONG_IN_BRIEF = 4, 300  # texts; characters, as in panel.html

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from reviewdigest.model.paper import Filed, Paper, Term
 from reviewdigest.project.settings import Settings
-from reviewdigest.site.groups import Group, Tally, mix
 from reviewdigest.site.jobs import Entry
+from reviewdigest.site.lists.groups import Group, Tally, mix
 from reviewdigest.site.wording import month_of
 from reviewdigest.slugs import verdict_slug
 

@@ -13,7 +13,7 @@ from typing import Any
 import orjson
 
 from reviewdigest import urls
-from reviewdigest.digests import digest
+from reviewdigest.hashes import hash_of
 from reviewdigest.problems import Failure, error
 
 FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
@@ -29,7 +29,7 @@ _SECONDS_BETWEEN_CALLS = 0.05
 
 def deal(ids: Iterable[str]) -> dict[str, list[str]]:
     """Each shard's papers. They are dealt by the hash of their id, so that adding or editing one changes one shard."""
-    return dict(_halved("s", sorted((int.from_bytes(digest(id_.encode())), id_) for id_ in ids)))
+    return dict(_halved("s", sorted((int.from_bytes(hash_of(id_.encode())), id_) for id_ in ids)))
 
 
 def _halved(name: str, hashed: list[tuple[int, str]]) -> Iterator[tuple[str, list[str]]]:
@@ -41,7 +41,7 @@ def _halved(name: str, hashed: list[tuple[int, str]]) -> Iterator[tuple[str, lis
 
 
 def manifest(shards: Mapping[str, bytes]) -> bytes:
-    """From a digest of each shard's content, by which an open search page knows of a new deployment."""
+    """From a hash of each shard's content, by which an open search page knows of a new deployment."""
     return orjson.dumps({name: shards[name].hex()[:12] for name in sorted(shards)})
 
 
@@ -62,7 +62,7 @@ def index_shard(
     (work / "pages").mkdir()
     for entry in entries:
         # A fragment is named by a hash that covers its page's name, so no cache can serve an old card under it.
-        page, paper = f"{digest(entry).hex()}.html", orjson.loads(entry)
+        page, paper = f"{hash_of(entry).hex()}.html", orjson.loads(entry)
         (work / "pages" / page).write_bytes(paper.pop("page").encode())
         papers[page] = paper
     _run_pagefind(work, while_waiting)

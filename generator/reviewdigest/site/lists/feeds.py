@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from reviewdigest import urls
 from reviewdigest.library.history import UNDATED
 from reviewdigest.model.paper import Paper
-from reviewdigest.site.groups import paginated
-from reviewdigest.site.issues import Issue
 from reviewdigest.site.jobs import PageJob
+from reviewdigest.site.lists.groups import paginated
+from reviewdigest.site.lists.issues import Issue
 
 FEED_LENGTH = 50
 SITEMAP_LENGTH = 50_000

@@ -1,0 +1,1 @@
+"""Tables, citations and other copies for use elsewhere."""

@@ -1,0 +1,1 @@
+"""A paper and its reviews, as templates see them."""
