@@ -5,7 +5,7 @@ import click
 import pytest
 
 from reviewdigest.cli import main
-from reviewdigest.project.editorial import DECISION_KEYS
+from reviewdigest.project.editorial import RULING_KEYS
 from reviewdigest.project.sections import SECTIONS
 from reviewdigest.project.settings import READERS, VERDICT_READERS
 from reviewdigest.site.exports.tables import PAPER_COLUMNS, REVIEW_COLUMNS
@@ -36,7 +36,7 @@ def test_each_command_is_documented_with_exactly_its_flags(name, digest):
 def test_each_setting_is_documented():
     assert first_column(section("settings.md", "reviewdigest.toml")) == set(READERS)
     assert first_column(section("settings.md", "Sections")) == set(SECTIONS)
-    assert first_column(section("settings.md", "editorial.toml")) == set(DECISION_KEYS)
+    assert first_column(section("settings.md", "editorial.toml")) == set(RULING_KEYS)
     assert tomllib.loads(example("settings.md", "Verdicts"))["verdicts"]["conditional"].keys() == VERDICT_READERS.keys()
 
 

@@ -5,10 +5,12 @@ The public surface is the names below, the command line, and `reviewdigest.cli.m
 
 from typing import TYPE_CHECKING, Any
 
+from reviewdigest.version import VERSION
+
 if TYPE_CHECKING:
     from reviewdigest.api import Failure, build, check, read
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = ["Failure", "__version__", "build", "check", "read"]
 
 

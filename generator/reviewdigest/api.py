@@ -13,8 +13,8 @@ from reviewdigest import building, urls
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.progress import Progress
 from reviewdigest.model import Text
-from reviewdigest.model.paper import Filed, Paper
-from reviewdigest.model.review import Review
+from reviewdigest.model.paper import Paper
+from reviewdigest.model.review import Head, Review
 from reviewdigest.pipeline import read_library, reading_problems, stops
 from reviewdigest.problems import Failure, Unreadable, errors
 from reviewdigest.project.folder import Project
@@ -102,14 +102,14 @@ def _read(project: Project, engine: Engine) -> list[PublishedReview]:
     if stops(project, problems := reading_problems(project, library)):
         raise Failure(*errors(problems))
     return [
-        _published(paper, filed, msgpack.decode(engine.load(filed.content), type=Review))
+        _published(paper, head, msgpack.decode(engine.load(head.content), type=Review))
         for paper in library.papers
-        for filed in paper.reviews
+        for head in paper.reviews
     ]
 
 
-def _published(paper: Paper, filed: Filed, review: Review) -> PublishedReview:
-    head, flat = review.head, FlatReview(review, paper)
+def _published(paper: Paper, head: Head, review: Review) -> PublishedReview:
+    flat = FlatReview(review, paper)
     return PublishedReview(
         paper_id=str(paper.id),
         paper_version=head.paper_version,
@@ -124,9 +124,9 @@ def _published(paper: Paper, filed: Filed, review: Review) -> PublishedReview:
         major_comments=tuple(_source(comment.body) for comment in flat.major_comments),
         scores={score.name: score.figure for score in flat.scores},
         keywords=tuple(map(_source, head.keywords)),
-        is_current=filed.standing == "current",
-        tag=filed.tag,
-        path=urls.review(paper.id, head.paper_version, filed.tag),
+        is_current=head.standing == "current",
+        tag=head.tag,
+        path=urls.review(paper.id, head.paper_version, head.tag),
     )
 
 

@@ -10,15 +10,15 @@ from typing import Any
 
 import click
 
-from reviewdigest import __version__
 from reviewdigest.building import build as run_build
 from reviewdigest.commands import terminal
+from reviewdigest.counts import counted
 from reviewdigest.problems import Failure, Unreadable, system_error
 from reviewdigest.project import settings
 from reviewdigest.project.discover import CONTENT
 from reviewdigest.project.issues import parse_week
 from reviewdigest.request import Request
-from reviewdigest.site.wording import counted
+from reviewdigest.version import VERSION
 
 
 class _Commands(click.Group):
@@ -74,7 +74,7 @@ _strict = click.option("--strict", is_flag=True, help="Fail on warnings too.")
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog=_examples("init my-digest --sample", "serve"),
 )
-@click.version_option(__version__, prog_name="reviewdigest")
+@click.version_option(VERSION, prog_name="reviewdigest")
 def main() -> None:
     """Publish reviews of research papers as a static website."""
 

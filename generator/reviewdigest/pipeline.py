@@ -7,6 +7,7 @@ from reviewdigest import urls
 from reviewdigest.engine.engine import Engine
 from reviewdigest.library.grouping import Library, group
 from reviewdigest.library.reading import survey_project
+from reviewdigest.library.related_jobs import related_job
 from reviewdigest.model.paper import Paper
 from reviewdigest.problems import Problem, Severity, error, errors
 from reviewdigest.project.folder import Project
@@ -15,13 +16,15 @@ from reviewdigest.request import Report
 from reviewdigest.site import plan
 from reviewdigest.site.assets import assets
 from reviewdigest.site.exports.tables import tables
-from reviewdigest.site.frame import Site, site_for
-from reviewdigest.site.jobs import CardJob, Entry, PaperJob, RelatedJob
+from reviewdigest.site.frame import Frame, frame_for
+from reviewdigest.site.jobs import CardJob, ListEntry, PaperJob
 from reviewdigest.site.link_check import Link, editors_links, link_warnings, pages_to_read
 from reviewdigest.site.lists.issues import issue_warnings, published_issues
 from reviewdigest.site.lists.listings import list_jobs
-from reviewdigest.site.search.index import MANIFEST, manifest
+from reviewdigest.site.search.shards import write_index
 from reviewdigest.site.size import size_warnings
+from reviewdigest.site.tools import Rendering
+from reviewdigest.theme.catalogue import UNTRANSLATED
 
 _NO_RECORDS = "found no records to publish"
 _SET_BASE_URL = "Set base_url in reviewdigest.toml, or pass --base-url."
@@ -29,7 +32,7 @@ _NO_BASE_URL = "there is no base URL, so feeds, the sitemap and sharing tags are
 _NOT_FOUND_PAGE = "Under a sub-path the 404 page needs one too, for its links and styles."
 
 
-class Made(NamedTuple):
+class MadeSite(NamedTuple):
     report: Report
     paper_jobs: Sequence[PaperJob] = ()
 
@@ -38,39 +41,40 @@ def read_library(project: Project, engine: Engine) -> Library:
     return group(survey_project(project, engine), project, engine.load)
 
 
-def make_site(project: Project, library: Library, engine: Engine) -> Made:
+def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
     """Everything up to the moment that the site's folder changes."""
-    site, papers = open_site(project, library, engine), library.papers
+    frame, papers = open_frame(project, library, engine), library.papers
+    rendering = Rendering(frame)
     links = _open_links(project, library, engine)
-    relations = engine.start([_related_job(project, library, engine)], "Related")
-    cards = engine.run([CardJob(paper) for paper in papers], "Cards", site)
+    relations = engine.start([related_job(library, project.settings, engine)], "Related")
+    cards = engine.run([CardJob(paper) for paper in papers], "Cards", rendering)
     paper_jobs = plan.paper_jobs(papers, cards, *relations())
-    rendered = engine.run(paper_jobs, "Papers", site)
-    entries = list(map(Entry, papers, cards, rendered))
+    rendered = engine.run(paper_jobs, "Papers", rendering)
+    entries = list(map(ListEntry, papers, cards, rendered))
 
     problems = [*reading_problems(project, library), *_page_problems(entries, library)]
     if engine.out and stops(project, problems):
-        return Made(Report(False, problems))
+        return MadeSite(Report(False, problems))
 
-    pages = [*plan.withdrawal_jobs(library.withdrawn), *list_jobs(entries, project.pages, project.issues, site)]
-    problems += dict.fromkeys(problem for found in engine.run(pages, "Lists", site) for problem in found)
+    pages = [*plan.withdrawal_jobs(library.withdrawn), *list_jobs(entries, project.pages, project.issues, frame)]
+    problems += dict.fromkeys(problem for found in engine.run(pages, "Lists", rendering) for problem in found)
     for path, data in tables(entries):
         engine.write(path, data)
     if project.settings.search and engine.out:
-        _index(entries, engine)
+        write_index(entries, engine)
 
     problems += link_warnings(links, engine.outputs, engine.read, project.settings)
     problems += _site_problems(project, library, engine)
-    return Made(_report(project, papers, problems, engine), paper_jobs)
+    return MadeSite(_report(project, papers, problems, engine), paper_jobs)
 
 
-def open_site(project: Project, library: Library, engine: Engine) -> Site:
+def open_frame(project: Project, library: Library, engine: Engine) -> Frame:
     """Writes the files that every page needs, and gives what every page has in common."""
     request = project.request
-    for path, data in assets(project.static, project.settings):
+    for path, data in assets(project.static, project.settings, UNTRANSLATED):
         engine.write(path, data)
     verify_math = request.strict or request.out is None
-    return site_for(project.settings, library.papers, project.pages, project.templates, project.static, verify_math)
+    return frame_for(project.settings, library.papers, project.pages, project.templates, project.static, verify_math)
 
 
 def reading_problems(project: Project, library: Library) -> list[Problem]:
@@ -106,31 +110,12 @@ def _open_links(project: Project, library: Library, engine: Engine) -> list[Link
     return links
 
 
-def _related_job(project: Project, library: Library, engine: Engine) -> RelatedJob:
-    """From the terms of each paper's current reviews, and of its title and abstract where those are known."""
-    papers = [paper for paper in library.papers if not paper.is_draft] if project.settings.shows("related") else []
-    jobs = plan.terms_jobs(papers)
-    own_terms = dict(zip(jobs, engine.run(list(jobs.values()), "Abstracts"), strict=True))
-    terms = []
-    for paper in papers:
-        of_reviews = [library.records[review.content].sound.terms for review in paper.current]
-        terms.append((str(paper.id), " ".join([*of_reviews, own_terms.get(paper.id, "")])))
-    return RelatedJob(tuple(terms))
-
-
-def _index(entries: Sequence[Entry], engine: Engine) -> None:
-    engine.pool.dismiss()  # which leaves the workers' memory to Pagefind
-    shards = plan.shard_jobs(entries)
-    engine.run(shards, "Search")
-    engine.write(MANIFEST, manifest({shard.name: shard.hash() for shard in shards}))
-
-
-def _page_problems(entries: Sequence[Entry], library: Library) -> Iterator[Problem]:
+def _page_problems(entries: Sequence[ListEntry], library: Library) -> Iterator[Problem]:
     found: dict[Problem, None] = {}
     for entry in entries:
         for content, problems in entry.rendered.problems.items():
             record = library.records[content]
-            found.update((p.at(record.file, record.line), None) for p in located(problems, record.sound.outline))
+            found.update((p.at(record.file, record.line), None) for p in located(problems, record.outline))
     return iter(found)
 
 

@@ -2,12 +2,12 @@ import sys
 
 import pytest
 
-from reviewdigest import __version__
+import reviewdigest
 from reviewdigest.commands import terminal
 
 
 def test_version(digest):
-    assert digest.run("--version").output == f"reviewdigest, version {__version__}\n"
+    assert digest.run("--version").output == f"reviewdigest, version {reviewdigest.__version__}\n"
 
 
 @pytest.mark.parametrize(("is_terminal", "is_long", "shown"), [(1, 1, True), (1, 0, False), (0, 1, False)])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from reviewdigest.problems import Severity
-from reviewdigest.project.arxiv_rows import Row, read_papers
+from reviewdigest.project.arxiv_rows import ArxivRow, read_papers
 
 ROWS = [{"id": "2401.00001v2", "title": "Two\n  lines"}, {"id": "math.GT/0309136", "title": "Gödel"}]
 LINES = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
@@ -38,7 +38,7 @@ def test_a_file_may_have_no_rows(text):
 )
 def test_the_snapshots_spellings_are_read_too(fields):
     papers, _ = read(json.dumps({"id": "2401.00001", "authors": ["A", "B"], "doi": "10.1/x", **fields}))
-    assert papers == {"2401.00001": Row("", "A, B", "", "", "papers.jsonl", 10, "J. 1", "10.1/x")}
+    assert papers == {"2401.00001": ArxivRow("", "A, B", "", "", "papers.jsonl", 10, "J. 1", "10.1/x")}
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_bad_row_is_named_and_costs_only_itself(row, cause):
 
 def test_an_odd_version_or_doi_does_not_cost_the_title():
     papers, problems = read('{"id": "2401.00001", "title": "T", "latest_version": "new", "doi": 1}')
-    assert papers == {"2401.00001": Row("T", "", "", "", "papers.jsonl")}
+    assert papers == {"2401.00001": ArxivRow("T", "", "", "", "papers.jsonl")}
     assert [(problem.severity, problem.message.partition(":")[0]) for problem in problems] == [
         (Severity.WARNING, "latest_version"),
         (Severity.WARNING, "doi"),

@@ -41,7 +41,7 @@ def faults(text):
     ],
 )
 def test_pasted_and_saved_in_any_way_it_still_hides(text):
-    assert loaded(text).decisions["2402.00001"].hidden
+    assert loaded(text).rulings["2402.00001"].hidden
 
 
 @given(st.text('a \u00a0“`~#\n"[=]1', max_size=30), st.sampled_from(["'''", '"""', "'", '"']))
@@ -83,20 +83,20 @@ def test_a_mistake_is_named_once_with_its_place(text, expected):
 def test_replies_outcomes_and_dates():
     note = HIDE + 'note = "See v3."\nnote_date = 2026-04-01T02:00:00+02:00\n'
     editorial = loaded(note + REPLY + 'comment = 2\nreview = "abc123"\n' + OUTCOME)
-    decision = pickle.loads(pickle.dumps(editorial)).decisions["2402.00001"]
+    decision = pickle.loads(pickle.dumps(editorial)).rulings["2402.00001"]
     (reply,), (outcome,) = decision.replies, decision.outcomes
     assert decision.note_date == datetime(2026, 4, 1, tzinfo=UTC)
     assert (reply.author, reply.comment, reply.text.source, reply.review) == ("The authors", 2, "No.", "abc123")
     assert (reply.date, reply.origin.place) == (datetime(2026, 2, 1, tzinfo=UTC), "e.toml:5")
     assert (outcome.outcome, outcome.date, outcome.text) == ("refuted", datetime(2026, 3, 1, tzinfo=UTC), None)
     twice = 2 * OUTCOME.replace("[", "[[").replace("]", "]]")
-    assert [outcome.origin.line for outcome in loaded(twice).decisions["2402.00001"].outcomes] == [1, 4]
+    assert [outcome.origin.line for outcome in loaded(twice).rulings["2402.00001"].outcomes] == [1, 4]
 
 
 def test_ids_of_every_scheme():
     written = "https://doi.org/10.1101/AbC", "https://openreview.net/forum?id=aB3dEfGh1j", "local:a-title-0123"
     editorial = loaded("".join(f'[papers."{paper}"]\nhidden = true\n' for paper in written))
-    assert list(editorial.decisions) == ["doi:10.1101/abc", "openreview:aB3dEfGh1j", "local:a-title-0123"]
+    assert list(editorial.rulings) == ["doi:10.1101/abc", "openreview:aB3dEfGh1j", "local:a-title-0123"]
 
 
 @pytest.mark.parametrize(

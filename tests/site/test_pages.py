@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from reviewdigest.site.wording import author_names
+from reviewdigest.site.pages.authors import author_names
 from support import SAMPLES, paper_id, record, words
 
 EVERY_ROLE = {

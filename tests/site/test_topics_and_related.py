@@ -21,7 +21,7 @@ def test_categories_and_venues_are_topics_but_subject_codes_are_not():
 
 
 def test_no_two_categories_share_a_name():
-    names = tomllib.loads((ROOT / "generator/reviewdigest/site/categories.toml").read_text("utf-8"))
+    names = tomllib.loads((ROOT / "generator/reviewdigest/library/categories.toml").read_text("utf-8"))
     assert len(set(names.values())) == len(names) > 170
 
 

@@ -7,7 +7,7 @@ import click
 from reviewdigest.building import with_project
 from reviewdigest.commands import terminal
 from reviewdigest.engine.engine import Engine
-from reviewdigest.pipeline import open_site, read_library, reading_problems, stops
+from reviewdigest.pipeline import open_frame, read_library, reading_problems, stops
 from reviewdigest.problems import Failure, error, errors
 from reviewdigest.project.folder import Project
 from reviewdigest.request import Request
@@ -39,7 +39,7 @@ def _issue(project: Project, engine: Engine, week: str | None, form: str) -> str
     if week and week not in issues:
         raise Failure(error(f"{week} has no reviews", f"The latest issues are {', '.join(list(issues)[:5])}."))
     issue, papers = issues[week or max(issues)]
-    renderer = Renderer(open_site(project, library, engine))
+    renderer = Renderer(open_frame(project, library, engine))
     if form == "markdown":
         return issue_as_markdown(issue, list(map(renderer.view, papers)))
     return renderer.templates.render("issue_email.html", {"issue": issue, "papers": papers})

@@ -11,10 +11,10 @@ from typing import TypeVar
 
 import click
 
+from reviewdigest.counts import counted, in_units
 from reviewdigest.engine.progress import Progress
 from reviewdigest.problems import Problem, Severity
 from reviewdigest.request import Report
-from reviewdigest.site.wording import counted, in_units
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from msgspec import msgpack
 
 from reviewdigest.engine.cache import Cache, decoded
 from reviewdigest.engine.folder import Seen, SiteFolder
-from reviewdigest.engine.jobs import Batch, Delivery, Done, Job, Kit, Workshop
+from reviewdigest.engine.jobs import Batch, Delivery, Done, Job, Setup, Workshop
 from reviewdigest.engine.pool import Pool
 from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.stage import Output, Stage
@@ -63,19 +63,19 @@ class Engine:
                 self._seen = decoded(msgpack.Decoder(Seen), stored) if stored else {}
             self._folder = SiteFolder(self.out, dict(self._seen))
 
-    def run(self, jobs: Sequence[Job[R]], label: str, kit: Kit | None = None, afresh: bool = False) -> list[R]:
+    def run(self, jobs: Sequence[Job[R]], label: str, setup: Setup | None = None, afresh: bool = False) -> list[R]:
         """The jobs' results, in order. Their files become outputs as soon as each is ready."""
-        return self.start(jobs, label, kit, afresh)()
+        return self.start(jobs, label, setup, afresh)()
 
     def start(
-        self, jobs: Sequence[Job[R]], label: str, kit: Kit | None = None, afresh: bool = False
+        self, jobs: Sequence[Job[R]], label: str, setup: Setup | None = None, afresh: bool = False
     ) -> Callable[[], list[R]]:
         """As `run`, but other work can be done before the results are asked for."""
-        basis = self._basis + (kit.key if kit else b"")
+        basis = self._basis + (setup.key if setup else b"")
         keys = [hash_of(basis + msgpack.encode(job.identity())) for job in jobs]
         self.progress.tick()
         stale = {key: job for key, job in zip(keys, jobs, strict=True) if afresh or not self._reuse(key, job.returns)}
-        under_way = self._dispatch(list(stale.values()), kit)
+        under_way = self._dispatch(list(stale.values()), setup)
 
         def results() -> list[R]:
             deliveries = self.progress.track(self._ticking(under_way), len(stale), label)
@@ -160,8 +160,8 @@ class Engine:
             self._staged[output.path] = output.hash
         self._use(key, done)
 
-    def _dispatch(self, jobs: list[Job[Any]], kit: Kit | None) -> Iterator[list[Delivery]]:
-        batches = (Batch(kit, self.stage, part, self._needed_by(part)) for part in _by_effort(jobs))
+    def _dispatch(self, jobs: list[Job[Any]], setup: Setup | None) -> Iterator[list[Delivery]]:
+        batches = (Batch(setup, self.stage, part, self._needed_by(part)) for part in _by_effort(jobs))
         is_long = len(jobs) > 1 and sum(job.effort() for job in jobs) >= _EFFORT_WORTH_WORKERS
         if jobs and self.pool.size > 1 and (is_long or self.pool.is_running):
             return self.pool.map(batches, jobs[0].most_at_once)

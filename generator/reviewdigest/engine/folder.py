@@ -17,7 +17,7 @@ ROBOTS_FILE = "robots.txt"
 _HEADER = "# reviewdigest wrote the files below. It replaces or deletes these, and no others.\n"
 
 Signature = tuple[int, int, int]  # size, modified, changed: no tool can set the last, so any write shows
-Seen = dict[str, tuple[bytes, Signature]]  # the digest that each file had when it had this signature
+Seen = dict[str, tuple[bytes, Signature]]  # the hash that each file had when it had this signature
 
 
 def refuse_overlap(root: Path, out: Path, inputs: Iterable[str | Path]) -> None:
@@ -91,7 +91,7 @@ class SiteFolder:
                     self._scan(f"{prefix}{entry.name}/")
 
     def _digest(self, path: str, size: int) -> bytes | None:
-        """The digest of the file now at `path`, if it has that size."""
+        """The hash of the file now at `path`, if it has that size."""
         signature = self._files.get(path)
         if signature is None or signature[0] != size:
             return None

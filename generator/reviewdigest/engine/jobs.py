@@ -12,7 +12,7 @@ from reviewdigest.hashes import hash_of
 R = TypeVar("R")
 
 
-class Kit(Protocol):
+class Setup(Protocol):
     """What a set of jobs have in common. A process opens it once, and keeps the tools."""
 
     @property
@@ -50,7 +50,7 @@ class Bench:
 
 
 class Job(Struct, Generic[R], frozen=True, array_like=True, tag=True):
-    """A pure function of its fields and its kit, so their hash decides whether it must be done again."""
+    """A pure function of its fields and its setup, so their hash decides whether it must be done again."""
 
     returns: ClassVar[Any] = None  # R itself, by which a cached result is decoded
     most_at_once: ClassVar[int | None] = None  # for work that takes much memory
@@ -84,7 +84,7 @@ class Done(Struct, Generic[R], frozen=True, array_like=True):
 
 
 class Batch(NamedTuple):
-    kit: Kit | None
+    setup: Setup | None
     stage: Stage
     jobs: list[Job[Any]]
     stored: dict[bytes, bytes]
@@ -96,14 +96,14 @@ class Delivery(NamedTuple):
 
 
 class Workshop:
-    """One in each process. It keeps the tools of the latest kit, with their compiled templates and the like."""
+    """One in each process. It keeps the tools of the latest setup, with their compiled templates and the like."""
 
     def __init__(self) -> None:
         self._key, self._tools = b"", None
 
     def run(self, batch: Batch, tick: Callable[[], None] = lambda: None) -> list[Delivery]:
-        if batch.kit and batch.kit.key != self._key:
-            self._tools, self._key = batch.kit.open(), batch.kit.key
+        if batch.setup and batch.setup.key != self._key:
+            self._tools, self._key = batch.setup.open(), batch.setup.key
         benches = [Bench(self._tools, batch.stage, batch.stored, tick) for _ in batch.jobs]
         endings = [job.start(bench) for job, bench in zip(batch.jobs, benches, strict=True)]
         deliveries = []

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from reviewdigest.counts import counted
 from reviewdigest.importing.omissions import Omissions
 from reviewdigest.importing.sources import REVIEWS
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.project.discover import DRAFTS
-from reviewdigest.site.wording import counted
 
 
 @dataclass

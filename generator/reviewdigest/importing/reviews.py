@@ -48,7 +48,7 @@ class Reviews:
     def settle(self, entry: Entry) -> Entry:
         """What adding a stored record again does: --machine marks it, and without --draft it leaves the drafts."""
         record = entry.load()
-        changed = record if entry.head.is_five_role else marked(record, self.given.machines)
+        changed = record if entry.head.round is not None else marked(record, self.given.machines)
         # A draft that says so itself waits until it is named.
         leaves = entry.in_drafts and not self.account.as_draft and not entry.head.is_draft
         is_ours = entry.is_alone and (entry.in_drafts or entry.file.is_relative_to(REVIEWS))

@@ -190,7 +190,7 @@ def _can_be_read_in_place(file: Path) -> bool:
 
 
 def _entry(file: Path, piece: Piece, checked: Checked, is_new: bool = False) -> Entry:
-    kept = {} if checked.head.is_five_role else bookkeeping(checked.record)
+    kept = {} if checked.head.round is not None else bookkeeping(checked.record)
     return Entry(
         file=file,
         line=piece.line,
@@ -228,7 +228,7 @@ def _names(checked: Checked) -> Iterator[str]:
     else:
         if "forum" not in bookkeeping(checked.record):
             yield f"{head.paper.stem}.json"
-        stem = f"{head.paper.stem}-v{head.paper_version or 0}-{history.tag(head)}"
+        stem = f"{head.paper.stem}-v{head.paper_version or 0}-{head.wanted_tags[0]}"
     yield f"{stem}.json"
     yield from (f"{stem}-{number}.json" for number in count(2))
 

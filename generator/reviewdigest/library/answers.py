@@ -7,41 +7,37 @@ from itertools import compress
 
 from msgspec.structs import replace
 
-from reviewdigest.library.history import UNDATED, are_current, reviewer_key
-from reviewdigest.model.paper import Filed, Outcome
-from reviewdigest.model.review import Reply
+from reviewdigest.library.history import are_current, reviewer_key
+from reviewdigest.model.dates import UNDATED
+from reviewdigest.model.review import Head, Outcome, Reply
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
-from reviewdigest.project.editorial import Decision, EditorOutcome, EditorReply
+from reviewdigest.project.editorial import EditorOutcome, EditorReply, Rulings
 from reviewdigest.project.settings import Settings
 
 _MOST_NAMED = 8
 
 
-def with_answers(
-    reviews: Sequence[Filed], decision: Decision, settings: Settings, problems: list[Problem]
-) -> list[Filed]:
+def with_answers(reviews: Sequence[Head], rulings: Rulings, settings: Settings, problems: list[Problem]) -> list[Head]:
     """`reviews` are newest first, drafts included. An entry that fits no single one is an error, and is left out."""
-    answered, finder = list(reviews), _Finder(reviews, decision, problems)
+    answered, finder = list(reviews), _Finder(reviews, rulings, problems)
     answers: dict[int, list[Reply]] = {}
-    for reply in sorted(decision.replies, key=lambda reply: reply.date) if settings.shows("replies") else ():
+    for reply in sorted(rulings.replies, key=lambda reply: reply.date) if settings.shows("replies") else ():
         if (place := finder.place_of(reply)) is None:
             continue
         review, comment = answered[place], reply.comment if settings.shows("major_comments") else None
-        if comment and comment > review.gist.major_comments:
-            message = (
-                f"there is no major comment {shortened(str(comment))}: the review has {review.gist.major_comments}"
-            )
+        if comment and comment > review.major_comments:
+            message = f"there is no major comment {shortened(str(comment))}: the review has {review.major_comments}"
             problems.append(_error(reply, message, "Correct the number, or remove it to answer the whole review."))
             continue
         answer = Reply(reply.author, reply.text, reply.date, kind="human", comment=comment)
         answers.setdefault(place, []).append(answer)
     for place, own in answers.items():
         answered[place] = replace(answered[place], answers=tuple(own))
-    for outcome in decision.outcomes if settings.shows("falsifier") else ():
+    for outcome in rulings.outcomes if settings.shows("falsifier") else ():
         if (place := finder.place_of(outcome)) is None:
             continue
         review = answered[place]
-        if not review.gist.has_falsifier:
+        if not review.has_falsifier:
             problems.append(
                 _error(outcome, "the review has no falsifier", "Name the review that has one, or use a note.")
             )
@@ -55,12 +51,12 @@ def with_answers(
 class _Finder:
     """Which review an entry belongs to."""
 
-    def __init__(self, reviews: Sequence[Filed], decision: Decision, problems: list[Problem]) -> None:
+    def __init__(self, reviews: Sequence[Head], rulings: Rulings, problems: list[Problem]) -> None:
         self._reviews, self._problems = reviews, problems
         self._by_tag: dict[str, list[int]] = {}
         for place, review in enumerate(reviews):
             self._by_tag.setdefault(review.tag, []).append(place)
-        entries: list[EditorReply | EditorOutcome] = [*decision.replies, *decision.outcomes]
+        entries: list[EditorReply | EditorOutcome] = [*rulings.replies, *rulings.outcomes]
         self._by_day = _current_on({entry.date.date() for entry in entries if not entry.review}, reviews)
 
     def place_of(self, entry: EditorReply | EditorOutcome) -> int | None:
@@ -68,7 +64,7 @@ class _Finder:
         written = entry.review.lower().removesuffix(".html")  # a whole address names it too
         if entry.review:
             places = self._by_tag.get(written.rpartition("-")[2], [])
-            places = [place for place in places if f"v{reviews[place].head.paper_version or 0}-" in written] or places
+            places = [place for place in places if f"v{reviews[place].paper_version or 0}-" in written] or places
         else:
             places = self._by_day[entry.date.date()]
         if len(places) == 1:
@@ -84,11 +80,11 @@ class _Finder:
         return None
 
 
-def _current_on(days: Collection[date], reviews: Sequence[Filed]) -> dict[date, list[int]]:
+def _current_on(days: Collection[date], reviews: Sequence[Head]) -> dict[date, list[int]]:
     """At any time of each day. A date before every review means the first of them."""
     live = [place for place, review in enumerate(reviews) if review.standing != "waiting"]
-    coming = deque(sorted((created.date(), place) for place in live if (created := reviews[place].head.created)))
-    written = [place for place in live if not reviews[place].head.created]
+    coming = deque(sorted((created.date(), place) for place in live if (created := reviews[place].created)))
+    written = [place for place in live if not reviews[place].created]
     first = date.min if written else coming[0][0]
     found: dict[date, list[int]] = {}
     for day in sorted({max(day, first) for day in days}):
@@ -102,28 +98,27 @@ def _current_on(days: Collection[date], reviews: Sequence[Filed]) -> dict[date, 
     return {day: found[max(day, first)] for day in days}
 
 
-def _current(places: Iterable[int], reviews: Sequence[Filed]) -> set[int]:
+def _current(places: Iterable[int], reviews: Sequence[Head]) -> set[int]:
     newest_first = sorted(places)
-    heads = [reviews[place].head for place in newest_first]
+    heads = [reviews[place] for place in newest_first]
     return set(compress(newest_first, are_current(heads))) if heads else set()
 
 
-def _contenders(places: Iterable[int], reviews: Sequence[Filed]) -> list[int]:
+def _contenders(places: Iterable[int], reviews: Sequence[Head]) -> list[int]:
     """All that can still decide what is current: each reviewer's newest, and the first of the latest version."""
-    heads = {place: reviews[place].head for place in sorted(places, reverse=True)}
-    newest = {(reviewer_key(head), head.is_five_role): place for place, head in heads.items()}
+    heads = {place: reviews[place] for place in sorted(places, reverse=True)}
+    newest = {(reviewer_key(head), head.round is None): place for place, head in heads.items()}
     first = min(heads, key=lambda place: (-(heads[place].paper_version or 1), heads[place].created or UNDATED))
     return list({first, *newest.values()})
 
 
-def _described(review: Filed) -> str:
-    head = review.head
+def _described(head: Head) -> str:
     about = [
         head.reviewer.name,
         f"v{head.paper_version}" if head.paper_version else "",
         head.created and head.created.date(),
     ]
-    return f'review = "{review.tag}" ({", ".join(map(str, filter(None, about))) or "undated"})'
+    return f'review = "{head.tag}" ({", ".join(map(str, filter(None, about))) or "undated"})'
 
 
 def _error(entry: EditorReply | EditorOutcome, message: str, hint: str) -> Problem:

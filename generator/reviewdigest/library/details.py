@@ -9,7 +9,7 @@ from reviewdigest.identifiers import PaperId
 from reviewdigest.library.reading import Record
 from reviewdigest.model import Text
 from reviewdigest.model.review import Details, Head
-from reviewdigest.project.arxiv_rows import Row
+from reviewdigest.project.arxiv_rows import ArxivRow
 from reviewdigest.project.settings import Settings
 from reviewdigest.slugs import verdict_slug
 
@@ -22,7 +22,7 @@ _DECISIONS = (
 )
 
 
-def details_of(paper: PaperId, row: Row | None, records: Sequence[Record], settings: Settings) -> Details:
+def details_of(paper: PaperId, row: ArxivRow | None, records: Sequence[Record], settings: Settings) -> Details:
     """Each detail comes from the first that has it: arXiv's row, then the records in the order given."""
     details = _from_row(paper, row) if row else _NOTHING
     for record in records:
@@ -49,7 +49,7 @@ def verdicts_of(details: Details, current: Sequence[Head]) -> tuple[str, ...]:
     return tuple(given.values()) or ("unverdicted",)
 
 
-def _from_row(paper: PaperId, row: Row) -> Details:
+def _from_row(paper: PaperId, row: ArxivRow) -> Details:
     def text(column: str, source: str) -> Text | None:
         return (
             Text(source, f"{paper}.{column}", row.file, "review" if column == "authors" else "arxiv")

@@ -15,15 +15,15 @@ from reviewdigest.library.details import details_of, verdicts_of
 from reviewdigest.library.reading import Record, Survey, fingerprint
 from reviewdigest.library.topics import topics_of
 from reviewdigest.model import KNOWN_VERDICTS, Text
-from reviewdigest.model.paper import Filed, Paper, Term
-from reviewdigest.model.review import Review
+from reviewdigest.model.paper import Paper, Term
+from reviewdigest.model.review import Head, Review
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, shortened
-from reviewdigest.project.editorial import Decision
+from reviewdigest.project.editorial import Rulings
 from reviewdigest.project.folder import Project
 from reviewdigest.project.settings import FILE, Settings
 from reviewdigest.slugs import slug, verdict_slug
 
-_NO_DECISION = Decision()
+_NO_RULINGS = Rulings()
 
 
 class Library(NamedTuple):
@@ -43,13 +43,13 @@ def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Li
     keywords = _Keywords(project)
     for paper_id in sorted(by_paper, key=str):
         records = _distinct(by_paper[paper_id], load)
-        decision = project.editorial.decisions.get(str(paper_id), _NO_DECISION)
-        paper = _paper(records, decision, keywords, project, library.problems)
-        if paper is None or decision.hidden:
+        rulings = project.editorial.rulings.get(str(paper_id), _NO_RULINGS)
+        paper = _paper(records, rulings, keywords, project, library.problems)
+        if paper is None or rulings.hidden:
             continue
-        library.records.update((record.sound.content, record) for record in records)
-        if decision.withdrawn:
-            library.withdrawn.append((paper, decision.withdrawn))
+        library.records.update((record.head.content, record) for record in records)
+        if rulings.withdrawn:
+            library.withdrawn.append((paper, rulings.withdrawn))
         else:
             library.papers.append(paper)
     library.papers[:] = _without_rare_keyword_pages(library.papers, project.settings)
@@ -67,10 +67,10 @@ def _distinct(records: list[Record], load: Callable[[bytes], bytes]) -> list[Rec
         return records
     distinct: list[Record] = []
     for _, group in groupby(sorted(records, key=_rank, reverse=True), key=_rank):
-        tied = sorted(group, key=lambda record: (record.head.is_draft, record.sound.content))
+        tied = sorted(group, key=lambda record: (record.head.is_draft, record.head.content))
         copies: dict[bytes, Record] = {}
         for record in tied:
-            same = fingerprint(msgpack.decode(load(record.sound.content), type=Review)) if len(tied) > 1 else b""
+            same = fingerprint(msgpack.decode(load(record.head.content), type=Review)) if len(tied) > 1 else b""
             copies.setdefault(same, record)
         distinct += copies.values()
     return distinct
@@ -81,7 +81,7 @@ def _rank(record: Record) -> tuple[object, ...]:
 
 
 def _paper(
-    records: Sequence[Record], decision: Decision, keywords: "_Keywords", project: Project, problems: list[Problem]
+    records: Sequence[Record], rulings: Rulings, keywords: "_Keywords", project: Project, problems: list[Problem]
 ) -> Paper | None:
     """None if it has no review to show. `records` are newest first."""
     settings, with_drafts = project.settings, project.request.drafts
@@ -94,10 +94,10 @@ def _paper(
         return None
     reviews, shared = _filed(live, drafts)
     # A slip in a reply must not keep a review from being taken down.
-    if (decision.replies or decision.outcomes) and not (decision.hidden or decision.withdrawn):
-        reviews = with_answers(reviews, decision, settings, problems)
-    reviews = [review for review in reviews if with_drafts or not review.head.is_draft]
-    current = [review.head for review in reviews if review.standing == "current"]
+    if (rulings.replies or rulings.outcomes) and not (rulings.hidden or rulings.withdrawn):
+        reviews = with_answers(reviews, rulings, settings, problems)
+    reviews = [review for review in reviews if with_drafts or not review.is_draft]
+    current = [review for review in reviews if review.standing == "current"]
     forums = [record for record in records if not record.head.is_review and (with_drafts or not record.head.is_draft)]
     paper_id = current[0].paper
     details = details_of(paper_id, project.rows.get(str(paper_id)), [*forums, *(live or drafts)], settings)
@@ -111,25 +111,25 @@ def _paper(
         created=max((head.created for head in current if head.created), default=None),
         keywords=terms,
         topics=tuple(Term(topic.slug, topic.label) for topic in topics),
-        forums=tuple(Filed(record.head, record.sound.gist, record.sound.content, "", "current") for record in forums),
+        forums=tuple(record.head for record in forums),
         shared_tags=tuple(shared),
-        note=decision.note,
-        note_date=decision.note_date,
+        note=rulings.note,
+        note_date=rulings.note_date,
     )
 
 
-def _filed(live: Sequence[Record], drafts: Sequence[Record]) -> tuple[list[Filed], list[history.Address]]:
+def _filed(live: Sequence[Record], drafts: Sequence[Record]) -> tuple[list[Head], list[history.Address]]:
     """A draft takes neither the place nor the address of a live review."""
     heads = [record.head for record in live or drafts]
     tags = history.tags(heads)
     reviews = [
-        Filed(record.head, record.sound.gist, record.sound.content, tag, "current" if is_current else "earlier")
+        replace(record.head, tag=tag, standing="current" if is_current else "earlier")
         for record, tag, is_current in zip(live or drafts, tags.own, history.are_current(heads), strict=True)
     ]
     if live and drafts:
-        taken = [*tags.shared, *(history.Address(review.head.paper_version, review.tag) for review in reviews)]
+        taken = [*tags.shared, *(history.Address(review.paper_version, review.tag) for review in reviews)]
         for record, tag in zip(drafts, history.tags([record.head for record in drafts], taken).own, strict=True):
-            reviews.append(Filed(record.head, record.sound.gist, record.sound.content, tag, "waiting"))
+            reviews.append(replace(record.head, tag=tag, standing="waiting"))
     return reviews, tags.shared
 
 
@@ -181,7 +181,7 @@ def _verdict_warnings(library: Library, settings: Settings) -> Iterator[Problem]
     used = set()
     hint = "Correct it, or give it a label and a meaning under [verdicts] in reviewdigest.toml."
     for paper in library.papers:
-        given = [(review.head.verdict, review, "verdict") for review in paper.reviews if review.head.verdict]
+        given = [(review.verdict, review, "verdict") for review in paper.reviews if review.verdict]
         if paper.details.decision:
             given.append((paper.verdicts[0], (*paper.forums, *paper.reviews)[0], "paper.decision"))
         for written, review, field in given:

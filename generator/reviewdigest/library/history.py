@@ -1,16 +1,14 @@
 """Several reviews of one paper: which are current, and what each is called for good."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from reviewdigest.hashes import hash_of_values
+from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.review import Head
-
-UNDATED = datetime.min.replace(tzinfo=UTC)
+from reviewdigest.records.tags import spare_tag
 
 
 class Address(NamedTuple):
@@ -52,26 +50,17 @@ def are_current(newest_first: Sequence[Head]) -> list[bool]:
     latest = newest_first[0].paper_version or 1
     of_latest = [head for head in newest_first if (head.paper_version or 1) == latest]
     out_since = min(head.created or UNDATED for head in of_latest)
-    last_round = max((_version(head) for head in of_latest if head.is_five_role), default=1)
+    last_round = max((head.round for head in of_latest if head.round is not None), default=1)
     heard: set[str] = set()
     current = []
     for head in newest_first:
         # A plain record that names no version may well be of the latest, unless it is older than any review of that.
-        may_be_of_latest = not head.is_five_role and not head.paper_version and (head.created or out_since) >= out_since
+        may_be_of_latest = head.round is None and not head.paper_version and (head.created or out_since) >= out_since
         is_of_latest = (head.paper_version or 1) == latest or may_be_of_latest
-        is_of_last_round = not head.is_five_role or _version(head) == last_round
+        is_of_last_round = head.round in (None, last_round)
         current.append(is_of_latest and is_of_last_round and reviewer_key(head) not in heard)
         heard.add(reviewer_key(head))
     return current
-
-
-def tag(head: Head) -> str:
-    """Eight characters that name a review for good: correcting its text does not change them."""
-    if not head.is_five_role:
-        return _hashed(reviewer_key(head), head.id, _version(head), None if head.id else _date(head))
-    if (head.version or 1) == 1 and re.match("[0-9a-fA-F]{8}", head.id):
-        return head.id[:8].lower()
-    return _dated_tag(head)
 
 
 def tags(newest_first: Sequence[Head], taken: Iterable[Address] = ()) -> Tags:
@@ -96,23 +85,10 @@ def tags(newest_first: Sequence[Head], taken: Iterable[Address] = ()) -> Tags:
 
 def _addresses(head: Head) -> Iterator[Address]:
     """In order of preference."""
-    yield Address(head.paper_version, tag(head))
-    if head.is_five_role:
-        yield Address(head.paper_version, _dated_tag(head))
+    for tag in head.wanted_tags:
+        yield Address(head.paper_version, tag)
     for attempt in range(1000):
-        yield Address(head.paper_version, _hashed(reviewer_key(head), head.id, _version(head), _date(head), attempt))
-
-
-def _dated_tag(head: Head) -> str:
-    return _hashed(head.id, _version(head), _date(head))
-
-
-def _hashed(*values: object) -> str:
-    return hash_of_values(*values).hex()[:8]
-
-
-def _date(head: Head) -> str | None:
-    return head.created.isoformat() if head.created else None
+        yield Address(head.paper_version, spare_tag(head, attempt))
 
 
 def _version(head: Head) -> int:

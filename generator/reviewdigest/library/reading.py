@@ -15,7 +15,7 @@ from reviewdigest.engine.jobs import Bench, Job
 from reviewdigest.folders import printable
 from reviewdigest.hashes import SIZE, hash_of
 from reviewdigest.library.terms import terms_of
-from reviewdigest.model.review import Comments, Facts, Gist, Head, Passage, Review, Scores, Value
+from reviewdigest.model.review import Head, Passage, Review, Value
 from reviewdigest.model.text import contents
 from reviewdigest.problems import Failure, Problem, error
 from reviewdigest.project.folder import Project, RecordFile
@@ -28,24 +28,14 @@ _LARGE = 2_000_000  # a larger file is read record by record, in parallel, and a
 _BYTES_A_MILLISECOND = 20_000
 
 
-class Sound(Value, frozen=True):
-    """What is kept of a record without errors."""
+class Record(Value, frozen=True):
+    """What memory keeps of a record without errors."""
 
     head: Head
-    gist: Gist
-    content: bytes  # the name under which the cache holds the published review
     terms: str  # by which related papers are found
-    outline: bytes
-
-
-class Record(NamedTuple):
-    sound: Sound
-    file: str
-    line: int
-
-    @property
-    def head(self) -> Head:
-        return self.sound.head
+    outline: bytes  # by which a field's line is found
+    file: str = ""
+    line: int = 0
 
 
 class Survey(NamedTuple):
@@ -55,7 +45,7 @@ class Survey(NamedTuple):
 
 
 class Reading(Value, frozen=True):
-    sound: Sound | None
+    record: Record | None
     problems: tuple[Problem, ...]
     paper: str = ""  # of a record with errors
 
@@ -165,8 +155,8 @@ def survey(
             found.faulty.add("")
         for line, reading in file.readings or [(line, next(later)) for line, _ in file.spans]:
             problems += (problem.at(name, line) for problem in reading.problems)
-            if reading.sound:
-                found.records.append(Record(reading.sound, name, line))
+            if reading.record:
+                found.records.append(replace(reading.record, file=name, line=line))
             else:
                 found.faulty.add(reading.paper)
         found.problems.extend(_with_one_call_to_add(problems) if problems else ())
@@ -190,27 +180,13 @@ def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:
     if rules.is_draft:
         review = replace(review, head=replace(review.head, is_draft=True))
     content = bench.keep(msgpack.encode(review))
-    sound = Sound(review.head, _gist(review), content, _terms(review), outline(data))
-    return Reading(sound, tuple(problems))
+    record = Record(review.summarised(content), _terms(review), outline(data))
+    return Reading(record, tuple(problems))
 
 
 def fingerprint(review: Review) -> bytes:
     """Equal for records whose content is equal, however it was spelled. A released draft equals its live copy."""
     return hash_of(msgpack.encode(contents(replace(review, head=replace(review.head, is_draft=False)))))
-
-
-def _gist(review: Review) -> Gist:
-    blocks = {block.name: block for block in review.blocks()}
-    scores, comments = blocks.get("scores"), blocks.get("major_comments")
-    return Gist(
-        facts={fact.name: fact.value for block in blocks.values() if isinstance(block, Facts) for fact in block.items},
-        score=next((score for score in scores.items if score.is_main), None) if isinstance(scores, Scores) else None,
-        major_comments=len(comments.items) if isinstance(comments, Comments) else 0,
-        has_falsifier="falsifier" in blocks,
-        has_replies=bool(review.replies),
-        authors_replied=any(reply.is_by_authors for reply in review.replies),
-        last_reply=max((reply.date for reply in review.replies if reply.date), default=None),
-    )
 
 
 def _terms(review: Review) -> str:

@@ -45,7 +45,6 @@ class Citation(Value, frozen=True):
 
 class Fact(Value, frozen=True):
     name: str
-    label: str
     values: tuple[str, ...]
 
     @property
@@ -84,7 +83,6 @@ class Block(Value, frozen=True, tag=str.lower):
     """One part of a section. A new kind is a subclass, a member of `AnyBlock` and a branch in blocks.html."""
 
     name: str
-    heading: str
     key: str  # its own switch under [sections]; if empty, it has its section's
 
     @property
@@ -122,10 +120,9 @@ AnyBlock = Passage | Points | Comments | Citations | Facts | Scores
 class Section(Value, frozen=True):
     key: str  # its switch under [sections]
     anchor: str
-    heading: str
     blocks: tuple[AnyBlock, ...]
     place: Literal["opening", "body", "fold", "margin"] = "body"
-    gloss: str = ""  # what a reader must know before reading it
+    heading: str = ""  # only where the record gives its own
 
 
 class Details(Value, frozen=True):
@@ -151,8 +148,17 @@ class Credit(Value, frozen=True):
     licence: str = ""
 
 
+class Outcome(Value, frozen=True):
+    """What came of running a falsifier."""
+
+    result: str
+    date: datetime | None
+    url: str
+    text: Text | None
+
+
 class Head(Value, frozen=True):
-    """Which review this is, and what must always be published with it."""
+    """A review without its sections and replies, which stay in the cache. It is all that lists know of one."""
 
     paper: PaperId
     reviewer: Reviewer
@@ -168,9 +174,35 @@ class Head(Value, frozen=True):
     models: tuple[tuple[str, str], ...] = ()  # role, model
     details: Details | None = None
     credit: Credit | None = None
-    is_five_role: bool = False
-    is_review: bool = True  # else the record holds only the paper's details and replies
+    role: Literal["review", "meta-review", "paper"] = "review"  # a paper's record holds only its details and replies
+    round: int | None = None  # where a format has rounds, the last one supersedes every reviewer of those before
+    wanted_tags: tuple[str, ...] = ()  # in order of preference
     is_draft: bool = False
+
+    # `Review.summarised` takes these from the sections and replies that are published.
+    facts: dict[str, str] = {}
+    scores: tuple[Score, ...] = ()
+    major_comments: int = 0
+    has_falsifier: bool = False
+    has_replies: bool = False
+    authors_replied: bool = False
+    last_reply: datetime | None = None
+    content: bytes = b""  # the name under which the cache holds the whole review
+
+    # The library settles these, from the paper's other reviews and the editor's word.
+    tag: str = ""
+    standing: Literal["current", "earlier", "waiting"] = "current"  # a draft beside a live review is waiting
+    answers: tuple[Reply, ...] = ()  # the replies that the editor has entered
+    outcome: Outcome | None = None
+
+    @property
+    def is_review(self) -> bool:
+        return self.role != "paper"
+
+    @property
+    def score(self) -> Score | None:
+        """The overall one."""
+        return next((score for score in self.scores if score.is_main), None)
 
 
 class Review(Value, frozen=True):
@@ -190,14 +222,19 @@ class Review(Value, frozen=True):
         head = replace(self.head, keywords=()) if "keywords" in omitted else self.head
         return Review(head, tuple(sections), () if "replies" in omitted else self.replies)
 
-
-class Gist(Value, frozen=True):
-    """The little of a review's sections that cards, lists and the editor's decisions need."""
-
-    facts: dict[str, str]
-    score: Score | None
-    major_comments: int
-    has_falsifier: bool
-    has_replies: bool
-    authors_replied: bool
-    last_reply: datetime | None
+    def summarised(self, content: bytes) -> Head:
+        """The head, with the little that lists need of the rest. `content` is the review's name in the cache."""
+        blocks = {block.name: block for block in self.blocks()}
+        scores, comments = blocks.get("scores"), blocks.get("major_comments")
+        facts = [fact for block in blocks.values() if isinstance(block, Facts) for fact in block.items]
+        return replace(
+            self.head,
+            facts={fact.name: fact.value for fact in facts},
+            scores=scores.items if isinstance(scores, Scores) else (),
+            major_comments=len(comments.items) if isinstance(comments, Comments) else 0,
+            has_falsifier="falsifier" in blocks,
+            has_replies=bool(self.replies),
+            authors_replied=any(reply.is_by_authors for reply in self.replies),
+            last_reply=max((reply.date for reply in self.replies if reply.date), default=None),
+            content=content,
+        )

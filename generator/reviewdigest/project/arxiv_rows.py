@@ -18,7 +18,7 @@ _MEND = "Mend this row, or delete it and run `reviewdigest fetch`."
 _RENAME = "Give this file another name."
 
 
-class Row(NamedTuple):
+class ArxivRow(NamedTuple):
     """What arXiv says of a paper, with its TeX as it came."""
 
     title: str
@@ -35,11 +35,11 @@ class Entry(NamedTuple):
     """A row, and the JSON that it was read from."""
 
     arxiv_id: str
-    row: Row
+    row: ArxivRow
     data: bytes
 
 
-def read_papers(files: Mapping[str, bytes]) -> tuple[dict[str, Row], list[Problem]]:
+def read_papers(files: Mapping[str, bytes]) -> tuple[dict[str, ArxivRow], list[Problem]]:
     """A later row replaces an earlier one, so that an editor can correct a title by adding a line."""
     problems: list[Problem] = []
     papers = {entry.arxiv_id: entry.row for file, data in files.items() for entry in entries(file, data, problems)}
@@ -95,14 +95,14 @@ def as_utf8(data: bytes) -> bytes:
     return data.removeprefix(codecs.BOM_UTF8) if encoding.startswith("utf-8") else data.decode(encoding).encode()
 
 
-def parse_row(fields: Mapping[str, Any], file: str, warnings: list[Problem]) -> tuple[str, Row]:
+def parse_row(fields: Mapping[str, Any], file: str, warnings: list[Problem]) -> tuple[str, ArxivRow]:
     if "verdict" in fields:
         raise Unreadable("this is a review, but the name papers.jsonl is kept for titles and authors", _RENAME)
     try:
         arxiv_id, _ = values.arxiv_id(fields.get("id"))
     except Unreadable as fault:
         raise Unreadable(f"id: {fault.message}") from None
-    row = Row(
+    row = ArxivRow(
         title=_unwrapped(fields, "title"),
         authors=_unwrapped(fields, "authors", separator=", "),
         categories=_unwrapped(fields, "categories"),

@@ -1,4 +1,4 @@
-"""`editorial.toml`: the editor's notes and decisions, kept apart from the records so that no import undoes them."""
+"""`editorial.toml`: the editor's notes and rulings, kept apart from the records so that no import undoes them."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -17,7 +17,7 @@ from reviewdigest.text.parse.spans import without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT
 from reviewdigest.tomlfile.table import Table, count, switch, text
 
-DECISION_KEYS = ("note", "note_date", "withdrawn", "hidden", "replies", "falsifier")
+RULING_KEYS = ("note", "note_date", "withdrawn", "hidden", "replies", "falsifier")
 REPLY_KEYS = ("from", "date", "comment", "text", "review")
 OUTCOME_KEYS = ("outcome", "date", "url", "text", "review")
 OUTCOMES = ("refuted", "survived", "inconclusive")
@@ -44,7 +44,7 @@ class EditorOutcome(NamedTuple):
     origin: Problem
 
 
-class Decision(NamedTuple):
+class Rulings(NamedTuple):
     """What the editor decided about one paper."""
 
     note: Text | None = None
@@ -64,7 +64,7 @@ class Replacement(NamedTuple):
 
 @dataclass(frozen=True)
 class Editorial:
-    decisions: dict[str, Decision] = field(default_factory=dict)  # by the paper's id
+    rulings: dict[str, Rulings] = field(default_factory=dict)  # by the paper's id
     aliases: dict[str, str] = field(default_factory=dict)  # a keyword's slug, and the keyword that it ends up as
     origins: dict[str, Problem] = field(default_factory=dict)  # of the decisions
     replacements: dict[str, Replacement] = field(default_factory=dict)  # by slug, as they were written
@@ -84,10 +84,10 @@ class Editorial:
         return [problem._replace(hint=first + problem.hint) for problem in found]
 
     def _unmatched_papers(self, known: set[str]) -> Iterator[Problem]:
-        missing = [paper for paper in self.decisions if paper not in known]
+        missing = [paper for paper in self.rulings if paper not in known]
         meant = nearest(missing, known)
         for paper in missing:
-            if self.decisions[paper].hidden or self.decisions[paper].withdrawn:
+            if self.rulings[paper].hidden or self.rulings[paper].withdrawn:
                 hint = "Check the id: if it is mistyped, the review that it should take down is still published."
             else:
                 hint = "Correct the id, or remove the entry."
@@ -109,7 +109,7 @@ class Editorial:
 
 
 def load_editorial(files: Mapping[str, bytes], problems: list[Problem]) -> Editorial:
-    decisions, origins, replacements = {}, {}, {}
+    rulings, origins, replacements = {}, {}, {}
     for file, data in files.items():
         table = Table.load(data, file, problems)
         table.allow(["papers", "keywords"])
@@ -117,13 +117,13 @@ def load_editorial(files: Mapping[str, bytes], problems: list[Problem]) -> Edito
         for key, entry in papers.tables():
             if not (paper := _paper_id(key)):
                 papers.report(key, "this is not a paper's id", _ID_HINT)
-            elif paper in decisions:
+            elif paper in rulings:
                 papers.report(key, "this paper has two entries", "Join them: an entry covers every version of a paper.")
             else:
-                decisions[paper], origins[paper] = _decision(entry), entry.origin()
+                rulings[paper], origins[paper] = _rulings(entry), entry.origin()
         for key, keyword in keywords.read_all(dict.fromkeys(keywords.data, _keyword)).items():
             replacements[slug(key)] = Replacement(keyword, keywords.origin(key))
-    return Editorial(decisions, _aliases(replacements, problems), origins, replacements)
+    return Editorial(rulings, _aliases(replacements, problems), origins, replacements)
 
 
 def _paper_id(written: str) -> str | None:
@@ -150,12 +150,12 @@ def _aliases(replacements: dict[str, Replacement], problems: list[Problem]) -> d
     return aliases
 
 
-def _decision(entry: Table) -> Decision:
-    entry.allow(DECISION_KEYS)
+def _rulings(entry: Table) -> Rulings:
+    entry.allow(RULING_KEYS)
     withdrawn = entry.read("withdrawn", _reason)
     if "note_date" in entry.data:
         entry.require("note", '"The authors answered in v3."')
-    return Decision(
+    return Rulings(
         note=_prose(entry, "note"),
         note_date=entry.read("note_date", _date),
         withdrawn=Text(withdrawn, entry.field("withdrawn"), entry.file, "note") if withdrawn else None,

@@ -15,7 +15,7 @@ from reviewdigest.bundled import PACKAGE, bundled
 from reviewdigest.folders import printable, visible_files
 from reviewdigest.hashes import hash_of, hash_of_file, hash_of_values
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, system_error
-from reviewdigest.project.arxiv_rows import Row, read_papers
+from reviewdigest.project.arxiv_rows import ArxivRow, read_papers
 from reviewdigest.project.discover import SETTINGS, Content
 from reviewdigest.project.editorial import Editorial, load_editorial
 from reviewdigest.project.issues import EditorIssue, read_issues
@@ -24,7 +24,7 @@ from reviewdigest.project.settings import Settings, load_settings
 from reviewdigest.request import Request
 from reviewdigest.theme.files import STATIC, TEMPLATES, own_files, static_files
 
-_LIBRARIES = ("jinja2", "markupsafe", "markdown_it", "msgspec", "orjson", "py_mini_racer", "pagefind_bin")
+_LIBRARIES = ("babel", "jinja2", "markupsafe", "markdown_it", "msgspec", "orjson", "py_mini_racer", "pagefind_bin")
 _UNPORTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _COARSEST_CLOCK = 2_000_000_000  # nanoseconds
 
@@ -43,7 +43,7 @@ class Project:
     editorial: Editorial
     records: dict[str, RecordFile]
     drafts: dict[str, RecordFile]
-    rows: dict[str, Row]
+    rows: dict[str, ArxivRow]
     pages: list[EditorPage]
     issues: dict[str, EditorIssue]
     templates: dict[str, bytes]  # the editor's own
@@ -60,7 +60,7 @@ class ProjectReader:
     def __init__(self, request: Request) -> None:
         self._request, self._root = request, request.folder
         self._hashed: dict[str, tuple[tuple[int, ...], RecordFile]] = {}
-        self._rows: tuple[dict[str, bytes], tuple[dict[str, Row], list[Problem]]] | None = None
+        self._rows: tuple[dict[str, bytes], tuple[dict[str, ArxivRow], list[Problem]]] | None = None
 
     def read(self, content: Content) -> Project:
         request, root = self._request, self._root

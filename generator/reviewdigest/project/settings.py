@@ -11,6 +11,7 @@ from reviewdigest.problems import Problem, Unreadable, describe, did_you_mean
 from reviewdigest.project.sections import SECTIONS
 from reviewdigest.slugs import slug, topic_slug, verdict_slug
 from reviewdigest.tomlfile.table import Table, count, switch, text, texts
+from reviewdigest.translatable import translatable
 
 FILE = "reviewdigest.toml"
 MATH_MODES = ("build", "browser")
@@ -26,19 +27,41 @@ class Verdict(NamedTuple):
 
 
 _VERDICTS = (
-    Verdict("accept", "Accept", "The review finds that the paper supports its main claims.", "#1d7347", "✓"),
+    Verdict(
+        "accept",
+        translatable("Accept"),
+        translatable("The review finds that the paper supports its main claims."),
+        "#1d7347",
+        "✓",
+    ),
     Verdict(
         "conditional",
-        "Conditional",
-        "The review finds that the main claims may hold, but only if the gaps that it names are closed.",
+        translatable("Conditional"),
+        translatable("The review finds that the main claims may hold, but only if the gaps that it names are closed."),
         "#d49a14",
         "◐",
     ),
-    Verdict("reject", "Reject", "The review finds that the paper does not support a central claim.", "#b3261e", "✕"),
-    Verdict("unverdicted", "Unverdicted", "The review reached no verdict.", NEUTRAL, "?"),
+    Verdict(
+        "reject",
+        translatable("Reject"),
+        translatable("The review finds that the paper does not support a central claim."),
+        "#b3261e",
+        "✕",
+    ),
+    Verdict("unverdicted", translatable("Unverdicted"), translatable("The review reached no verdict."), NEUTRAL, "?"),
 )
 # The fate of a paper and no judgement of it, so it is not among the verdicts that every site lists.
-_WITHDRAWN = Verdict("withdrawn", "Withdrawn", "The paper was withdrawn.", NEUTRAL, "–")
+_WITHDRAWN = Verdict("withdrawn", translatable("Withdrawn"), translatable("The paper was withdrawn."), NEUTRAL, "–")
+MACHINE_DESCRIPTION = translatable(
+    "Machine reviews of arXiv papers: what each claims, whether it holds, and what would settle it."
+)
+GENERAL_DESCRIPTION = translatable(
+    "Reviews of research papers: what each claims, whether it holds, and what would settle it."
+)
+BUILT_IN_WORDING = {
+    *(MACHINE_DESCRIPTION, GENERAL_DESCRIPTION),
+    *(words for verdict in (*_VERDICTS, _WITHDRAWN) for words in (verdict.label, verdict.meaning)),
+}
 _PREVIEW_FORMATS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 
 
@@ -52,7 +75,7 @@ class Topic(NamedTuple):
 @dataclass(frozen=True)
 class Settings:
     title: str = "Review Digest"
-    description: str = "Machine reviews of arXiv papers: what each claims, whether it holds, and what would settle it."
+    description: str = MACHINE_DESCRIPTION
     base_url: str = ""
     domain: str = ""
     contact: str = ""
@@ -68,6 +91,7 @@ class Settings:
     topics: dict[str, Topic] = field(default_factory=dict)
     macros: dict[str, str] = field(default_factory=dict)
     verdicts: dict[str, Verdict] = field(default_factory=lambda: {verdict.slug: verdict for verdict in _VERDICTS})
+    withdrawn: Verdict = _WITHDRAWN
     omitted: tuple[str, ...] = ()
 
     def verdict(self, written: str) -> Verdict:
@@ -75,7 +99,7 @@ class Settings:
         name = verdict_slug(written)
         if name in self.verdicts:
             return self.verdicts[name]
-        return _WITHDRAWN if name == _WITHDRAWN.slug else Verdict(name, written)
+        return self.withdrawn if name == _WITHDRAWN.slug else Verdict(name, written)
 
     def knows(self, written: str) -> bool:
         """Whether a verdict is built in or described in the settings."""

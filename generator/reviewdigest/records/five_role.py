@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from reviewdigest.identifiers import PaperId, parse_arxiv_id
 from reviewdigest.model import KNOWN_VERDICTS, Text
 from reviewdigest.model.review import Citation, Citations, Head, Review, Reviewer, Section
@@ -12,6 +14,7 @@ from reviewdigest.records.dates import parse_date
 from reviewdigest.records.fields import Fields
 from reviewdigest.records.parts import LEVELS, facts, passage, points, section
 from reviewdigest.records.private import is_private
+from reviewdigest.records.tags import five_role_tags
 
 _RECOMMENDATIONS = ("accept", "minor revision", "major revision", "reject", "uncertain")
 _AGREEMENTS = ("agree", "partial", "disagree")
@@ -28,7 +31,9 @@ class _Roles(NamedTuple):
 def read(record: Fields) -> Review:
     names = "pith_extraction", "referee_report", "skeptic_critique", "desk_editor"
     roles = _Roles(record, *map(record.part, names))
-    return Review(_head(roles), tuple(filter(None, _sections(roles))))
+    head = _head(roles)
+    head = replace(head, round=1 if head.version is None else head.version, wanted_tags=five_role_tags(head))
+    return Review(head, tuple(filter(None, _sections(roles))))
 
 
 def _head(roles: _Roles) -> Head:
@@ -53,81 +58,58 @@ def _head(roles: _Roles) -> Head:
         created=record.read("created_at", parse_date),
         keywords=parts.keywords(pith),
         models=models,
-        is_five_role=True,
         is_draft=parts.is_draft(record, Severity.WARNING),
     )
 
 
 def _sections(roles: _Roles) -> Iterator[Section | None]:
     record, pith = roles.reader, roles.summariser
-    emoji = facts("emoji", ("emoji", "", pith.label("feed_emoji")))
-    yield section("subtitle", "", passage("subtitle", pith.text("feed_subtitle")), emoji, place="opening")
+    emoji = facts("emoji", ("emoji", pith.label("feed_emoji")))
+    yield section("subtitle", passage("subtitle", pith.text("feed_subtitle")), emoji, place="opening")
     yield _at_a_glance(record, pith)
     falsifiers = record.text("falsifier"), pith.text("falsifier")
     yield parts.falsifier(falsifiers[0] or falsifiers[1])
-    yield section("major_comments", "Major comments", parts.comments(roles.referee, "major_comments"))
+    yield section("major_comments", parts.comments(roles.referee, "major_comments"))
     yield _summary(record, pith)
     yield _referee(roles.referee)
     yield _skeptic(roles.skeptic)
     yield _desk_editor(roles.desk_editor)
-    yield section(
-        "rebuttal",
-        "Simulated rebuttal",
-        passage("rebuttal", _text_of_unknown_shape(record, "author_rebuttal")),
-        place="fold",
-        gloss="Simulated by a model. The paper’s authors did not write this.",
-    )
+    yield section("rebuttal", passage("rebuttal", _text_of_unknown_shape(record, "author_rebuttal")), place="fold")
     yield section(
         "formal_checks",
-        "Formal checks",
-        passage("lean_confirmation", _text_of_unknown_shape(record, "lean_confirmation"), "Lean confirmation"),
-        passage("rs_alignment", _text_of_unknown_shape(record, "rs_alignment"), "RS alignment"),
+        passage("lean_confirmation", _text_of_unknown_shape(record, "lean_confirmation")),
+        passage("rs_alignment", _text_of_unknown_shape(record, "rs_alignment")),
         place="fold",
     )
-    yield section(
-        "inferences",
-        "Inferences",
-        points("inferences", pith.texts("pith_inferences")),
-        place="fold",
-        gloss="These are the model’s inferences, not the paper’s.",
-    )
+    yield section("inferences", points("inferences", pith.texts("pith_inferences")), place="fold")
     cited = _citations(record, pith)
-    yield section(
-        "citations",
-        "Key citations",
-        Citations("citations", "", "", cited) if cited else None,
-        place="fold",
-        gloss="Works that the paper relies on, as the model describes them.",
-    )
+    yield section("citations", Citations("citations", "", cited) if cited else None, place="fold")
 
 
 def _at_a_glance(record: Fields, pith: Fields) -> Section | None:
     known = facts(
         "at_a_glance",
-        ("correctness_risk", "Correctness risk", record.choice("correctness_risk", LEVELS)),
-        ("novelty", "Novelty", record.read("novelty_score", values.number)),
-        ("discovery_kind", "Contribution", record.choice("discovery_kind", ("extension",))),
-        ("formal_verification", "Formal verification", record.choice("formal_verification", ("none",))),
-        ("parameter_count", "Parameter count", record.read("parameter_count", values.number)),
-        ("msc", "MSC", pith.labels("msc")),
-        ("pacs", "PACS", pith.labels("pacs")),
+        ("correctness_risk", record.choice("correctness_risk", LEVELS)),
+        ("novelty", record.read("novelty_score", values.number)),
+        ("discovery_kind", record.choice("discovery_kind", ("extension",))),
+        ("formal_verification", record.choice("formal_verification", ("none",))),
+        ("parameter_count", record.read("parameter_count", values.number)),
+        ("msc", pith.labels("msc")),
+        ("pacs", pith.labels("pacs")),
     )
-    return section("at_a_glance", "At a glance", known, place="margin")
+    return section("at_a_glance", known, place="margin")
 
 
 def _summary(record: Fields, pith: Fields) -> Section | None:
     return section(
         "summary",
-        "What the paper says",
         passage("one_line_summary", record.text("one_line_summary")),
         passage("lead", record.text("lead")),
-        passage("summary", pith.text("pith_summary"), "Summary"),
-        passage("core_discovery", pith.text("core_discovery"), "Core discovery"),
-        passage("key_machinery", pith.text("key_machinery"), "Key machinery"),
-        passage(
-            "weakest_assumption", pith.text("weakest_assumption_plain"), "Weakest assumption", "weakest_assumption"
-        ),
-        points("implications", pith.texts("forward_implications"), "What follows if the paper is right"),
+        passage("summary", pith.text("pith_summary")),
+        passage("core_discovery", pith.text("core_discovery")),
+        passage("key_machinery", pith.text("key_machinery")),
+        passage("weakest_assumption", pith.text("weakest_assumption_plain"), "weakest_assumption"),
+        points("implications", pith.texts("forward_implications")),
         place="fold",
     )
 
@@ -135,10 +117,9 @@ def _summary(record: Fields, pith: Fields) -> Section | None:
 def _referee(referee: Fields) -> Section | None:
     return section(
         "referee",
-        "Referee’s report",
-        facts("referee", ("recommendation", "Recommendation", referee.choice("recommendation", _RECOMMENDATIONS))),
-        passage("referee_summary", referee.text("summary"), "Summary"),
-        passage("significance", referee.text("significance"), "Significance"),
+        facts("referee", ("recommendation", referee.choice("recommendation", _RECOMMENDATIONS))),
+        passage("referee_summary", referee.text("summary")),
+        passage("significance", referee.text("significance")),
         parts.comments(referee, "minor_comments"),
         place="fold",
     )
@@ -147,20 +128,18 @@ def _referee(referee: Fields) -> Section | None:
 def _skeptic(skeptic: Fields) -> Section | None:
     return section(
         "skeptic",
-        "Skeptic’s critique",
         passage("skeptic_headline", skeptic.text("headline")),
         facts(
             "skeptic",
-            ("skeptic_agreement", "Agreement with the reader", skeptic.choice("agreement_with_reader", _AGREEMENTS)),
+            ("skeptic_agreement", skeptic.choice("agreement_with_reader", _AGREEMENTS)),
             (
                 "skeptic_verdict",
-                "Verdict should be",
                 skeptic.choice("verdict_should_be", ("unchanged", *KNOWN_VERDICTS)),
             ),
         ),
-        passage("attack", skeptic.text("load_bearing_attack"), "The main objection"),
-        passage("rationale", skeptic.text("rationale"), "Rationale"),
-        passage("proposed_test", skeptic.text("concrete_test"), "Proposed test"),
+        passage("attack", skeptic.text("load_bearing_attack")),
+        passage("rationale", skeptic.text("rationale")),
+        passage("proposed_test", skeptic.text("concrete_test")),
         place="fold",
     )
 
@@ -168,13 +147,12 @@ def _skeptic(skeptic: Fields) -> Section | None:
 def _desk_editor(editor: Fields) -> Section | None:
     return section(
         "desk_editor",
-        "Desk editor’s letter",
         passage("letter", editor.text("letter")),
         facts(
             "desk_editor",
-            ("would_send_to_review", "Would send to review", editor.read("would_accept_peer_review", values.yes_or_no)),
-            ("would_cite", "Would cite", editor.read("would_cite", values.yes_or_no)),
-            ("reading_group", "For a reading group", editor.read("reading_group", values.yes_or_no)),
+            ("would_send_to_review", editor.read("would_accept_peer_review", values.yes_or_no)),
+            ("would_cite", editor.read("would_cite", values.yes_or_no)),
+            ("reading_group", editor.read("reading_group", values.yes_or_no)),
         ),
         place="fold",
     )

@@ -17,34 +17,31 @@ _DRAFT = re.compile(r"[\W_]*(?:is[\W_]*)?draft[\W_]*", re.IGNORECASE)
 
 def section(
     key: str,
-    heading: str,
     *blocks: AnyBlock | None,
     anchor: str = "",
     place: Literal["opening", "body", "fold", "margin"] = "body",
-    gloss: str = "",
+    heading: str = "",
 ) -> Section | None:
     present = tuple(filter(None, blocks))
-    return Section(key, anchor or key.replace("_", "-"), heading, present, place, gloss) if present else None
+    return Section(key, anchor or key.replace("_", "-"), present, place, heading) if present else None
 
 
-def passage(name: str, text: Text | None, heading: str = "", key: str = "") -> Passage | None:
-    return Passage(name, heading, key, text) if text else None
+def passage(name: str, text: Text | None, key: str = "") -> Passage | None:
+    return Passage(name, key, text) if text else None
 
 
-def points(name: str, texts: tuple[Text, ...], heading: str = "") -> Points | None:
-    return Points(name, heading, "", texts) if texts else None
+def points(name: str, texts: tuple[Text, ...]) -> Points | None:
+    return Points(name, "", texts) if texts else None
 
 
-def facts(name: str, *rows: tuple[str, str, str | tuple[str, ...] | None]) -> Facts | None:
-    """Each row is a name, a label, and one value or several."""
-    known = tuple(
-        Fact(key, label, (value,) if isinstance(value, str) else value) for key, label, value in rows if value
-    )
-    return Facts(name, "", "", known) if known else None
+def facts(name: str, *rows: tuple[str, str | tuple[str, ...] | None]) -> Facts | None:
+    """Each row is a name, and one value or several."""
+    known = tuple(Fact(key, (value,) if isinstance(value, str) else value) for key, value in rows if value)
+    return Facts(name, "", known) if known else None
 
 
 def falsifier(text: Text | None) -> Section | None:
-    return section("falsifier", "Falsifier", passage("falsifier", text), gloss="What would prove the claim wrong")
+    return section("falsifier", passage("falsifier", text))
 
 
 def comments(parent: Fields, key: str) -> Comments | None:
@@ -60,7 +57,7 @@ def comments(parent: Fields, key: str) -> Comments | None:
             fields.report(Severity.WARNING, "comment", "this comment has no text", 'Put its text under "comment".')
         if comment.place or comment.body:
             found.append(comment)
-    return Comments(key, "", key, tuple(found)) if found else None
+    return Comments(key, key, tuple(found)) if found else None
 
 
 def keywords(parent: Fields) -> tuple[Text, ...]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from reviewdigest.identifiers import PaperId, local_id, parse_paper_id
 from reviewdigest.model import Text, one_line
 from reviewdigest.model.review import Credit, Details, Head, Kind, Reply, Review, Reviewer, Score, Scores, Section
@@ -11,6 +13,7 @@ from reviewdigest.records import parts, values
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.fields import Fields
 from reviewdigest.records.parts import passage, points, section
+from reviewdigest.records.tags import plain_tags
 
 FORMAT = "reviewdigest/1"
 KINDS: dict[str, Kind] = {
@@ -46,24 +49,25 @@ def read(record: Fields) -> Review:
         keywords=parts.keywords(own),
         details=details,
         credit=credit if credit.url or credit.licence else None,
-        is_review=is_review,
+        role="review" if is_review else "paper",
         is_draft=parts.is_draft(record, Severity.ERROR),
     )
+    head = replace(head, wanted_tags=plain_tags(head))
     return Review(head, tuple(filter(None, _sections(own))), tuple(_replies(record)))
 
 
 def _sections(record: Fields) -> Iterator[Section | None]:
     scores = _scores(record)
-    yield section("scores", "Scores", Scores("scores", "", "", scores) if scores else None, place="margin")
+    yield section("scores", Scores("scores", "", scores) if scores else None, place="margin")
     yield parts.falsifier(record.text("falsifier"))
-    yield section("major_comments", "Major comments", parts.comments(record, "major_comments"))
-    yield section("summary", "Summary", passage("summary", record.text("summary")))
+    yield section("major_comments", parts.comments(record, "major_comments"))
+    yield section("summary", passage("summary", record.text("summary")))
     for key in ("strengths", "weaknesses", "questions"):
-        yield section(key, key.capitalize(), points(key, record.texts(key)))
+        yield section(key, points(key, record.texts(key)))
     for number, fields in enumerate(record.objects("sections", "sections", bare="text"), 1):
-        heading = fields.label("heading") or "Further remarks"
-        yield section("further", heading, passage("further", fields.text("text")), anchor=f"section-{number}")
-    yield section("minor_comments", "Minor comments", parts.comments(record, "minor_comments"), anchor="minor")
+        heading, text = fields.label("heading"), passage("further", fields.text("text"))
+        yield section("further", text, anchor=f"section-{number}", heading=heading)
+    yield section("minor_comments", parts.comments(record, "minor_comments"), anchor="minor")
 
 
 def _part(record: Fields, key: str, bare: str) -> Fields:

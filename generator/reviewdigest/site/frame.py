@@ -3,22 +3,21 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 from reviewdigest import urls
 from reviewdigest.hashes import hash_of_values
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.project.pages import EditorPage
-from reviewdigest.project.settings import Settings
+from reviewdigest.project.settings import GENERAL_DESCRIPTION, Settings
 from reviewdigest.site.assets import CUSTOM_STYLES, STYLES
-
-_GENERAL_DESCRIPTION = "Reviews of research papers: what each claims, whether it holds, and what would settle it."
+from reviewdigest.theme.catalogue import UNTRANSLATED, Catalogue
 
 
 @dataclass(frozen=True)
-class Site:
+class Frame:
     settings: Settings
+    catalogue: Catalogue
     pages: tuple[tuple[Text, str], ...]  # the editor's, for the navigation: title, path
     templates: dict[str, bytes]  # the editor's own
     custom_styles: bool
@@ -26,7 +25,7 @@ class Site:
     verify_math: bool  # run KaTeX for its warnings, even if the browser will do the typesetting
     all_by_models: bool
     any_by_models: bool
-    has_roles: bool  # some review is a five-role record
+    has_roles: bool  # some review is written in roles, with their judgements and figures
     has_arxiv: bool
     has_topics: bool
     has_issues: bool
@@ -36,27 +35,22 @@ class Site:
     def key(self) -> bytes:
         return hash_of_values(self)
 
-    def open(self) -> Any:
-        # Imported here, because a process that only hands out work has no use for Jinja or Markdown.
-        from reviewdigest.site.render import Renderer
 
-        return Renderer(self)
-
-
-def site_for(
+def frame_for(
     settings: Settings,
     papers: Sequence[Paper],
     pages: Sequence[EditorPage],
     templates: Mapping[str, bytes],
     static: Collection[str],
     verify_math: bool,
-) -> Site:
-    heads = [review.head for paper in papers for review in paper.reviews]
+) -> Frame:
+    heads = [review for paper in papers for review in paper.reviews]
     kinds, schemes = {head.reviewer.kind for head in heads}, {paper.id.scheme for paper in papers}
     if settings.description == Settings.description and (kinds != {"model"} or schemes != {"arxiv"}):
-        settings = replace(settings, description=_GENERAL_DESCRIPTION)
-    return Site(
+        settings = replace(settings, description=GENERAL_DESCRIPTION)
+    return Frame(
         settings=settings,
+        catalogue=UNTRANSLATED,
         pages=tuple((page.title, urls.editor_page(page.slug)) for page in pages if page.slug != "about"),
         templates=dict(templates),
         custom_styles=CUSTOM_STYLES in static,
@@ -64,7 +58,7 @@ def site_for(
         verify_math=verify_math and settings.math == "browser",
         all_by_models=kinds == {"model"},
         any_by_models="model" in kinds,
-        has_roles=any(head.is_five_role for head in heads),
+        has_roles=any(head.facts for head in heads),
         has_arxiv="arxiv" in schemes,
         has_topics=any(paper.topics for paper in papers),
         has_issues=settings.issues and any(head.created for head in heads),

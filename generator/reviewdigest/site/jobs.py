@@ -1,26 +1,12 @@
-"""The units of work. Those that render hand themselves to `render.Renderer`, which is their kit's tools."""
+"""The jobs that render. Each hands itself to the tools of its bench, which know how to render it."""
 
-import tempfile
 from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from reviewdigest.engine.jobs import Bench, Job
-from reviewdigest.hashes import hash_of
-from reviewdigest.library.related import Relation, related
-from reviewdigest.library.terms import terms_of
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Value
 from reviewdigest.problems import Problem
-from reviewdigest.site.search.index import index_shard
-
-if TYPE_CHECKING:
-    from reviewdigest.site.render import Renderer
-
-
-def _renderer(bench: Bench) -> "Renderer":
-    renderer: Renderer = bench.tools
-    return renderer
 
 
 class Card(Value, frozen=True):
@@ -46,7 +32,7 @@ class Rendered(Value, frozen=True):
     rows: tuple[bytes, ...]  # its lines in each of `tables.PATHS`
 
 
-class Entry(NamedTuple):
+class ListEntry(NamedTuple):
     """All that the lists know of a paper."""
 
     paper: Paper
@@ -111,46 +97,14 @@ class PageJob(Job[tuple[Problem, ...]], frozen=True):
         return _renderer(bench).page(self, bench)
 
 
-class TermsJob(Job[str], frozen=True):
-    returns = str
+class Renders(Protocol):
+    def card(self, paper: Paper) -> Callable[[], Card]: ...
 
-    texts: tuple[str, ...]
-    keywords: tuple[str, ...]
+    def paper(self, job: PaperJob, bench: Bench) -> Callable[[], Rendered]: ...
 
-    def effort(self) -> float:
-        return 0.2
-
-    def run(self, bench: Bench) -> str:
-        return terms_of(self.texts, self.keywords)
+    def page(self, job: PageJob, bench: Bench) -> Callable[[], tuple[Problem, ...]]: ...
 
 
-class RelatedJob(Job[dict[str, tuple[Relation, ...]]], frozen=True):
-    returns = dict[str, tuple[Relation, ...]]
-
-    terms: tuple[tuple[str, str], ...]  # of each paper, after its id
-
-    def run(self, bench: Bench) -> dict[str, tuple[Relation, ...]]:
-        return related(self.terms, bench.tick)
-
-
-class ShardJob(Job[None], frozen=True):
-    returns = None
-    most_at_once = 3  # Pagefind takes up to 280 MB for each
-
-    name: str
-    with_runtime: bool
-    entries: tuple[bytes, ...]
-
-    def hash(self) -> bytes:
-        return hash_of(b"".join(self.entries))
-
-    def needs(self) -> Iterable[bytes]:
-        return self.entries
-
-    def effort(self) -> float:
-        return 200 + 2 * len(self.entries)
-
-    def run(self, bench: Bench) -> None:
-        entries = list(map(bench.load, self.entries))
-        with tempfile.TemporaryDirectory(dir=bench.scratch) as work:
-            index_shard(self.name, entries, self.with_runtime, Path(work), bench.write, bench.tick)
+def _renderer(bench: Bench) -> Renders:
+    renderer: Renders = bench.tools
+    return renderer

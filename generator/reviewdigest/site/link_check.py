@@ -82,7 +82,7 @@ def _notes(paper: Paper) -> Iterator[tuple[Text | None, str]]:
     for review in paper.reviews:
         if review.outcome:
             is_alone = paper.current == [review]
-            own_page = urls.review(paper.id, review.head.paper_version, review.tag)
+            own_page = urls.review(paper.id, review.paper_version, review.tag)
             yield review.outcome.text, urls.paper(paper.id) if is_alone else own_page
 
 

@@ -1,23 +1,12 @@
-"""The jobs for the papers themselves and for search. Those for lists are in `listings`."""
+"""The jobs for the papers themselves. Those for lists are in `listings`."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from reviewdigest import urls
-from reviewdigest.identifiers import PaperId
 from reviewdigest.library.related import Relation
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
-from reviewdigest.site.jobs import Card, Entry, Neighbour, PageJob, PaperJob, ShardJob, TermsJob
-from reviewdigest.site.search.index import deal
-
-
-def terms_jobs(papers: Iterable[Paper]) -> dict[PaperId, TermsJob]:
-    jobs = {}
-    for paper in papers:
-        details = paper.details
-        if texts := tuple(text.source for text in (details.title, details.abstract) if text):
-            jobs[paper.id] = TermsJob(texts, tuple(keyword.source for keyword in details.keywords))
-    return jobs
+from reviewdigest.site.jobs import Card, Neighbour, PageJob, PaperJob
 
 
 def paper_jobs(
@@ -34,14 +23,6 @@ def paper_jobs(
 def withdrawal_jobs(withdrawn: Iterable[tuple[Paper, Text]]) -> Iterator[PageJob]:
     """The editor's notice, at every address that the paper had."""
     for paper, notice in withdrawn:
-        addresses = [*((review.head.paper_version, review.tag) for review in paper.reviews), *paper.shared_tags]
+        addresses = [*((review.paper_version, review.tag) for review in paper.reviews), *paper.shared_tags]
         for path in (urls.paper(paper.id), *(urls.review(paper.id, *address) for address in addresses)):
             yield PageJob(path, "withdrawn.html", {"paper_id": paper.id, "notice": notice})
-
-
-def shard_jobs(entries: Iterable[Entry]) -> list[ShardJob]:
-    by_id = {str(entry.paper.id): entry.rendered.search_entry for entry in entries}
-    return [
-        ShardJob(name, number == 0, tuple(by_id[paper] for paper in ids))
-        for number, (name, ids) in enumerate(deal(by_id).items())
-    ]

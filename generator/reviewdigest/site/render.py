@@ -7,52 +7,77 @@ from typing import Any
 from markupsafe import Markup
 from msgspec import msgpack
 
-from reviewdigest import __version__, urls
+from reviewdigest import urls
+from reviewdigest.counts import counted
 from reviewdigest.engine.jobs import Bench
 from reviewdigest.hashes import hash_of
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import Text
+from reviewdigest.model.dates import timestamp
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem
-from reviewdigest.site import wording
 from reviewdigest.site.exports import citations, rows, tables
-from reviewdigest.site.formulas import Formulas, Unset
-from reviewdigest.site.frame import Site
+from reviewdigest.site.formulas import Formulas, Pending
+from reviewdigest.site.frame import Frame
 from reviewdigest.site.jobs import Card, PageJob, PaperJob, Rendered
 from reviewdigest.site.pages.review import History, ReviewPage
 from reviewdigest.site.pages.threads import threads
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.search.entry import search_entry
+from reviewdigest.site.search.texts import searchable
+from reviewdigest.site.wording import Wording, sentence_case
 from reviewdigest.site.writer import Sheet, Writer
+from reviewdigest.theme.catalogue import UNTRANSLATED
+from reviewdigest.theme.language import Language
 from reviewdigest.theme.templates import ROOT, Templates
+from reviewdigest.version import VERSION
 
 _REVIEW = msgpack.Decoder(Review)
-_WORDING = wording.day, wording.month, wording.week, wording.timestamp, wording.counted, wording.sentence_case
 _EXPORTS = citations.bibtex, citations.paper_bibtex, citations.coins, citations.checklist, citations.structured_data
 
 
 class Renderer:
-    def __init__(self, site: Site) -> None:
-        self._site, self._settings = site, site.settings
-        self._writer = Writer(site.settings.macros)
-        self._formulas = Formulas(site)
+    def __init__(self, frame: Frame) -> None:
+        self._frame, self._language = frame, Language(frame.catalogue)
+        self._wording = Wording(frame.settings, self._language)
+        self._settings = self._wording.settings
+        # Exports are read by programs, so they are in English whatever the site's language.
+        self._english = (
+            self._wording if frame.catalogue == UNTRANSLATED else Wording(frame.settings, Language(UNTRANSLATED))
+        )
+        self._writer = Writer(frame.settings.macros)
+        self._formulas = Formulas(frame)
         navigation = self._navigation()
         self._tabs = {path for _, path in navigation}
         shared = {
-            "site": site.settings,
-            "holds": site,
+            "site": self._settings,
+            "frame": frame,
+            "holds": frame,  # as editors' copies of older templates call it
+            "language": self._language,
+            "wording": self._wording,
             "urls": urls,
             "navigation": navigation,
-            "custom_styles": site.custom_styles,
-            "version": __version__,
+            "custom_styles": frame.custom_styles,
+            "version": VERSION,
         }
-        functions = *_WORDING, *_EXPORTS, parse_arxiv_id, self.view, self.feed_id, self.tab, self.letter
+        functions = (
+            *_EXPORTS,
+            counted,
+            timestamp,
+            sentence_case,
+            parse_arxiv_id,
+            self.view,
+            self.feed_id,
+            self.tab,
+            self.letter,
+        )
         filters = self._writer.filters() | {function.__name__: function for function in functions}
-        self.templates = Templates(site.templates, shared, filters)
+        filters |= {name: getattr(self._language, name) for name in ("day", "month", "week", "number", "percent")}
+        self.templates = Templates(frame.templates, self._language, shared, filters)
 
     def view(self, paper: Paper) -> PaperView:
-        return PaperView(paper, self._settings, self._writer)
+        return PaperView(paper, self._wording, self._writer, self._english)
 
     def tab(self, path: str) -> str:
         """The entry of the navigation that a page marks, if any."""
@@ -70,19 +95,19 @@ class Renderer:
 
     def card(self, paper: Paper) -> Callable[[], Card]:
         self._writer.sheet = Sheet()
-        unset = self._unset("excerpts/card.html", {"paper": self.view(paper)})
-        return lambda: Card(html := self._formulas.filled(unset), hash_of(html))
+        pending = self._pending("excerpts/card.html", {"paper": self.view(paper)})
+        return lambda: Card(html := self._formulas.filled(pending), hash_of(html))
 
     def page(self, job: PageJob, bench: Bench) -> Callable[[], tuple[Problem, ...]]:
         excerpts = [
             Markup(html.decode()) for html in (*(card.html for card in job.cards), *map(bench.load, job.stored))
         ]
-        unset = self._page(job.path, job.template, job.context | {"excerpts": excerpts})
+        pending = self._page(job.path, job.template, job.context | {"excerpts": excerpts})
 
         def end() -> tuple[Problem, ...]:
-            self._write(job.path, unset, bench)
+            self._write(job.path, pending, bench)
             # Texts from records are reported with their own pages.
-            return tuple(problem for text, problem in self._formulas.problems(unset) if text.file)
+            return tuple(problem for text, problem in self._formulas.problems(pending) if text.file)
 
         return end
 
@@ -91,81 +116,83 @@ class Renderer:
         wholes = {name: _REVIEW.decode(bench.load(name)) for name in job.needs()}
         posts = threads(job.paper, wholes)
         pages = [
-            ReviewPage(view, wholes[view.filed.content], posts.get(view.filed.content, []), paper)
+            ReviewPage(view, wholes[view.head.content], posts.get(view.head.content, []), paper)
             for view in paper.reviews
         ]
         current = sorted((page for page in pages if page.view.is_current), key=lambda page: page.view.name.casefold())
-        published = [page for page in pages if page.view.filed.standing != "waiting"]
+        published = [page for page in pages if page.view.head.standing != "waiting"]
         context = {
             "paper": paper,
             "history": History(paper),
             "discussion": posts.get(None, []),
             "related": [(Markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours],
         }
-        files = {
+        by_path = {
             page.view.path: self._page(page.view.path, "paper.html", context | {"page": page, "review": page.flat})
             for page in pages
         }
         if paper.is_panel:
-            files[paper.path] = self._page(paper.path, "panel.html", context | {"columns": current})
+            by_path[paper.path] = self._page(paper.path, "panel.html", context | {"columns": current})
         if len(pages) > 1:  # what follows repeats their texts, whose problems are not the last page's
             self._writer.sheet = Sheet()
         for path in _forwarding(paper):
-            files[path] = self._unset("forward.html", {"paper": paper, "path": path})
+            by_path[path] = self._pending("forward.html", {"paper": paper, "path": path})
         tested = [page for page in published if _has_a_test(page)]
-        falsifier = self._unset("excerpts/falsifier.html", context | {"pages": tested}) if tested else None
-        split = self._unset("excerpts/split.html", context) if paper.is_split else None
-        entry = bench.keep(search_entry(rows.searchable(paper, current))) if self._settings.search else b""
-        lines = tables.rows(rows.paper_row(paper), list(map(rows.review_row, published)))
+        falsifier = self._pending("excerpts/falsifier.html", context | {"pages": tested}) if tested else None
+        split = self._pending("excerpts/split.html", context) if paper.is_split else None
+        entry = (
+            bench.keep(search_entry(searchable(paper, current, posts.get(None, [])))) if self._settings.search else b""
+        )
+        lines = tables.rows(rows.paper_row(paper.in_english), [rows.review_row(page.in_english) for page in published])
 
         def end() -> Rendered:
-            for path, unset in files.items():
-                self._write(path, unset, bench)
-            kept = [bench.keep(self._formulas.filled(unset)) if unset else b"" for unset in (falsifier, split)]
-            return Rendered(self._problems(paper, files, wholes), kept[0], kept[1], entry, lines)
+            for path, pending in by_path.items():
+                self._write(path, pending, bench)
+            kept = [bench.keep(self._formulas.filled(pending)) if pending else b"" for pending in (falsifier, split)]
+            return Rendered(self._problems(paper, by_path, wholes), kept[0], kept[1], entry, lines)
 
         return end
 
     def _problems(
-        self, paper: PaperView, files: Mapping[str, Unset], wholes: Mapping[bytes, Review]
+        self, paper: PaperView, by_path: Mapping[str, Pending], wholes: Mapping[bytes, Review]
     ) -> dict[bytes, tuple[Problem, ...]]:
         """Each goes to the record that holds its text. The side-by-side page adds only what no review's page has."""
         replies = [(forum.content, reply) for forum in paper.paper.forums for reply in wholes[forum.content].replies]
         owners = {text: name for name, reply in replies for text in (reply.title, reply.text)}
-        shown: dict[str, bytes] = {paper.path: b""} | {view.path: view.filed.content for view in paper.reviews}
+        shown: dict[str, bytes] = {paper.path: b""} | {view.path: view.head.content for view in paper.reviews}
         found: dict[bytes, list[Problem]] = {}
         for path, content in shown.items():
-            for text, problem in self._formulas.problems(files[path]):
-                if owner := owners.get(text, content) or (text.file and paper.lead.filed.content):
+            for text, problem in self._formulas.problems(by_path[path]):
+                if owner := owners.get(text, content) or (text.file and paper.lead.head.content):
                     found.setdefault(owner, []).append(problem)
         return {name: tuple(problems) for name, problems in found.items()}
 
     def _navigation(self) -> list[tuple[str, str]]:
-        site, settings = self._site, self._settings
+        frame, settings, gettext = self._frame, self._settings, self._language.gettext
         links = [
-            ("Latest", urls.HOME, True),
-            ("Issues", urls.ISSUES, site.has_issues),
-            ("Topics", urls.TOPICS, site.has_topics),
-            ("Verdicts", urls.VERDICTS, True),
-            ("Keywords", urls.KEYWORDS, settings.shows("keywords")),
-            ("Falsifiers", urls.FALSIFIERS, settings.shows("falsifier")),
-            ("Search", urls.SEARCH, settings.search),
-            ("Saved", urls.SAVED, True),
-            *((self._writer.plain(title), path, True) for title, path in site.pages),
-            ("About", urls.ABOUT, True),
+            (gettext("Latest"), urls.HOME, True),
+            (gettext("Issues"), urls.ISSUES, frame.has_issues),
+            (gettext("Topics"), urls.TOPICS, frame.has_topics),
+            (gettext("Verdicts"), urls.VERDICTS, True),
+            (gettext("Keywords"), urls.KEYWORDS, settings.shows("keywords")),
+            (gettext("Falsifiers"), urls.FALSIFIERS, settings.shows("falsifier")),
+            (gettext("Search"), urls.SEARCH, settings.search),
+            (gettext("Saved"), urls.SAVED, True),
+            *((self._writer.plain(title), path, True) for title, path in frame.pages),
+            (gettext("About"), urls.ABOUT, True),
         ]
         return [(label, path) for label, path, is_shown in links if is_shown]
 
-    def _page(self, path: str, template: str, context: dict[str, Any]) -> Unset:
+    def _page(self, path: str, template: str, context: dict[str, Any]) -> Pending:
         self._writer.sheet = Sheet()
-        return self._unset(template, context | {"path": path})
+        return self._pending(template, context | {"path": path})
 
-    def _unset(self, template: str, context: dict[str, Any]) -> Unset:
-        return self._formulas.unset(self.templates.render(template, context), self._writer.sheet)
+    def _pending(self, template: str, context: dict[str, Any]) -> Pending:
+        return self._formulas.pending(self.templates.render(template, context), self._writer.sheet)
 
-    def _write(self, path: str, unset: Unset, bench: Bench) -> None:
+    def _write(self, path: str, pending: Pending, bench: Bench) -> None:
         root = urls.root_from(path, self._settings.base_url)
-        bench.write(path, self._formulas.filled(unset).replace(ROOT.encode(), root.encode()))
+        bench.write(path, self._formulas.filled(pending).replace(ROOT.encode(), root.encode()))
 
 
 def _forwarding(paper: PaperView) -> Iterator[str]:

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Collection
 
+from reviewdigest.counts import in_units
 from reviewdigest.engine.stage import Output
 from reviewdigest.problems import Problem, Severity
 from reviewdigest.project.settings import Settings
-from reviewdigest.site.wording import in_units
 
 LIMIT = 10**9
 _NEAR = 0.8

@@ -1,89 +1,160 @@
-"""Dates, counts and names as pages spell them, whatever the machine's locale."""
+"""What readers see for the model's names: the headings of sections, and the words for facts, roles and outcomes."""
 
-import re
-from collections.abc import Sequence
-from datetime import date, datetime, time
+from collections.abc import Mapping
+from dataclasses import replace
 
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
-_BETWEEN_AUTHORS = re.compile(r"[({]|[)}]|\\.|,? and |[,;](?! ?(?:Jr|Sr|II|III)\b)")
+from reviewdigest.model.review import Block, Fact, Section
+from reviewdigest.project.settings import BUILT_IN_WORDING, Settings
+from reviewdigest.theme.language import Language
+from reviewdigest.translatable import translatable
+
+SECTION_HEADINGS = {
+    "at_a_glance": translatable("At a glance"),
+    "scores": translatable("Scores"),
+    "falsifier": translatable("Falsifier"),
+    "major_comments": translatable("Major comments"),
+    "minor_comments": translatable("Minor comments"),
+    "summary": translatable("Summary"),
+    "strengths": translatable("Strengths"),
+    "weaknesses": translatable("Weaknesses"),
+    "questions": translatable("Questions"),
+    "further": translatable("Further remarks"),
+}
+_FOLD_HEADINGS = {
+    "summary": translatable("What the paper says"),
+    "referee": translatable("Referee’s report"),
+    "skeptic": translatable("Skeptic’s critique"),
+    "desk_editor": translatable("Desk editor’s letter"),
+    "rebuttal": translatable("Simulated rebuttal"),
+    "formal_checks": translatable("Formal checks"),
+    "inferences": translatable("Inferences"),
+    "citations": translatable("Key citations"),
+}
+_HEADINGS_IN_A_FOLD = {
+    "summary": translatable("Summary"),
+    "core_discovery": translatable("Core discovery"),
+    "key_machinery": translatable("Key machinery"),
+    "weakest_assumption": translatable("Weakest assumption"),
+    "implications": translatable("What follows if the paper is right"),
+    "referee_summary": translatable("Summary"),
+    "significance": translatable("Significance"),
+    "attack": translatable("The main objection"),
+    "rationale": translatable("Rationale"),
+    "proposed_test": translatable("Proposed test"),
+    "lean_confirmation": translatable("Lean confirmation"),
+    "rs_alignment": translatable("RS alignment"),
+}
+# What a reader must know before reading a section.
+_GLOSSES = {
+    "falsifier": translatable("What would prove the claim wrong"),
+    "rebuttal": translatable("Simulated by a model. The paper’s authors did not write this."),
+    "inferences": translatable("These are the model’s inferences, not the paper’s."),
+    "citations": translatable("Works that the paper relies on, as the model describes them."),
+}
+_FACT_LABELS = {
+    "correctness_risk": translatable("Correctness risk"),
+    "novelty": translatable("Novelty"),
+    "discovery_kind": translatable("Contribution"),
+    "formal_verification": translatable("Formal verification"),
+    "parameter_count": translatable("Parameter count"),
+    "msc": translatable("MSC"),
+    "pacs": translatable("PACS"),
+    "recommendation": translatable("Recommendation"),
+    "skeptic_agreement": translatable("Agreement with the reader"),
+    "skeptic_verdict": translatable("Verdict should be"),
+    "would_send_to_review": translatable("Would send to review"),
+    "would_cite": translatable("Would cite"),
+    "reading_group": translatable("For a reading group"),
+}
+_FACT_MEANINGS = {
+    "correctness_risk": translatable("The chance that a main result is wrong"),
+    "novelty": translatable("The model’s own score, on no stated scale"),
+    "discovery_kind": translatable("The kind of advance that it offers"),
+    "formal_verification": translatable("Whether a computer checked the proofs"),
+    "parameter_count": translatable("As the model counts them"),
+    "msc": translatable("Subject classes in mathematics"),
+    "pacs": translatable("Subject classes in physics"),
+}
+# The values that readers of records know. Any other is shown as it was written.
+_KNOWN_WORDS = {
+    *(translatable("low"), translatable("moderate"), translatable("medium"), translatable("high")),
+    *(translatable("yes"), translatable("no"), translatable("maybe"), translatable("none"), translatable("extension")),
+    *(translatable("accept"), translatable("minor revision"), translatable("major revision"), translatable("reject")),
+    *(translatable("uncertain"), translatable("unchanged")),
+    *(translatable("agree"), translatable("partial"), translatable("disagree")),
+    *(translatable("reader"), translatable("summariser"), translatable("referee")),
+    *(translatable("skeptic"), translatable("desk editor")),
+}
+_CONFIDENCES = {
+    "low": translatable("low confidence"),
+    "moderate": translatable("moderate confidence"),
+    "medium": translatable("medium confidence"),
+    "high": translatable("high confidence"),
+}
+_OUTCOMES = {
+    "refuted": translatable("Claim refuted"),
+    "survived": translatable("Claim survived its test"),
+    "inconclusive": translatable("Test inconclusive"),
+}
 
 
-def day(moment: date) -> str:
-    return f"{moment.day} {_MONTHS[moment.month - 1]} {moment.year}"
+class Wording:
+    def __init__(self, settings: Settings, language: Language) -> None:
+        self.language = language
+        self.settings = self._translated(settings)
 
+    def heading(self, section: Section) -> str:
+        return section.heading or self._from(
+            _FOLD_HEADINGS if section.place == "fold" else SECTION_HEADINGS, section.key
+        )
 
-def month(year_and_month: str) -> str:
-    year, number = year_and_month.split("-")
-    return f"{_MONTHS[int(number) - 1]} {int(year)}"
+    def block_heading(self, block: Block, section: Section) -> str:
+        return self._from(_HEADINGS_IN_A_FOLD, block.name) if section.place == "fold" else ""
 
+    def gloss(self, section: Section) -> str:
+        return self._from(_GLOSSES, section.key)
 
-def month_of(moment: datetime) -> str:
-    return f"{moment.year:04d}-{moment.month:02d}"
+    def fact_label(self, fact: Fact) -> str:
+        return self._from(_FACT_LABELS, fact.name)
 
+    def fact_meaning(self, fact: Fact) -> str:
+        return self._from(_FACT_MEANINGS, fact.name)
 
-def week_of(moment: datetime) -> str:
-    iso = moment.isocalendar()
-    return f"{iso.year:04d}-W{iso.week:02d}"
+    def fact_value(self, fact: Fact) -> str:
+        return self.word(self.settings.verdict(fact.value).label if fact.name == "skeptic_verdict" else fact.value)
 
+    def word(self, value: str) -> str:
+        return self.language.gettext(value) if value in _KNOWN_WORDS else value
 
-def week(iso_week: str) -> str:
-    """Its days, as "10–16 August 2026"."""
-    monday = date.fromisocalendar(int(iso_week[:4]), int(iso_week[6:]), 1)
-    sunday = date.fromordinal(min(monday.toordinal() + 6, date.max.toordinal()))
-    if monday.month == sunday.month:
-        return f"{monday.day}–{day(sunday)}"
-    first = day(monday) if monday.year != sunday.year else day(monday).rpartition(" ")[0]
-    return f"{first} – {day(sunday)}"
+    def confidence(self, level: str) -> str:
+        if level in _CONFIDENCES:
+            return self._from(_CONFIDENCES, level)
+        if level[0].isdigit():
+            return self.language.gettext("confidence %(figure)s", figure=level)
+        return self.language.gettext("%(level)s confidence", level=level)
 
+    def outcome(self, result: str) -> str:
+        return self._from(_OUTCOMES, result)
 
-def has_time(moment: datetime) -> bool:
-    """A date that was given without one is held as midnight."""
-    return moment.time() != time.min
+    def _from(self, table: Mapping[str, str], name: str) -> str:
+        return self.language.gettext(table[name]) if name in table else ""
 
+    def _translated(self, settings: Settings) -> Settings:
+        """What the editor has worded stays as it is."""
 
-def timestamp(moment: datetime | None) -> str:
-    """Atom requires a date, so an undated review gets one that no reader can mistake for real."""
-    return moment.isoformat(timespec="seconds").replace("+00:00", "Z") if moment else "1970-01-01T00:00:00Z"
+        def shown(words: str) -> str:
+            return self.language.gettext(words) if words in BUILT_IN_WORDING else words
 
-
-def counted(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-def in_units(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} KB"
+        verdicts = {
+            slug: verdict._replace(label=shown(verdict.label), meaning=shown(verdict.meaning))
+            for slug, verdict in settings.verdicts.items()
+        }
+        withdrawn = settings.withdrawn._replace(
+            label=shown(settings.withdrawn.label), meaning=shown(settings.withdrawn.meaning)
+        )
+        return replace(settings, description=shown(settings.description), verdicts=verdicts, withdrawn=withdrawn)
 
 
 def sentence_case(text: str) -> str:
     """For known values, which are lower case. One with a capital was written so, and stays so."""
-    return text[:1].upper() + text[1:] if text.isascii() and text.islower() else text
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-
-
-def author_names(authors: str) -> list[str]:
-    """arXiv gives one string, in which brackets hold affiliations with commas of their own."""
-    names, start, depth = [], 0, 0
-    for found in _BETWEEN_AUTHORS.finditer(authors):
-        if found[0] in "({":
-            depth += 1
-        elif found[0] in ")}":
-            depth = max(0, depth - 1)
-        elif found[0] == " and " and not (
-            _is_name(authors[start : found.start()]) and _is_name(authors[found.end() :])
-        ):
-            continue  # as in "Gravity and Cosmology Group"
-        elif depth == 0 and found[0][0] != "\\":
-            names.append(authors[start : found.start()])
-            start = found.end()
-    return [name.strip() for name in (*names, authors[start:]) if name.strip()]
-
-
-def _is_name(text: str) -> bool:
-    """Whether it starts with at least two words."""
-    return bool(re.match(r"\s*[^\s,;]+[ .~]\S", text))
+    return text[:1].upper() + text[1:] if text.islower() and text[:1] < "\u0250" else text  # not a Greek symbol

@@ -9,6 +9,7 @@ from jinja2 import meta, nodes
 
 from reviewdigest.problems import Problem, Severity, did_you_mean
 from reviewdigest.theme.files import TEMPLATES, built_in_files
+from reviewdigest.theme.templates import I18N
 
 _FOLDER = f"{TEMPLATES}/"
 _BUILT_IN = "default/"
@@ -20,7 +21,7 @@ class _Theme:
     def __init__(self, own: Mapping[str, str], built_in: Mapping[str, str]) -> None:
         self._sources = {**built_in, **own, **{_BUILT_IN + name: source for name, source in built_in.items()}}
         self._trees: dict[str, nodes.Template | None] = {}
-        self._environment = jinja2.Environment()
+        self._environment = jinja2.Environment(extensions=[I18N])
 
     def tree(self, name: str) -> nodes.Template | None:
         """None for one that is missing or broken, which rendering reports."""

@@ -9,39 +9,53 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reviewdigest.bundled import bundled
 from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.problems import Failure, error
 from reviewdigest.theme.files import TEMPLATES
+from reviewdigest.theme.language import Language
 
 # A card is rendered once and shown at several depths, so links start with this until their page is known.
 ROOT = "\x01"
+I18N = "jinja2.ext.i18n"
 _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
 
 
 class Templates:
     def __init__(
-        self, own: Mapping[str, bytes], shared: Mapping[str, Any], filters: Mapping[str, Callable[..., Any]]
+        self,
+        own: Mapping[str, bytes],
+        language: Language,
+        shared: Mapping[str, Any],
+        filters: Mapping[str, Callable[..., Any]],
     ) -> None:
-        self._own = own
+        self._own, self._language = own, language
         self._files: set[str] = set()
         self._environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._load),
-            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="reviewdigest-%s.cache"),
+            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="reviewdigest-i18n-%s.cache"),
+            extensions=[I18N],
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._environment.globals.update(shared, root=ROOT, part=cache(self._part))
+        self._environment.globals.update(shared, root=ROOT, link=_link, part=cache(self._part))
         self._environment.filters.update(filters)
+        # A translation is text, so it is escaped before Jinja takes it for markup and fills it in.
+        self._environment.install_gettext_callables(  # type: ignore[attr-defined]
+            cache(lambda message: escape(language.pattern(message))),
+            cache(lambda one, many, num: escape(language.plural_pattern(one, many, num))),
+            newstyle=True,
+        )
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
         try:
-            return self._environment.get_template(name).render(context)
+            text = self._environment.get_template(name).render(context)
+            return self._language.marked(text) if name.endswith(".html") else self._language.unmarked(text)
         except Failure:
             raise
         except Exception as fault:  # a template can raise anything
@@ -81,3 +95,8 @@ class Templates:
         else:
             message = str(fault) or type(fault).__name__
         return Failure(error(f"template error: {message}", hint, file=file, line=line or 0))
+
+
+def _link(address: str) -> dict[str, Markup]:
+    """The values of `%(link)s` and `%(end)s`, between which a message has the words of a link."""
+    return {"link": Markup('<a href="%s">') % address, "end": Markup("</a>")}

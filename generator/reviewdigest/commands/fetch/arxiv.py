@@ -12,17 +12,17 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
-from reviewdigest import __version__
 from reviewdigest.commands.fetch.download import Reply, download
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import one_line
 from reviewdigest.problems import Failure, Problem, Severity, error, shortened
-from reviewdigest.project.arxiv_rows import Row, parse_row
+from reviewdigest.project.arxiv_rows import ArxivRow, parse_row
+from reviewdigest.version import VERSION
 
 ADDRESS_VARIABLE = "REVIEWDIGEST_ARXIV_API"
 BATCH = 100
 _ADDRESS = "https://export.arxiv.org/api/query"
-_HEADERS = {"User-Agent": f"reviewdigest/{__version__}", "Accept": "application/atom+xml, application/xml, */*;q=0.1"}
+_HEADERS = {"User-Agent": f"reviewdigest/{VERSION}", "Accept": "application/atom+xml, application/xml, */*;q=0.1"}
 _SECONDS_BETWEEN_REQUESTS = 3.0
 _SECONDS_FOR_A_REPLY = 60.0
 _LONGEST_WAIT = 120.0
@@ -54,7 +54,7 @@ class _Unavailable(Exception):
 
 
 class _Feed(NamedTuple):
-    rows: dict[str, Row]  # the version of each is that of its entry
+    rows: dict[str, ArxivRow]  # the version of each is that of its entry
     whole: bool  # whether an absent paper is one that arXiv lacks
 
 
@@ -65,7 +65,7 @@ class Arxiv:
         self._problems = problems
         self._next_request = 0.0
 
-    def papers(self, wanted: Mapping[str, int | None]) -> Iterator[dict[str, Row]]:
+    def papers(self, wanted: Mapping[str, int | None]) -> Iterator[dict[str, ArxivRow]]:
         """What each request brings, with the title of the version that is wanted. The rest get a warning."""
         ids = list(wanted)
         for start in range(0, len(ids), BATCH):
@@ -77,10 +77,10 @@ class Arxiv:
                 for name, row in self._rows(earlier).items()
             }
 
-    def _rows(self, versions: Mapping[str, int | None]) -> dict[str, Row]:
+    def _rows(self, versions: Mapping[str, int | None]) -> dict[str, ArxivRow]:
         return self._lookup([name + (f"v{version}" if version else "") for name, version in versions.items()])
 
-    def _lookup(self, ids: Sequence[str]) -> dict[str, Row]:
+    def _lookup(self, ids: Sequence[str]) -> dict[str, ArxivRow]:
         if not ids:
             return {}
         try:
@@ -102,7 +102,7 @@ class Arxiv:
                 self._warn(f"arXiv's reply was {'incomplete' if feed.rows else 'empty'}, so {asked} was not fetched")
         return rows
 
-    def _without_bad_ids(self, ids: Sequence[str], message: str) -> dict[str, Row]:
+    def _without_bad_ids(self, ids: Sequence[str], message: str) -> dict[str, ArxivRow]:
         bad = [name for name in ids if len(ids) == 1 or name in message.rstrip(".").split()]
         if not bad:
             return self._lookup(ids[: len(ids) // 2]) | self._lookup(ids[len(ids) // 2 :])
@@ -145,7 +145,7 @@ class Arxiv:
             self._next_request = time.monotonic() + _SECONDS_BETWEEN_REQUESTS
 
 
-def is_earlier(version: int | None, row: Row) -> bool:
+def is_earlier(version: int | None, row: ArxivRow) -> bool:
     return bool(version and row.latest_version and version < row.latest_version)
 
 
@@ -199,7 +199,7 @@ def _feed(body: bytes) -> _Feed:
     return _Feed(rows, whole=bool(rows) and promised == str(len(rows)))
 
 
-def _row(entry: ElementTree.Element) -> tuple[str, Row] | None:
+def _row(entry: ElementTree.Element) -> tuple[str, ArxivRow] | None:
     parsed = parse_arxiv_id(_text(entry, "id"))
     if not parsed:
         return None

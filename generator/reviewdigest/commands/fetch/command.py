@@ -10,11 +10,11 @@ from reviewdigest.commands.fetch.arxiv import Arxiv
 from reviewdigest.commands.fetch.paper_store import PaperStore
 from reviewdigest.commands.fetch.snapshot import snapshot_papers
 from reviewdigest.commands.stored import read_stored
+from reviewdigest.counts import counted
 from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
-from reviewdigest.project.arxiv_rows import Row
+from reviewdigest.project.arxiv_rows import ArxivRow
 from reviewdigest.project.discover import CONTENT, PAPERS
-from reviewdigest.site.wording import counted
 
 STORE = Path(CONTENT, PAPERS)
 _AS_REVIEWED = ("title", "authors", "categories", "abstract")
@@ -63,7 +63,7 @@ def _reviewed_versions(problems: list[Problem]) -> dict[str, int | None]:
     return {head.paper.value: head.paper_version for head in heads}
 
 
-def _save(arrivals: Iterable[Mapping[str, Row]], store: PaperStore, may_be_old: bool) -> Iterator[bool]:
+def _save(arrivals: Iterable[Mapping[str, ArxivRow]], store: PaperStore, may_be_old: bool) -> Iterator[bool]:
     """Each batch is saved as it arrives. Yields, for each paper, whether anything was new."""
     for rows in filter(None, arrivals):
         store.notice_edits()
@@ -72,7 +72,7 @@ def _save(arrivals: Iterable[Mapping[str, Row]], store: PaperStore, may_be_old: 
         yield from map(bool, news.values())
 
 
-def _news(row: Row, stored: Row | None, may_be_old: bool) -> dict[str, object]:
+def _news(row: ArxivRow, stored: ArxivRow | None, may_be_old: bool) -> dict[str, object]:
     """The keys to set. What the editor may have corrected is kept, and nothing is blanked."""
     if stored is None:
         known = [key for key in _AS_OF_TODAY if getattr(row, key)]

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reviewdigest.problems import Failure, Problem, error, errors, system_error
-from reviewdigest.project.arxiv_rows import Row, as_utf8, entries
+from reviewdigest.project.arxiv_rows import ArxivRow, as_utf8, entries
 
 _END_OF_ARRAY = re.compile(rb"[\s,]*\]")
 _EMPTY_ARRAY = re.compile(rb"\[(?=\s*\])")
@@ -44,7 +44,7 @@ class PaperStore:
         found = list(entries(str(self._file), data, problems))
         if faults := errors(problems):
             raise Failure(*faults)
-        self.rows: dict[str, Row] = {entry.arxiv_id: entry.row for entry in found}  # as they were loaded
+        self.rows: dict[str, ArxivRow] = {entry.arxiv_id: entry.row for entry in found}  # as they were loaded
         self._data = data
         self._parts: list[bytes] = []  # the rows, and what stands before each
         self._places: dict[str, int] = {}  # the part that holds each paper's last row, which is the one that counts

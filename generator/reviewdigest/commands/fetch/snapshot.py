@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from reviewdigest.commands.fetch.arxiv import is_earlier
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.problems import Failure, Problem, Severity, error
-from reviewdigest.project.arxiv_rows import Row, entries
+from reviewdigest.project.arxiv_rows import ArxivRow, entries
 
 _ID = re.compile(r'"id"\s*:\s*"([^"]*)"')
 _ROWS_A_SAVE = 5000
@@ -16,10 +16,12 @@ _SHAPE = 'The snapshot is unpacked JSON Lines: one object a line, with "id", "ti
 _ONLY_LATEST = "If the title has changed, correct it, or delete the row and fetch without --from."
 
 
-def snapshot_papers(file: str, wanted: Mapping[str, int | None], problems: list[Problem]) -> Iterator[dict[str, Row]]:
+def snapshot_papers(
+    file: str, wanted: Mapping[str, int | None], problems: list[Problem]
+) -> Iterator[dict[str, ArxivRow]]:
     """Rows in batches. A paper that is wanted and not found gets a warning."""
     missing = {name: f"{file} has no paper {name}" for name in wanted}
-    batch: dict[str, Row] = {}
+    batch: dict[str, ArxivRow] = {}
     for number, name, line in _lines_with_ids(file):
         if name not in missing:
             continue

@@ -29,6 +29,7 @@ from reviewdigest.project.folder import Project, ProjectReader, own_settings
 from reviewdigest.project.settings import load_settings
 from reviewdigest.request import Report, Request
 from reviewdigest.site.jobs import PaperJob
+from reviewdigest.site.tools import Rendering
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
 _MOST_PAGES_FIRST = 10
@@ -122,9 +123,9 @@ class _Session:
         self._forget_what_is_taken_down(project)
         library = pipeline.read_library(project, engine)
         if not pipeline.stops(project, pipeline.reading_problems(project, library)):
-            site = pipeline.open_site(project, library, engine)
+            rendering = Rendering(pipeline.open_frame(project, library, engine))
             self._server.served = self._served(project, engine)
-            engine.run(list(self._first_jobs(library)), "Papers", site, afresh=True)
+            engine.run(list(self._first_jobs(library)), "Papers", rendering, afresh=True)
         made = pipeline.make_site(project, library, engine)
         report = pipeline.finish(project, made.report, engine)
         if report.ok:
@@ -152,7 +153,7 @@ class _Session:
 
     def _forget_what_is_taken_down(self, project: Project) -> None:
         """If this build fails, the last good site is shown, which must not hold a paper that has been hidden since."""
-        down = {paper for paper, one in project.editorial.decisions.items() if one.hidden or one.withdrawn}
+        down = {paper for paper, one in project.editorial.rulings.items() if one.hidden or one.withdrawn}
         if down and not down.isdisjoint(map(str, self._paper_jobs)):
             self._last_good = self._last_good._replace(outputs={})
 

@@ -16,6 +16,7 @@ from reviewdigest.commands.publish.changes import compare
 from reviewdigest.commands.publish.git import git
 from reviewdigest.commands.publish.github import pages_address
 from reviewdigest.commands.publish.ownership import domain_in, merge
+from reviewdigest.counts import counted
 from reviewdigest.engine.folder import DOMAIN_FILE, MARKER
 from reviewdigest.engine.workspace import cache_folder, locked
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error
@@ -23,7 +24,6 @@ from reviewdigest.project import settings
 from reviewdigest.project.discover import CONTENT
 from reviewdigest.project.folder import own_settings
 from reviewdigest.request import Request
-from reviewdigest.site.wording import counted
 
 
 def publish_site(base_url: str | None, remote: str, branch_name: str, *, dry_run: bool, strict: bool) -> None:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from reviewdigest import urls
-from reviewdigest.site import wording
+from reviewdigest.counts import counted
 from reviewdigest.site.lists.issues import Issue
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.text.output.to_markdown import escape_markdown
 
 
 def issue_as_markdown(issue: Issue, papers: Sequence[PaperView]) -> str:
-    writer, settings, days = papers[0].writer, papers[0].settings, wording.week(issue.week)
+    writer, settings, days = papers[0].writer, papers[0].settings, papers[0].language.week(issue.week)
     mix = ", ".join(f"{share.verdict.label} {share.papers}" for share in issue.mix)
     parts = [
         f"# {_text(writer.plain(issue.title) or f'Reviews of {days}')}",
-        _text(f"{settings.title} · {days} · {wording.counted(issue.papers, 'paper')}: {mix}"),
+        _text(f"{settings.title} · {days} · {counted(issue.papers, 'paper')}: {mix}"),
         writer.letter_markdown(issue.introduction, f"{settings.base_url}/") if issue.introduction else "",
         *("\n".join(_paper(paper, number < issue.picks)) for number, paper in enumerate(papers)),
         f"[Read this issue on the site]({settings.base_url}/{urls.issue(issue.week)})",

@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 import orjson
 from markupsafe import Markup
 
-from reviewdigest.site import wording
+from reviewdigest.model.dates import timestamp
 from reviewdigest.site.pages.review import ReviewPage
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.text.form import Form
@@ -85,7 +85,7 @@ def structured_data(page: ReviewPage) -> Markup:
         "@type": "Review",
         "name": page.page_title,
         "url": paper.absolute(view.path),
-        "datePublished": head.created and wording.timestamp(head.created),
+        "datePublished": head.created and timestamp(head.created),
         "author": {
             "@type": "Person" if is_person else "Organization",
             "name": head.reviewer.name if is_person else paper.settings.title,

@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from reviewdigest import urls
-from reviewdigest.site.jobs import Entry
+from reviewdigest.site.jobs import ListEntry
 from reviewdigest.site.lists.groups import newest_first
 
 PAPER_COLUMNS = (
@@ -29,7 +29,7 @@ _STARTS_FORMULA = re.compile(r"""["\s]*[=+\-@＝＋－＠]""")
 _SIGNED_NUMBER = re.compile(r"\s*[+-]\d[\d.,]*%?(?:\s+[^\W_](?:[^\W_]|[.,:%’]|(?<=[^\W\d])-(?=[^\W\d]))*)+\s*")
 
 
-def tables(entries: Sequence[Entry]) -> Iterator[tuple[str, bytes]]:
+def tables(entries: Sequence[ListEntry]) -> Iterator[tuple[str, bytes]]:
     """Without the byte-order mark, Excel reads UTF-8 as the system's own encoding."""
     entries = newest_first(entries)
     headers = codecs.BOM_UTF8 + _csv_line(PAPER_COLUMNS), b"", codecs.BOM_UTF8 + _csv_line(REVIEW_COLUMNS)

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterable, Iterator, Sequence
 
 from reviewdigest import urls
-from reviewdigest.library.history import UNDATED
+from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.paper import Paper
 from reviewdigest.site.jobs import PageJob
 from reviewdigest.site.lists.groups import paginated
@@ -42,7 +42,7 @@ def sitemaps(papers: Iterable[Paper], pages: Iterable[str]) -> Iterator[PageJob]
         changed, current = paper.updated.date().isoformat() if paper.updated else "", paper.current
         addresses.append((urls.paper(paper.id), changed))
         if len(current) > 1:
-            addresses += [(urls.review(paper.id, review.head.paper_version, review.tag), changed) for review in current]
+            addresses += [(urls.review(paper.id, review.paper_version, review.tag), changed) for review in current]
     addresses += [(path, "") for path in pages]
     parts = [part for _, part in paginated(urls.SITEMAP, addresses, SITEMAP_LENGTH)]
     if len(parts) == 1:

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from reviewdigest.library.history import UNDATED
+from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.paper import Paper, Term
 from reviewdigest.project.settings import Settings, Verdict
-from reviewdigest.site.jobs import Entry
+from reviewdigest.site.jobs import ListEntry
 from reviewdigest.slugs import verdict_slug
 
 T = TypeVar("T")
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 class Group(NamedTuple):
     term: Term
-    entries: list[Entry]
+    entries: list[ListEntry]
 
     @property
     def papers(self) -> list[Paper]:
@@ -47,7 +47,7 @@ def recency(paper: Paper) -> tuple[object, ...]:
     return paper.created or UNDATED, str(paper.id)
 
 
-def newest_first(entries: Iterable[Entry]) -> list[Entry]:
+def newest_first(entries: Iterable[ListEntry]) -> list[ListEntry]:
     return sorted(entries, key=lambda entry: recency(entry.paper), reverse=True)
 
 

@@ -5,13 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from reviewdigest.model import Text
+from reviewdigest.model.dates import week_of
 from reviewdigest.model.paper import Paper
 from reviewdigest.nearest import nearest
 from reviewdigest.problems import Problem, Severity
 from reviewdigest.project.issues import EditorIssue
 from reviewdigest.project.settings import Settings
 from reviewdigest.site.lists.groups import Share, mix, recency
-from reviewdigest.site.wording import week_of
 
 
 class Issue(NamedTuple):
@@ -79,4 +79,4 @@ def issue_warnings(
 
 
 def _dates(paper: Paper) -> list[datetime]:
-    return [review.head.created for review in paper.reviews if review.head.created and review.standing != "waiting"]
+    return [review.created for review in paper.reviews if review.created and review.standing != "waiting"]

@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from reviewdigest import urls
+from reviewdigest.model.dates import month_of, week_of
 from reviewdigest.model.paper import Paper, Term
 from reviewdigest.project.editorial import OUTCOMES
 from reviewdigest.project.issues import EditorIssue
 from reviewdigest.project.pages import EditorPage
 from reviewdigest.project.settings import Settings
-from reviewdigest.site import wording
-from reviewdigest.site.frame import Site
-from reviewdigest.site.jobs import Entry, PageJob
+from reviewdigest.site.frame import Frame
+from reviewdigest.site.jobs import ListEntry, PageJob
 from reviewdigest.site.lists import feeds, statistics
 from reviewdigest.site.lists.groups import Group, Pager, Tally, mix, newest_first, paginated, tally
 from reviewdigest.site.lists.issues import Issue, issues_of
 
+UNDATED_MONTH = "undated"
 _MOST_USED = 24
 _KEYWORDS_PER_PAGE = 400
 _TOPICS_AT_HOME = 8
@@ -26,21 +27,21 @@ class Listing(NamedTuple):
     template: str
     path: Callable[[str], str]  # from a term's slug
     terms: Callable[[Paper, Settings], Iterable[Term]]
-    overview: Callable[[list[Group], Site], Iterable[PageJob]]
+    overview: Callable[[list[Group], Frame], Iterable[PageJob]]
     feed: Callable[[str], str] | None = None
     is_in_time: bool = False  # each page leads to the one before and the one after
 
 
 def list_jobs(
-    entries: Sequence[Entry], pages: Sequence[EditorPage], written: Mapping[str, EditorIssue], site: Site
+    entries: Sequence[ListEntry], pages: Sequence[EditorPage], written: Mapping[str, EditorIssue], frame: Frame
 ) -> list[PageJob]:
-    settings, entries = site.settings, newest_first(entries)
+    settings, entries = frame.settings, newest_first(entries)
     papers = [entry.paper for entry in entries]
     groups = {name: _grouped(entries, listing, settings) for name, listing in LISTINGS.items()}
-    issues = issues_of(papers, written, settings) if site.has_issues else []
+    issues = issues_of(papers, written, settings) if frame.has_issues else []
     jobs = [
         *_home(entries, groups["topics"], [issue for issue, _ in issues], settings),
-        *(job for name, listing in LISTINGS.items() for job in _listing_pages(listing, groups[name], site)),
+        *(job for name, listing in LISTINGS.items() for job in _listing_pages(listing, groups[name], frame)),
         *_issue_pages(issues, entries, settings),
         *_boards(entries, settings),
         PageJob(urls.STATS, "stats.html", statistics.figures(entries, _most_used(groups["keywords"]), settings)),
@@ -56,15 +57,15 @@ def list_jobs(
                 jobs.append(feeds.feed(listing.feed(slug), listing.path(slug), group.term.label, group.papers))
         if issues:
             jobs.append(feeds.issue_feed(issues))
-    if site.has_drafts:
-        drafts = [entry for entry in entries if any(review.head.is_draft for review in entry.paper.reviews)]
+    if frame.has_drafts:
+        drafts = [entry for entry in entries if any(review.is_draft for review in entry.paper.reviews)]
         jobs += _card_pages(urls.DRAFTS, "drafts.html", {}, drafts, settings)
     return [*jobs, PageJob(urls.SAVED, "saved.html", {}), PageJob(urls.NOT_FOUND, "404.html", {})]
 
 
-def _grouped(entries: Iterable[Entry], listing: Listing, settings: Settings) -> list[Group]:
+def _grouped(entries: Iterable[ListEntry], listing: Listing, settings: Settings) -> list[Group]:
     """In order of slug, each under its commonest spelling."""
-    members: dict[str, list[Entry]] = {}
+    members: dict[str, list[ListEntry]] = {}
     spellings: dict[str, list[Term]] = {}
     for entry in entries:
         for term in listing.terms(entry.paper, settings):
@@ -81,30 +82,30 @@ def _commonest(terms: list[Term]) -> Term:
     return max(counts, key=lambda term: (counts[term], term.label))
 
 
-def _listing_pages(listing: Listing, groups: list[Group], site: Site) -> Iterator[PageJob]:
-    yield from listing.overview(groups, site)
+def _listing_pages(listing: Listing, groups: list[Group], frame: Frame) -> Iterator[PageJob]:
+    yield from listing.overview(groups, frame)
     terms = [None, *(group.term for group in groups), None]
     for place, group in enumerate(groups):
         context: dict[str, Any] = {"term": group.term}
         if listing.is_in_time:
             context |= {"earlier": terms[place], "later": terms[place + 2]}
-        yield from _card_pages(listing.path(group.term.slug), listing.template, context, group.entries, site.settings)
+        yield from _card_pages(listing.path(group.term.slug), listing.template, context, group.entries, frame.settings)
 
 
 def _card_pages(
-    first: str, template: str, context: dict[str, Any], entries: Sequence[Entry], settings: Settings
+    first: str, template: str, context: dict[str, Any], entries: Sequence[ListEntry], settings: Settings
 ) -> Iterator[PageJob]:
     for pager, part in paginated(first, entries, settings.page_size):
         yield _page(pager, template, context, part)
 
 
-def _page(pager: Pager, template: str, context: dict[str, Any], entries: Iterable[Entry]) -> PageJob:
+def _page(pager: Pager, template: str, context: dict[str, Any], entries: Iterable[ListEntry]) -> PageJob:
     cards = tuple([entry.card for entry in entries])
     return PageJob(urls.numbered(pager.first, pager.number), template, {**context, "pager": pager}, cards)
 
 
 def _home(
-    entries: Sequence[Entry], topics: list[Group], issues: Sequence[Issue], settings: Settings
+    entries: Sequence[ListEntry], topics: list[Group], issues: Sequence[Issue], settings: Settings
 ) -> Iterator[PageJob]:
     opening = {
         "issue": next((issue for issue in issues if issue.is_edited), None),
@@ -112,12 +113,12 @@ def _home(
         "splits": sum(bool(entry.rendered.split) for entry in entries),
     }
     for pager, part in paginated(urls.HOME, entries, settings.page_size):
-        weeks = [wording.week_of(entry.paper.created) if entry.paper.created else "" for entry in part]
+        weeks = [week_of(entry.paper.created) if entry.paper.created else "" for entry in part]
         yield _page(pager, "home.html", {"weeks": weeks, **(opening if pager.number == 1 else {})}, part)
 
 
 def _issue_pages(
-    issues: Sequence[tuple[Issue, list[Paper]]], entries: Iterable[Entry], settings: Settings
+    issues: Sequence[tuple[Issue, list[Paper]]], entries: Iterable[ListEntry], settings: Settings
 ) -> Iterator[PageJob]:
     if not issues:
         return
@@ -130,7 +131,7 @@ def _issue_pages(
         yield from _card_pages(urls.issue(issue.week), "issue.html", context, [by_id[p.id] for p in papers], settings)
 
 
-def _boards(entries: Sequence[Entry], settings: Settings) -> Iterator[PageJob]:
+def _boards(entries: Sequence[ListEntry], settings: Settings) -> Iterator[PageJob]:
     splits = [entry.rendered.split for entry in entries if entry.rendered.split]
     for pager, names in paginated(urls.SPLITS, splits, settings.page_size):
         yield PageJob(urls.numbered(pager.first, pager.number), "splits.html", {"pager": pager}, stored=tuple(names))
@@ -170,17 +171,17 @@ def _verdict_terms(paper: Paper, settings: Settings) -> list[Term]:
     return [Term(verdict.slug, verdict.label) for verdict in map(settings.verdict, paper.verdicts)]
 
 
-def _verdict_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
+def _verdict_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
     papers = {entry.paper.id: entry.paper for group in groups for entry in group.entries}
-    shares = mix(papers.values(), site.settings)
+    shares = mix(papers.values(), frame.settings)
     used = {share.verdict.slug for share in shares}
-    unused = [verdict for slug, verdict in site.settings.verdicts.items() if slug not in used]
+    unused = [verdict for slug, verdict in frame.settings.verdicts.items() if slug not in used]
     context = {"mix": shares, "unused": unused, "total": len(papers), "profiles": statistics.profiles(groups)}
     yield PageJob(urls.VERDICTS, "verdicts.html", context)
 
 
-def _keyword_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
-    if not site.settings.shows("keywords"):
+def _keyword_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
+    if not frame.settings.shows("keywords"):
         return
     letters: dict[str, list[Tally]] = {}
     for group in groups:
@@ -201,24 +202,24 @@ def _keyword_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
             )
 
 
-def _topic_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
-    if site.settings.shows("topics"):
+def _topic_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
+    if frame.settings.shows("topics"):
         topics = sorted(
-            (tally(group, site.settings) for group in groups), key=lambda topic: (-topic.papers, topic.label)
+            (tally(group, frame.settings) for group in groups), key=lambda topic: (-topic.papers, topic.label)
         )
         yield PageJob(urls.TOPICS, "topics.html", {"topics": topics})
 
 
 def _month_terms(paper: Paper, settings: Settings) -> list[Term]:
     if not paper.created:
-        return [Term("undated", "Undated")]
-    slug = wording.month_of(paper.created)
-    return [Term(slug, wording.month(slug))]
+        return [Term(UNDATED_MONTH, UNDATED_MONTH)]
+    slug = month_of(paper.created)
+    return [Term(slug, slug)]
 
 
-def _month_index(groups: list[Group], site: Site) -> Iterator[PageJob]:
-    months = [tally(group, site.settings) for group in reversed(groups)]
-    months.sort(key=lambda month: month.slug == "undated")
+def _month_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
+    months = [tally(group, frame.settings) for group in reversed(groups)]
+    months.sort(key=lambda month: month.slug == UNDATED_MONTH)
     yield PageJob(urls.ARCHIVE, "archive.html", {"months": months})
 
 

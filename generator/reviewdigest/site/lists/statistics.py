@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from reviewdigest.model.paper import Filed, Paper, Term
+from reviewdigest.model.dates import month_of
+from reviewdigest.model.paper import Paper, Term
+from reviewdigest.model.review import Head
 from reviewdigest.project.settings import Settings
-from reviewdigest.site.jobs import Entry
+from reviewdigest.site.jobs import ListEntry
 from reviewdigest.site.lists.groups import Group, Tally, mix
-from reviewdigest.site.wording import month_of
 from reviewdigest.slugs import verdict_slug
 
 _MOST_MONTHS = 60
@@ -70,10 +71,10 @@ def profiles(verdicts: Sequence[Group]) -> dict[str, Profile]:
 
 
 def _is_answered(paper: Paper) -> bool:
-    return any(review.answers or review.gist.has_replies for review in (*paper.current, *paper.forums))
+    return any(review.answers or review.has_replies for review in (*paper.current, *paper.forums))
 
 
-def figures(entries: Sequence[Entry], keywords: Sequence[Tally], settings: Settings) -> dict[str, Any]:
+def figures(entries: Sequence[ListEntry], keywords: Sequence[Tally], settings: Settings) -> dict[str, Any]:
     papers = [entry.paper for entry in entries]
     shares = mix(papers, settings)
     slugs = [share.verdict.slug for share in shares]
@@ -117,8 +118,8 @@ def _by_novelty(papers: Sequence[Paper], slugs: Sequence[str]) -> list[Row]:
         (score, slug)
         for paper in papers
         for review in paper.current
-        if (score := _whole_part(review.gist.facts.get("novelty", ""))) is not None
-        and (slug := verdict_slug(review.head.verdict)) in slugs
+        if (score := _whole_part(review.facts.get("novelty", ""))) is not None
+        and (slug := verdict_slug(review.verdict)) in slugs
     ]
     if not scored:
         return []
@@ -160,12 +161,12 @@ def _models(papers: Sequence[Paper], settings: Settings) -> dict[str, Any]:
 
 
 def _said(paper: Paper, settings: Settings) -> dict[str, Stance]:
-    models = [review for review in paper.current if review.head.reviewer.kind == "model" and review.head.reviewer.name]
-    return {review.head.reviewer.name: stance for review in models if (stance := _stance(review, settings))}
+    models = [review for review in paper.current if review.reviewer.kind == "model" and review.reviewer.name]
+    return {review.reviewer.name: stance for review in models if (stance := _stance(review, settings))}
 
 
-def _stance(review: Filed, settings: Settings) -> Stance | None:
-    if review.head.verdict:
-        verdict = settings.verdict(review.head.verdict)
+def _stance(review: Head, settings: Settings) -> Stance | None:
+    if review.verdict:
+        verdict = settings.verdict(review.verdict)
         return Stance(verdict.slug, verdict.label)
-    return Stance("", f"{score.name} {score.figure}") if (score := review.gist.score) else None
+    return Stance("", f"{score.name} {score.figure}") if (score := review.score) else None

@@ -5,11 +5,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reviewdigest.model import Text
+from reviewdigest.model.dates import has_time
 from reviewdigest.model.review import AnyBlock, Comments, Passage, Points, Review, Section
-from reviewdigest.site import wording
 from reviewdigest.site.pages.flat import FlatReview
 from reviewdigest.site.pages.threads import Post
 from reviewdigest.site.pages.view import PaperView, ReviewView
+from reviewdigest.site.wording import sentence_case
 
 _MOST_OTHERS = 12  # on a page but the paper's own, so that a paper's pages grow in proportion to its reviews
 _MOST_IN_BRIEF, _LONG_IN_BRIEF = 4, 300  # texts; characters, as in panel.html
@@ -41,13 +42,22 @@ class Brief(NamedTuple):
 
 class ReviewPage:
     def __init__(self, view: ReviewView, whole: Review, posts: list[Post], paper: PaperView) -> None:
+        self._whole, self._thread = whole, posts
         self.view, self.paper, self.flat = view, paper, FlatReview(whole, paper.paper)
         self.headline, self.is_claim = view.head.headline or paper.title or paper.headline, bool(view.head.headline)
         if not self.is_claim and self.headline is paper.claim:  # another reviewer's words
             self.headline = Text(paper.label or paper.id)
         self.sections = [section for section in whole.sections if section.place in ("body", "fold")]
         self.margin = [section for section in whole.sections if section.place == "margin"]
-        self.posts = [*posts, *(Post(answer) for answer in view.filed.answers if not answer.comment)]
+        self.posts = [*posts, *(Post(answer) for answer in view.head.answers if not answer.comment)]
+
+    @property
+    def in_english(self) -> "ReviewPage":
+        """As exports see it."""
+        paper = self.paper.in_english
+        if paper is self.paper:
+            return self
+        return ReviewPage(ReviewView(self.view.head, paper), self._whole, self._thread, paper)
 
     def answers(self, block: AnyBlock, number: int) -> list[Post]:
         """The replies under one comment."""
@@ -56,21 +66,21 @@ class ReviewPage:
     @cached_property
     def _under_comments(self) -> dict[int | None, list[Post]]:
         found: dict[int | None, list[Post]] = {}
-        for answer in self.view.filed.answers:
+        for answer in self.view.head.answers:
             found.setdefault(answer.comment, []).append(Post(answer))
         return found
 
     @property
     def replied(self) -> str:
-        replies = [*self.view.filed.answers, *(post.reply for post in self.posts)]
+        replies = [*self.view.head.answers, *(post.reply for post in self.posts)]
         if any(reply.is_by_authors for reply in replies):
-            return "Authors replied"
-        return "Has a reply" if replies else ""
+            return self.paper.language.gettext("Authors replied")
+        return self.paper.language.gettext("Has a reply") if replies else ""
 
     @property
     def replies_anchor(self) -> str:
         """Where the first reply stands."""
-        comment = next((answer.comment for answer in self.view.filed.answers if answer.comment), None)
+        comment = next((answer.comment for answer in self.view.head.answers if answer.comment), None)
         return f"major-{comment}" if comment else "replies"
 
     def conclusion(self, section: Section) -> Text | str:
@@ -78,7 +88,7 @@ class ReviewPage:
         if section.key == "summary":
             return self.flat.one_line_summary or ""
         said = (judgement.says for judgement in self.view.judgements if judgement.anchor == section.anchor)
-        return wording.sentence_case(next(said, ""))
+        return sentence_case(next(said, ""))
 
     @property
     def brief(self) -> Brief | None:
@@ -90,25 +100,35 @@ class ReviewPage:
             return None
         block = section.blocks[0]
         if isinstance(block, Comments):
-            return Brief(section.heading, section.anchor, [item.body for item in block.items if item.body])
+            return Brief(
+                self.paper.wording.heading(section), section.anchor, [item.body for item in block.items if item.body]
+            )
         texts = list(block.items) if isinstance(block, Points) else [block.text] if isinstance(block, Passage) else []
-        return Brief(section.heading, section.anchor, texts)
+        return Brief(self.paper.wording.heading(section), section.anchor, texts)
 
     @property
     def page_title(self) -> str:
         if self.view.path == self.paper.path:
             return self.paper.page_title
-        state = " (draft)" if self.view.head.is_draft else " (superseded)" if self.view.is_earlier else ""
-        by = f" from {self.view.name}" if self.paper.is_panel else ""
-        return f"{self.view.badge.label}{state}{by}: {self.paper.writer.plain(self.headline)}"
+        gettext, verdict = self.paper.language.gettext, self.view.badge.label
+        if self.view.head.is_draft:
+            verdict = gettext("%(verdict)s (draft)", verdict=verdict)
+        elif self.view.is_earlier:
+            verdict = gettext("%(verdict)s (superseded)", verdict=verdict)
+        if self.paper.is_panel:
+            verdict = gettext("%(verdict)s from %(reviewer)s", verdict=verdict, reviewer=self.view.name)
+        return f"{verdict}: {self.paper.writer.plain(self.headline)}"
 
     @property
     def description(self) -> str:
         if self.view.path == self.paper.path:
             return self.paper.description
         finding = self.paper.writer.plain_prose(self.view.head.finding)
-        others = f" All reviews: {self.paper.verdict_line}." if self.paper.is_panel else ""
-        return self.paper.describe(self.view.noun, self.view.badge.label, finding) + others
+        own = self.paper.describe(self.view.noun, self.view.badge.label, finding)
+        if not self.paper.is_panel:
+            return own
+        others = self.paper.language.gettext("All reviews: %(verdicts)s.", verdicts=self.paper.verdict_line)
+        return f"{own} {others}"
 
 
 class History:
@@ -122,14 +142,14 @@ class History:
         for review in paper.reviews:
             when = []
             if created := review.head.created:
-                when.append(wording.day(created))
-                if days[created.date()] > 1 and wording.has_time(created):
+                when.append(paper.language.day(created))
+                if days[created.date()] > 1 and has_time(created):
                     when.append(f"{created:%T} UTC" if minutes[f"{created:%F %R}"] > 1 else f"{created:%R} UTC")
             if (review.head.version or 1) > 1:
-                when.append(f"revision {review.head.version}")
+                when.append(paper.language.gettext("revision %(number)s", number=review.head.version))
             self._lines.append(HistoryLine(review, ", ".join(when)))
         self.earlier = sum(review.is_earlier for review in paper.reviews)
-        self.waiting = [review for review in paper.reviews if review.filed.standing == "waiting"][:_MOST_OTHERS]
+        self.waiting = [review for review in paper.reviews if review.head.standing == "waiting"][:_MOST_OTHERS]
 
     def beside(self, shown: ReviewView | None) -> list[HistoryLine]:
         """On the side-by-side page, where `shown` is None, those that have no column."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from reviewdigest.library.history import UNDATED
+from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Reply, Review
 
@@ -17,10 +17,10 @@ class Post(NamedTuple):
 
 def threads(paper: Paper, reviews: Mapping[bytes, Review]) -> dict[bytes | None, list[Post]]:
     """The posts under each review, by its content, and under None those to the paper as a whole."""
-    by_id = {filed.head.id: filed.content for filed in reversed(paper.reviews) if filed.standing != "waiting"}
+    by_id = {head.id: head.content for head in reversed(paper.reviews) if head.standing != "waiting"}
     replies: list[tuple[Reply, bytes | None]] = [
-        *((reply, filed.content) for filed in paper.reviews for reply in reviews[filed.content].replies),
-        *((reply, None) for filed in paper.forums for reply in reviews[filed.content].replies),
+        *((reply, head.content) for head in paper.reviews for reply in reviews[head.content].replies),
+        *((reply, None) for head in paper.forums for reply in reviews[head.content].replies),
     ]
     replies.sort(key=lambda pair: pair[0].date or UNDATED)
     places = {reply.id: place for place, (reply, _) in enumerate(replies) if reply.id}

@@ -8,15 +8,17 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from reviewdigest import urls
-from reviewdigest.library import roles
+from reviewdigest.library import splits
 from reviewdigest.model import Text
-from reviewdigest.model.paper import Filed, Paper, Term
+from reviewdigest.model.paper import Paper, Term
+from reviewdigest.model.review import Head
 from reviewdigest.project.settings import Settings, Verdict
-from reviewdigest.site import wording
+from reviewdigest.site.pages.authors import author_names
+from reviewdigest.site.pages.judgements import Judgement, judgements
+from reviewdigest.site.wording import Wording
 from reviewdigest.site.writer import Writer
 
 _AUTHORS_ON_A_CARD = 3
-_OUTCOMES = {"refuted": "Claim refuted", "survived": "Claim survived its test", "inconclusive": "Test inconclusive"}
 
 
 class Badge(NamedTuple):
@@ -39,21 +41,22 @@ class Mark(NamedTuple):
 
 
 class ReviewView:
-    def __init__(self, filed: Filed, paper: "PaperView") -> None:
-        self.filed, self.head, self.tag, self.outcome = filed, filed.head, filed.tag, filed.outcome
-        self._paper, head = paper, filed.head
-        self.is_current, self.is_earlier = filed.standing == "current", filed.standing == "earlier"
+    def __init__(self, head: Head, paper: "PaperView") -> None:
+        self.head, self.tag, self.outcome = head, head.tag, head.outcome
+        self._paper = paper
+        self.is_current, self.is_earlier = head.standing == "current", head.standing == "earlier"
         self.is_machine = head.reviewer.kind == "model"
-        self.permanent_path = urls.review(head.paper, head.paper_version, filed.tag)
+        self.permanent_path = urls.review(head.paper, head.paper_version, head.tag)
         self.path = paper.path if self.is_current and not paper.is_panel else self.permanent_path
         self.label = head.paper.label(head.paper_version)
         self.link = head.paper.link(head.paper_version) or paper.details.url
-        self.name = head.reviewer.name or ("Unnamed model" if self.is_machine else "Unnamed reviewer")
-        self.noun = "Machine review" if self.is_machine else "Review"
+        gettext = paper.language.gettext
+        self.name = head.reviewer.name or (gettext("Unnamed model") if self.is_machine else gettext("Unnamed reviewer"))
+        self.noun = gettext("Machine review") if self.is_machine else gettext("Review")
         self.badge = self._badge(paper.settings)
 
     def _badge(self, settings: Settings) -> Badge:
-        score = self.filed.gist.score
+        score = self.head.score
         if score and not self.head.verdict:
             return Badge("", f"{score.name} {score.figure}")
         return Badge.of(settings.verdict(self.head.verdict or "unverdicted"))
@@ -61,24 +64,35 @@ class ReviewView:
     @property
     def authors(self) -> str:
         """Who wrote it: every model of a five-role review. Empty if it does not say."""
-        return wording.listed(list(dict.fromkeys(model for _, model in self.head.models))) or self.head.reviewer.name
+        return (
+            self._paper.language.listed(list(dict.fromkeys(model for _, model in self.head.models)))
+            or self.head.reviewer.name
+        )
 
     @cached_property
-    def judgements(self) -> list[roles.Judgement]:
-        return roles.judgements(self.filed, self._paper.settings)
+    def judgements(self) -> list[Judgement]:
+        return judgements(self.head, self._paper.wording)
 
     @property
     def is_split(self) -> bool:
-        return roles.roles_split(self.filed)
+        return splits.roles_split(self.head)
 
     @property
     def outcome_label(self) -> str:
-        return _OUTCOMES[self.outcome.result] if self.outcome else ""
+        return self._paper.wording.outcome(self.outcome.result) if self.outcome else ""
 
     @property
     def newer_version(self) -> int | None:
         latest, reviewed = self._paper.details.latest_version, self.head.paper_version
         return latest if latest and reviewed and latest > reviewed else None
+
+    @property
+    def newer_version_label(self) -> str:
+        return self._paper.language.gettext(
+            "This review is of v%(reviewed)s; v%(latest)s is out",
+            reviewed=self.head.paper_version,
+            latest=self.newer_version,
+        )
 
     @property
     def pdf(self) -> str:
@@ -89,19 +103,22 @@ class ReviewView:
     def report_url(self) -> str:
         """The contact address, with the subject filled in where it can take one."""
         contact = self._paper.settings.contact
-        subject = quote(f"Problem with the review of {self.label or self._paper.plain_title} ({self.tag})")
+        language, paper = self._paper.language, self.label or self._paper.plain_title
+        words = language.gettext("Problem with the review of %(paper)s (%(tag)s)", paper=paper, tag=self.tag)
+        subject = quote(language.unmarked(words))
         if contact.startswith("mailto:"):
             return f"{contact}?subject={subject}"
         return f"{contact}?title={subject}" if contact.endswith("/issues/new") else contact
 
 
 class PaperView:
-    def __init__(self, paper: Paper, settings: Settings, writer: Writer) -> None:
-        self.paper, self.details, self.settings, self.writer = paper, paper.details, settings, writer
+    def __init__(self, paper: Paper, wording: Wording, writer: Writer, english: Wording) -> None:
+        self.paper, self.details, self.writer = paper, paper.details, writer
+        self.wording, self.settings, self.language, self._english = wording, wording.settings, wording.language, english
         self.id, self.label, self.path = str(paper.id), paper.id.label(), urls.paper(paper.id)
         self.title, self.topics, self.created = paper.details.title, paper.topics, paper.created
         self.is_panel = len(paper.current) > 1
-        self.reviews = [ReviewView(filed, self) for filed in paper.reviews]
+        self.reviews = [ReviewView(head, self) for head in paper.reviews]
         current = [review for review in self.reviews if review.is_current]
         self.lead = current[0]  # the newest
         self.current = sorted(current, key=lambda review: review.name.casefold())
@@ -113,6 +130,12 @@ class PaperView:
         self.headline = (
             self.claim or self.title or Text(self.id if paper.id.scheme == "arxiv" else self.label or self.id)
         )
+
+    @cached_property
+    def in_english(self) -> "PaperView":
+        """As exports see it."""
+        is_english = self.wording is self._english
+        return self if is_english else PaperView(self.paper, self._english, self.writer, self._english)
 
     @property
     def url(self) -> str:
@@ -140,40 +163,40 @@ class PaperView:
 
     @cached_property
     def is_split(self) -> bool:
-        return roles.is_split(self.paper)
+        return splits.is_split(self.paper)
 
     @cached_property
     def marks(self) -> list[Mark]:
-        marks = []
+        marks, gettext = [], self.language.gettext
         if any(review.head.is_draft for review in self.reviews):
-            marks.append(Mark("draft", "Draft" if self.paper.is_draft else "Has a draft"))
+            marks.append(Mark("draft", gettext("Draft") if self.paper.is_draft else gettext("Has a draft")))
         if self.is_split:
-            marks.append(Mark("split", "Split decision"))
-        if replied := self.replied(review.filed for review in self.current):
+            marks.append(Mark("split", gettext("Split decision")))
+        if replied := self.replied(review.head for review in self.current):
             marks.append(Mark("reply", replied))
         for review in self.current:
             if review.outcome:
-                whose = f" (falsifier from {review.name})" if self.is_panel else ""
-                marks.append(Mark("outcome", review.outcome_label + whose))
+                label = review.outcome_label
+                if self.is_panel:
+                    label = gettext("%(outcome)s (falsifier from %(reviewer)s)", outcome=label, reviewer=review.name)
+                marks.append(Mark("outcome", label))
         if behind := next((review for review in self.current if review.newer_version), None):
-            marks.append(
-                Mark("version", f"This review is of v{behind.head.paper_version}; v{behind.newer_version} is out")
-            )
+            marks.append(Mark("version", behind.newer_version_label))
         return list(dict.fromkeys(marks))
 
-    def replied(self, reviews: Iterable[Filed]) -> str:
+    def replied(self, reviews: Iterable[Head]) -> str:
         """Who has answered these reviews, as a mark says it."""
         reviews = list(reviews)
         answers = [answer for review in reviews for answer in review.answers]
-        gists = [review.gist for review in (*reviews, *self.paper.forums)]
-        if any(answer.is_by_authors for answer in answers) or any(gist.authors_replied for gist in gists):
-            return "Authors replied"
-        return "Has a reply" if answers or any(review.gist.has_replies for review in reviews) else ""
+        heads = *reviews, *self.paper.forums
+        if any(answer.is_by_authors for answer in answers) or any(head.authors_replied for head in heads):
+            return self.language.gettext("Authors replied")
+        return self.language.gettext("Has a reply") if answers or any(review.has_replies for review in reviews) else ""
 
     @cached_property
     def names(self) -> list[str]:
         authors = self.details.authors
-        return list(self.details.names) or (wording.author_names(authors.source) if authors else [])
+        return list(self.details.names) or (author_names(authors.source) if authors else [])
 
     def authors(self, start: int = 0, stop: int | None = None, more: str = "") -> Text | None:
         whole = self.details.authors
@@ -220,29 +243,49 @@ class PaperView:
     def verdict_line(self) -> str:
         if not (self.decision and len(self.badges) > 1):
             return ", ".join(badge.label for badge in self.badges)
-        return f"{self.decision.label} (reviews: {', '.join(badge.label for badge in self.badges[1:])})"
+        verdicts = ", ".join(badge.label for badge in self.badges[1:])
+        return self.language.gettext(
+            "%(decision)s (reviews: %(verdicts)s)", decision=self.decision.label, verdicts=verdicts
+        )
 
     @property
     def noun(self) -> str:
         if not self.is_panel:
             return self.lead.noun
         machines = sum(review.is_machine for review in self.current)
-        if machines == len(self.current):
-            return f"{machines} machine reviews"
-        return f"{len(self.current)} reviews" + (f" ({machines} by machine)" if machines else "")
+        ngettext, count = self.language.ngettext, len(self.current)
+        if machines == count:
+            return ngettext("%(num)s machine review", "%(num)s machine reviews", count)
+        if machines:
+            return ngettext(
+                "%(num)s review (%(machines)s by machine)",
+                "%(num)s reviews (%(machines)s by machine)",
+                count,
+                machines=machines,
+            )
+        return ngettext("%(num)s review", "%(num)s reviews", count)
 
     @property
     def page_title(self) -> str:
         """The verdict comes first, so that no tab or preview cuts it off the claim."""
-        return f"{'Draft · ' if self.paper.is_draft else ''}{self.verdict_line}: {self.plain_headline}"
+        title = f"{self.verdict_line}: {self.plain_headline}"
+        return self.language.gettext("Draft · %(title)s", title=title) if self.paper.is_draft else title
 
     @property
     def description(self) -> str:
         return self.describe(self.noun, self.verdict_line, self.plain_finding, bool(self.decision))
 
     def describe(self, noun: str, verdict: str, finding: str, is_decision: bool = False) -> str:
-        subject = f" of “{self.plain_title}”" if self.title else ""
-        return f"{noun}{subject}. {'Decision' if is_decision else 'Verdict'}: {verdict}. {finding}".rstrip()
+        gettext = self.language.gettext
+        if self.title:
+            subject = gettext("%(reviews)s of “%(title)s”.", reviews=noun, title=self.plain_title)
+        else:
+            subject = gettext("%(reviews)s.", reviews=noun)
+        if is_decision:
+            judged = gettext("Decision: %(decision)s.", decision=verdict)
+        else:
+            judged = gettext("Verdict: %(verdict)s.", verdict=verdict)
+        return f"{subject} {judged} {finding}".rstrip()
 
     @property
     def feed_id(self) -> str:

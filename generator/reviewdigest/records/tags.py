@@ -1,0 +1,34 @@
+"""The eight characters that name a review for good: correcting its text does not change them."""
+
+import re
+
+from reviewdigest.hashes import hash_of_values
+from reviewdigest.model.review import Head
+
+
+def plain_tags(head: Head) -> tuple[str, ...]:
+    return (_hashed(head.reviewer.name.casefold(), head.id, _version(head), None if head.id else _date(head)),)
+
+
+def five_role_tags(head: Head) -> tuple[str, ...]:
+    dated = _hashed(head.id, _version(head), _date(head))
+    if (head.version or 1) == 1 and re.match("[0-9a-fA-F]{8}", head.id):
+        return head.id[:8].lower(), dated
+    return (dated,)
+
+
+def spare_tag(head: Head, attempt: int) -> str:
+    """For a review whose wanted tags are all taken."""
+    return _hashed(head.reviewer.name.casefold(), head.id, _version(head), _date(head), attempt)
+
+
+def _hashed(*values: object) -> str:
+    return hash_of_values(*values).hex()[:8]
+
+
+def _date(head: Head) -> str | None:
+    return head.created.isoformat() if head.created else None
+
+
+def _version(head: Head) -> int:
+    return 1 if head.version is None else head.version
