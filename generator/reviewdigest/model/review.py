@@ -52,12 +52,19 @@ class Fact(Value, frozen=True):
         return ", ".join(self.values)
 
 
+class Scale(Value, frozen=True):
+    low: float
+    high: float
+    is_observed: bool = False  # nobody has stated it: these are only the lowest and highest that a venue gave
+
+
 class Score(Value, frozen=True):
     name: str
     value: str
     of: str = ""  # the top of the scale, if the record gives it
     label: str = ""
     is_main: bool = False
+    scale: Scale | None = None  # the library settles it
 
     @property
     def figure(self) -> str:

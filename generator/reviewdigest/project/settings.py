@@ -15,6 +15,7 @@ from reviewdigest.translatable import translatable
 
 FILE = "reviewdigest.toml"
 MATH_MODES = ("build", "browser")
+SEARCH_SCOPES = ("brief", "standard", "all")
 NEUTRAL = "#5d6570"
 
 
@@ -83,6 +84,7 @@ class Settings:
     page_size: int = 50
     math: str = "build"
     search: bool = True
+    search_scope: str = "standard"
     issues: bool = True
     image: str = ""  # a path on the site, such as static/preview.png, or an https address
     logo: str = ""  # a path on the site
@@ -171,10 +173,14 @@ def _colour(value: object) -> str:
     return colour if len(colour) == 7 else "#" + "".join(digit * 2 for digit in colour[1:])
 
 
-def _math(value: object) -> str:
-    if (mode := _line(value)) not in MATH_MODES:
-        raise Unreadable(f'unknown mode "{mode}"{did_you_mean(mode, MATH_MODES)}', 'Write "build" or "browser".')
-    return mode
+def _one_of(modes: tuple[str, ...]) -> Callable[[object], str]:
+    def read(value: object) -> str:
+        if (mode := _line(value)) not in modes:
+            hint = "Write " + " or ".join(f'"{name}"' for name in modes) + "."
+            raise Unreadable(f'unknown mode "{mode}"{did_you_mean(mode, modes)}', hint)
+        return mode
+
+    return read
 
 
 def _expansion(value: object) -> str:
@@ -224,8 +230,9 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "contact": _contact,
     "accent": _colour,
     "page_size": count,
-    "math": _math,
+    "math": _one_of(MATH_MODES),
     "search": switch,
+    "search_scope": _one_of(SEARCH_SCOPES),
     "issues": switch,
     "image": _image,
     "logo": _logo,
