@@ -1,0 +1,27 @@
+"""A private field is neither stored by `add` nor published, wherever in a record it lies."""
+
+import json
+
+import pytest
+
+from support import record
+
+PLACES = {
+    "list": {"referee_report": {"major_comments": [{"comment": "Kept.", "confidential_remarks": "SECRET"}]}},
+    "list in a list": {"runs": [[{"note": "Kept.", "serious_thinker": "SECRET"}]]},
+    "model_set": {"model_set": {"reader": "Kept.", "serious_thinker": "SECRET", "confidential_remarks": "SECRET"}},
+}
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_add_stores_a_copy_without_it(digest, place):
+    result = digest.write("in.json", json.dumps(record(**PLACES[place]))).run("add", "in.json")
+    (file,) = digest.content.rglob("*.json")
+    assert "Kept." in file.read_text("utf-8")
+    assert "SECRET" not in file.read_text("utf-8") + result.output
+
+
+@pytest.mark.parametrize("place", ["list", "model_set"])
+def test_a_build_leaves_it_out(digest, place):
+    assert digest.add(record(**PLACES[place])).build().holding("Kept.")
+    assert digest.holding("SECRET") == []
