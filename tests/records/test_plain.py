@@ -116,3 +116,9 @@ def test_other_tools_files_are_sent_to_add(digest):
 def test_a_record_that_is_largely_left_out_warns_and_publishes_no_more(digest, extra):
     digest.add({"arxiv_id": paper_id(1), "verdict": "Accept", **extra}).build()
     assert f"is left out: {next(iter(extra))}" in digest.output and digest.holding("quokka") == []
+
+
+@pytest.mark.parametrize("written", ["meta-review", "Meta_Review", "metareview"])
+def test_a_meta_review_is_a_review_with_a_role_of_its_own(written):
+    review, problems = read(role=written)
+    assert (review.head.role, str(review.head.finding), problems) == ("meta-review", "What model-a found.", [])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -20,6 +21,13 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(("model", "machine", "llm", "ai"), "model"),
     **dict.fromkeys(("human", "person"), "human"),
 }
+Role = Literal["review", "meta-review", "paper"]
+_ROLES: dict[str, Role] = {
+    "review": "review",
+    "meta review": "meta-review",
+    "metareview": "meta-review",
+    "paper": "paper",
+}
 _OVERALL = re.compile(r"(?:overall|final|total)(?: \w+)?|rating|recommendation|score", re.IGNORECASE)
 _ID_HINT = 'Give an arXiv id, a DOI or an OpenReview address, in quotes; or leave "id" out and give the title.'
 
@@ -30,11 +38,11 @@ def read(record: Fields) -> Review:
     source.raw("imported")  # `add` keeps its own notes there
     details = _details(paper)
     paper_id, named_version = _paper_id(paper, details.title)
-    is_review = record.read("role", _role) != "paper"
+    role = record.read("role", _role) or "review"
     credit = Credit(source.read("url", _address) or "", source.label("licence") or source.label("license"))
     reviewer = _part(record, "reviewer", bare="name")
     # What a record of the paper alone does not read is reported as left out.
-    own = record if is_review else Fields({}, record.problems)
+    own = record if role != "paper" else Fields({}, record.problems)
     head = Head(
         paper=paper_id,
         reviewer=Reviewer(reviewer.label("name"), reviewer.read("kind", _kind) or ""),
@@ -49,7 +57,7 @@ def read(record: Fields) -> Review:
         keywords=parts.keywords(own),
         details=details,
         credit=credit if credit.url or credit.licence else None,
-        role="review" if is_review else "paper",
+        role=role,
         is_draft=parts.is_draft(record, Severity.ERROR),
     )
     head = replace(head, wanted_tags=plain_tags(head))
@@ -151,10 +159,11 @@ def _id(value: object) -> tuple[PaperId, int | None]:
     raise Unreadable(f"expected a paper's id, found {describe(value)}", _ID_HINT)
 
 
-def _role(value: object) -> str:
-    if (role := values.choice(value, ("review", "paper"))) not in ("review", "paper"):
-        raise Unreadable(f'unknown role "{shortened(role)}"', 'Write "review" or "paper", or remove the field.')
-    return role
+def _role(value: object) -> Role:
+    if (role := values.choice(value, tuple(_ROLES))) not in _ROLES:
+        hint = 'Write "review", "meta-review" or "paper", or remove the field.'
+        raise Unreadable(f'unknown role "{shortened(role)}"', hint)
+    return _ROLES[role]
 
 
 def _kind(value: object) -> Kind:

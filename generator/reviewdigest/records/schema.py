@@ -87,8 +87,9 @@ SCHEMA: Schema = {
         ("format", "paper"),
         format=_one_of([FORMAT], "Marks this as a plain record."),
         role=_one_of(
-            ["review", "paper"],
-            'Leave it out for a review. A "paper" record is no review, and holds only paper, replies and source.',
+            ["review", "meta-review", "paper"],
+            'Leave it out for a review. A "meta-review" is a chair\'s summing up of the reviews. A "paper" record is no'
+            " review, and holds only paper, replies and source.",
         ),
         draft={"type": "boolean", "description": "A draft shows only in previews."},
         paper=_PAPER,
