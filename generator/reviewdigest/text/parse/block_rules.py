@@ -4,7 +4,6 @@ import re
 
 from markdown_it import rules_block
 from markdown_it.rules_block.state_block import StateBlock
-from markdown_it.rules_block.table import escapedSplit
 
 from reviewdigest.text.parse.quotes import COMPARISON
 from reviewdigest.text.parse.spans import MARK, Code
@@ -22,12 +21,12 @@ _RIGHT_SIDE = re.compile(r"[\\\x02]|(?![aAI] )\w(?![^\W_])")
 
 
 def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    item = _ITEM.match(_line(state, start))
+    item = _ITEM.match(line_at(state, start))
     if not item or state.level >= _MOST_LEVELS or start in state.env["bullets"].signed_lines:
         return False
     # In silent mode the question is whether this line ends a paragraph.
     in_paragraph = silent and state.level == 0 and state.parentType == "paragraph"
-    previous = _line(state, start - 1).rstrip() if in_paragraph else "."
+    previous = line_at(state, start - 1).rstrip() if in_paragraph else "."
     sign = item[1]
     if not sign and in_paragraph and previous.endswith(_ENDS_A_SENTENCE):
         return True  # CommonMark lets only "1." do this
@@ -44,12 +43,12 @@ def guarded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool
     """markdown-it drops the cells that a row has beyond the header's, so such a table is undone and stays as typed."""
     if start < state.env.get("no_table_before", 0) or not rules_block.table(state, start, end, True):
         return False
-    columns = _cells(_line(state, start))
+    columns = _cells(line_at(state, start))
     if silent or columns > _MOST_COLUMNS:
         return columns <= _MOST_COLUMNS
     first_token = len(state.tokens)
     rules_block.table(state, start, end, False)
-    if all(_cells(_line(state, number)) <= columns for number in range(start + 2, state.line)):
+    if all(_cells(line_at(state, number)) <= columns for number in range(start + 2, state.line)):
         return True
     del state.tokens[first_token:]
     state.env["no_table_before"], state.line = state.line, start
@@ -57,7 +56,7 @@ def guarded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool
 
 
 def guarded_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    heading = _HEADING.match(_line(state, start).rstrip())
+    heading = _HEADING.match(line_at(state, start).rstrip())
     if not heading or (heading[1] == "#" and not _is_title(state, start, heading[2])):
         return False
     return rules_block.heading(state, start, end, silent)
@@ -70,20 +69,20 @@ def _is_title(state: StateBlock, start: int, words: str) -> bool:
     following = state.skipEmptyLines(start + 1)
     if following >= state.lineMax or len(words) > 100 or _COUNT.search(re.sub(r"^[\d.]+ (?=[A-Z])", "", words)):
         return False
-    next_line = _line(state, following)
+    next_line = line_at(state, following)
     if following == start + 1 and (next_line.startswith("# ") or re.match(r"[\w.]+ ?[=(]", next_line)):
         return False
     return not words[0].islower() or (words.count(" ") < 3 and (following > start + 1 or bool(_ITEM.match(next_line))))
 
 
 def guarded_quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    line = _line(state, start)
+    line = line_at(state, start)
     if not line.startswith(">") or line.startswith(">>> ") or state.level >= _MOST_LEVELS:
         return False
-    following = _line(state, start + 1) if start + 1 < end else ""
+    following = line_at(state, start + 1) if start + 1 < end else ""
     if not following.startswith(">") or COMPARISON.match(following):
         words = line.lstrip("> \t")
-        if not words or COMPARISON.match(line) or (silent and _compares(_line(state, start - 1).rstrip(), words)):
+        if not words or COMPARISON.match(line) or (silent and _compares(line_at(state, start - 1).rstrip(), words)):
             return False
     if silent:
         return True
@@ -105,7 +104,7 @@ def _compares(previous: str, words: str) -> bool:
 
 
 def _goes_on_quoting(state: StateBlock, number: int) -> bool:
-    line, previous = _line(state, number), _line(state, number - 1).rstrip()
+    line, previous = line_at(state, number), line_at(state, number - 1).rstrip()
     if line.startswith(">"):
         return state.sCount[number] >= state.blkIndent
     return line[:1].islower() and (previous[-1:].isalnum() or previous.endswith(","))
@@ -113,8 +112,7 @@ def _goes_on_quoting(state: StateBlock, number: int) -> bool:
 
 def guarded_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A rule divides, so alone it is text. Under a line it is still a rule, as tables typed with spaces have it."""
-    line = _line(state, start)
-    if not _RULE.fullmatch(line) or state.lineMax == 1:
+    if not _RULE.fullmatch(line_at(state, start)) or state.lineMax == 1:
         return False
     if not silent:
         state.push("hr", "hr", 0)
@@ -123,7 +121,7 @@ def guarded_rule(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def lifted_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    mark = MARK.fullmatch(_line(state, start).rstrip())
+    mark = MARK.fullmatch(line_at(state, start).rstrip())
     span = mark and state.env["spans"][int(mark[1])]
     if not (isinstance(span, Code) and span.block):
         return False
@@ -133,10 +131,10 @@ def lifted_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _line(state: StateBlock, number: int) -> str:
+def line_at(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 
 
 def _cells(row: str) -> int:
-    cells = escapedSplit(row.strip())
-    return len(cells) - (cells[0] == "") - (cells[-1] == "")
+    bars = row.strip().replace("\\|", "-")
+    return bars.count("|") + 1 - bars.startswith("|") - bars.endswith("|")

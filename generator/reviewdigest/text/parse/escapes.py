@@ -10,6 +10,7 @@ DOUBTFUL = DOUBTFUL_BREAK.message
 
 _LETTERS = {"\a": "a", "\b": "b", "\t": "t", "\n": "n", "\v": "v", "\f": "f", "\r": "r"}
 _CANDIDATE = re.compile("([\a-\r])([A-Za-z]+)")
+_CANDIDATE_IN_PROSE = re.compile("([\a\b\t\v\f\r])([A-Za-z]+)")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 # A line may really start with the "u" of \nu, but not after these, where nobody breaks a line.
 _NEVER_BREAKS = re.compile(r"(?:[_^]|\\mu)\Z")
@@ -51,12 +52,12 @@ def restore_in_prose(text: str) -> str:
 
     def restored(found: re.Match[str]) -> str:
         control, rest = found.groups()
-        if control == "\n" or _LETTERS[control] + rest not in commands():
+        if _LETTERS[control] + rest not in commands():
             return found[0]
         eaten = control != "\t" or len(rest) > 3 or (len(rest) > 1 and text.startswith(("{", "_", "^"), found.end()))
         return f"\\{_LETTERS[control]}{rest}" if eaten else found[0]
 
-    return _CANDIDATE.sub(restored, text)
+    return _CANDIDATE_IN_PROSE.sub(restored, text)
 
 
 def without_controls(text: str) -> str:

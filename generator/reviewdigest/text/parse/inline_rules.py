@@ -35,12 +35,17 @@ _WRITTEN_LINK = re.compile(
 )
 
 
-def plain_run(state: StateInline, silent: bool) -> bool:
+def may_have_markup(text: str) -> bool:
+    return _SPECIAL.search(text) is not None
+
+
+def plain_run(state: StateInline) -> None:
     found = _SPECIAL.search(state.src, state.pos, state.posMax)
     if found and found[0] in ":[":
         found = _LEAD_IN.search(state.src, max(state.pos, found.start() - 6), found.end()) or found
     end = found.start() if found else state.posMax
-    return end > state.pos and keep(state, state.src[state.pos : end], end)
+    if end > state.pos:
+        keep(state, state.src[state.pos : end], end)
 
 
 def lifted_span(state: StateInline, silent: bool) -> bool:
@@ -60,8 +65,6 @@ def lifted_span(state: StateInline, silent: bool) -> bool:
 
 def line_break(state: StateInline, silent: bool) -> bool:
     """A break before a small letter only wraps a sentence. Any other was meant, as before "(b)"."""
-    if state.src[state.pos] != "\n":
-        return False
     before, after = state.src[state.pos - 1], state.src[state.pos + 1 : state.pos + 40].lstrip(" \t")
     wraps = (after[:1].islower() and after[1:2] not in ").") or after.startswith("\x02") or before == "\x03"
     state.pending = state.pending.rstrip(" ")

@@ -7,12 +7,14 @@ from typing import NamedTuple
 _ITEM = re.compile(r"(?:([-+*])|\d{1,9}[.)]) {1,4}(?=\S)")
 # Not the end of a path, as in C:\data\, nor a shell command that goes on with an option.
 _BACKSLASH_BREAK = re.compile(r"(?<!\S)([^\s\\]*+)(?<!\b[A-Z]:)\\{1,2}[ \t]*(?=\n(?![ \t]*--?[A-Za-z]))")
+_ENDS_A_LINE = re.compile(r"\\[ \t]*\n")
+_BULLET = re.compile(r"\n[ \t]*([-+*])[ \t]")
 _LEAD_IN = re.compile(
-    r"""^([ \t]*(?:([-+*])|\d{1,9}[.)])[ ].*\n)(?=
+    r"""(\n[ \t]*(?:([-+*])|\d{1,9}[.)])[ ].*\n)(?=
       (?:\*{0,2}[A-Z][^\n:.]{0,60}[:：]\**|\*\*[^\n*]{1,60}\*\*) [ ]*\n+ [ ]*(?:[-+*]|\d{1,9}[.)])[ ]
     | [A-Z]\w*(?:[ ]\w+){0,2} [ ]*\n (?:(?!\2)[-+*]|1[.)])[ ]
     )""",
-    re.MULTILINE | re.VERBOSE,
+    re.VERBOSE,
 )
 
 
@@ -30,12 +32,12 @@ class _Item(NamedTuple):
 
 def with_markdown_breaks(text: str) -> str:
     """A backslash that ends a line, or TeX's two, means what Markdown's two spaces do."""
-    return _BACKSLASH_BREAK.sub(r"\1  ", text) if "\\" in text else text
+    return _BACKSLASH_BREAK.sub(r"\1  ", text) if "\\" in text and _ENDS_A_LINE.search(text) else text
 
 
 def with_lead_ins_apart(text: str) -> str:
     """CommonMark would add "Weaknesses:" to the last of the strengths if no empty line came between them."""
-    return _LEAD_IN.sub(r"\1\n", text)
+    return _LEAD_IN.sub(r"\1\n", "\n" + text)[1:]
 
 
 def with_deep_sublists(text: str) -> str:
@@ -65,14 +67,16 @@ def _is_inside(parent: _Item, indent: int, item: re.Match[str] | None) -> bool:
 
 
 def survey_bullets(text: str) -> Bullets:
-    counts: Counter[str] = Counter()
+    counts = Counter(_BULLET.findall("\n" + text))
+    return Bullets(counts, _signed_lines(text) if "+" in counts and "-" in counts else set())
+
+
+def _signed_lines(text: str) -> set[int]:
     runs: list[dict[int, str]] = []  # the + and - items of one list, by line
     opened: list[tuple[int, dict[int, str]]] = []
     for number, line in enumerate(text.split("\n")):
         indent, words = _split(line)
-        sign = words[0] if re.match(r"[-+*][ \t]", words) else ""
-        counts[sign] += 1
-        is_signed = sign in ("+", "-")
+        is_signed = words.startswith(("+ ", "- ", "+\t", "-\t"))
         # A wrapped line goes on with its item, but a line such as "Questions:" starts anew.
         if not words or (not is_signed and words[0].islower() and not words.rstrip().endswith(":")):
             continue
@@ -82,9 +86,9 @@ def survey_bullets(text: str) -> Bullets:
             if not opened or opened[-1][0] < indent:
                 runs.append({})
                 opened.append((indent, runs[-1]))
-            opened[-1][1][number] = sign
+            opened[-1][1][number] = words[0]
     is_mixed = any(len(set(run.values())) == 2 for run in runs)
-    return Bullets(counts, {number for run in runs if is_mixed and "+" in run.values() for number in run})
+    return {number for run in runs if is_mixed and "+" in run.values() for number in run}
 
 
 def _split(line: str) -> tuple[int, str]:

@@ -9,6 +9,7 @@ from reviewdigest.text.remarks import Remark
 _CODE = r"```(?s:.*?)```|`[^`\n]*`"
 _THINK = r"(?:think(?:ing)?|thought|reasoning|scratchpad)"
 _TAG = re.compile(rf"{_CODE}|<(/?)({_THINK})>", re.IGNORECASE)
+_ANY_TAG = re.compile(rf"</?(?i:{_THINK})>")
 _FIRST_BLOCK = re.compile(rf"\s*<({_THINK})>(.*?)</\1>\s*", re.DOTALL | re.IGNORECASE)
 # What stands between the tags when a reviewer only names them.
 _ONLY_NAMED = re.compile(r" ?(?:and|or|to|[,/…]|\.\.\.) ?")
@@ -37,16 +38,13 @@ _JSON_ESCAPE = re.compile(r'(?<!`)`[^`]+`(?!`)|\\\\|\\"|\\r(?=\\n)|\\u[0-9a-fA-F
 
 
 def may_have_litter(text: str) -> bool:
-    return ("<" in text and bool(_TAG.search(text))) or ("\\" in text and "\\n" in text) or may_cite(text)
+    return ("<" in text and bool(_ANY_TAG.search(text))) or ("\\" in text and "\\n" in text) or may_cite(text)
 
 
 def may_cite(text: str) -> bool:
-    return (
-        "†" in text
-        or "\ue200" in text
-        or "citeturn" in text
-        or ("[" in text and "cit" in text and bool(_CITATION.search(text)))
-    )
+    if "†" in text or "\ue200" in text:
+        return True
+    return "cit" in text and ("citeturn" in text or "[cite" in text or "[oai" in text)
 
 
 def without_litter(text: str) -> tuple[str, list[Remark]]:

@@ -6,6 +6,9 @@ from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from reviewdigest.text.form import BY_THE_EDITOR, LABELS, ONE_LINE
@@ -15,30 +18,35 @@ from reviewdigest.text.parse import block_rules, emphasis, inline_rules, lines, 
 from reviewdigest.text.parse.outline import name_headings
 from reviewdigest.text.parse.spans import Code
 
-_INLINE_RULES = (
-    inline_rules.plain_run,
-    inline_rules.lifted_span,
-    inline_rules.bare_script,
-    emphasis.emphasis,
-    emphasis.struck_out,
-    inline_rules.line_break,
-    inline_rules.written_link,
-    inline_rules.bare_link,
-    tex_rules.tex_accent,
-    tex_rules.tex_style,
-    tex_rules.tex_link,
-    tex_rules.tex_symbol,
-    tex_rules.escaped_brackets,
-    tex_rules.tex_escape,
-)
-_BLOCK_RULES = (
-    block_rules.lifted_block,
-    block_rules.guarded_table,
-    block_rules.guarded_quote,
-    block_rules.guarded_rule,
-    block_rules.guarded_list,
-    block_rules.guarded_heading,
-)
+# Each rule stands under the characters that its markup can start with, so that no other is tried there.
+_INLINE_RULES = {
+    "\x02": (inline_rules.lifted_span,),
+    "\n": (inline_rules.line_break,),
+    "^": (inline_rules.bare_script,),
+    "_": (inline_rules.bare_script, emphasis.emphasis),
+    "*": (emphasis.emphasis,),
+    "~": (emphasis.struck_out,),
+    **dict.fromkeys("[!", (inline_rules.written_link,)),
+    **dict.fromkeys("h<", (inline_rules.bare_link,)),
+    **dict.fromkeys(
+        "\\{",
+        (
+            tex_rules.tex_accent,
+            tex_rules.tex_style,
+            tex_rules.tex_link,
+            tex_rules.tex_symbol,
+            tex_rules.escaped_brackets,
+            tex_rules.tex_escape,
+        ),
+    ),
+}
+_BLOCK_RULES = {
+    ">": (block_rules.guarded_quote,),
+    "#": (block_rules.guarded_heading,),
+    **dict.fromkeys("_=", (block_rules.guarded_rule,)),
+    **dict.fromkeys("-*", (block_rules.guarded_rule, block_rules.guarded_list)),
+    **dict.fromkeys("+0123456789", (block_rules.guarded_list,)),
+}
 _BLOCK_START = re.compile(r"[ \t]*(?:[-+*#>]|\d+[.)])|\x02\d+\x03\s*$")
 _SPACES = re.compile(r"[^\S\xa0]+")
 
@@ -63,22 +71,53 @@ def _blocks(text: str, env: dict[str, Any]) -> list[Token]:
 
 
 def _inline(text: str, env: dict[str, Any]) -> Token:
-    parser = review_parser()
-    return Token("inline", "", 0, children=parser.inline.parse(text, parser, env, []))
+    return Token("inline", "", 0, children=_inline_tokens(text, env))
+
+
+def _inline_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+    if inline_rules.may_have_markup(text):
+        parser = review_parser()
+        return parser.inline.parse(text, parser, env, [])
+    return [Token("text", "", 0, content=text)] if text else []
+
+
+def _parse_inlines(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type == "inline":
+            token.children = _inline_tokens(token.content, state.env)
+
+
+def _any_inline(state: StateInline, silent: bool) -> bool:
+    """A plain run, and the markup that ends it. A sign that no rule takes is text."""
+    inline_rules.plain_run(state)
+    if state.pos == state.posMax:
+        return True
+    sign = state.src[state.pos]
+    for rule in _INLINE_RULES.get(sign, ()):
+        if rule(state, silent):
+            return True
+    return inline_rules.keep(state, sign, state.pos + 1)
+
+
+def _any_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    line = block_rules.line_at(state, start)
+    if line[:1] == "\x02" and block_rules.lifted_block(state, start, end, silent):
+        return True
+    if "|" in line and block_rules.guarded_table(state, start, end, silent):
+        return True
+    rules = _BLOCK_RULES.get(line[:1])
+    return rules is not None and any(rule(state, start, end, silent) for rule in rules)
 
 
 @cache
 def review_parser() -> MarkdownIt:
-    """Only the rules named here apply: no raw HTML, images, entities, references or typographer."""
+    """Only the rules named here apply: no raw HTML, images, references or typographer."""
     parser = MarkdownIt("zero", {"html": False, "maxNesting": 100})
-    for inline_rule in _INLINE_RULES:
-        parser.inline.ruler.push(f"review_{inline_rule.__name__}", inline_rule)
-    for block_rule in _BLOCK_RULES:
-        ends = ["paragraph", "blockquote"]  # tables end where the rules listed under "blockquote" begin
-        if block_rule is block_rules.guarded_rule:
-            ends.append("list")  # `* * *` is no item
-        parser.block.ruler.before("paragraph", block_rule.__name__, block_rule, {"alt": ends})
-    parser.inline.ruler.disable("text")
+    # Tables end where the rules listed under "blockquote" begin.
+    parser.block.ruler.before("paragraph", "any_block", _any_block, {"alt": ["paragraph", "blockquote"]})
+    parser.block.ruler.push("rule_is_no_item", block_rules.guarded_rule, {"alt": ["list"]})  # as in `* * *`
+    parser.core.ruler.at("inline", _parse_inlines)
+    parser.inline.ruler.at("text", _any_inline)
     # The rules that join neighbouring text tokens take quadratic time, and rendering does not need them.
     parser.inline.ruler2.enableOnly(["balance_pairs", "emphasis"])
     parser.core.ruler.disable("text_join")

@@ -69,7 +69,7 @@ def without_comments(source: str) -> tuple[str, bool]:
 
 class _Scanner:
     def __init__(self, text: str) -> None:
-        self._is_printable = text.isprintable()
+        self._is_printable = text.replace("\n", " ").isprintable()
         if not self._is_printable:
             text = _RESERVED.sub(" ", _TERMINAL_COLOUR.sub("", text).replace("\r\n", "\n"))
         self.text = text
@@ -81,6 +81,8 @@ class _Scanner:
         return partners(self.text)
 
     def run(self) -> Lifted:
+        if not any(sign in self.text for sign in "$`\\\x08~"):
+            return Lifted(self._prose(self.text), [], self.repairs)
         parts: list[str] = []
         spans: list[Formula | Code] = []
         done = at = 0

@@ -27,6 +27,8 @@ def count_on_from_one(state: StateCore) -> None:
 
 def breaks_in_cells(state: StateCore) -> None:
     """A cell has no other way to break a line. Anywhere else `<br>` is text."""
+    if not _BREAK.search(state.src):
+        return
     for opener, cell in pairwise(state.tokens):
         if opener.type in ("td_open", "th_open") and cell.children and _BREAK.search(cell.content):
             cell.children = [part for child in cell.children for part in _broken(child)]
