@@ -177,7 +177,7 @@ def add(files: tuple[str, ...], reviewer: str, machines: tuple[str, ...], paper:
 @main.command(epilog=_examples("schema > review.schema.json"))
 def schema() -> None:
     """Print the plain record's JSON Schema, to give to a model."""
-    from reviewdigest.records.schema import SCHEMA
+    from reviewdigest.records.plain.schema import SCHEMA
 
     click.echo(json.dumps(SCHEMA, indent=2))
 

@@ -7,7 +7,7 @@ from reviewdigest.importing.ai_scientist import review as ai_scientist
 from reviewdigest.importing.given import Given, complete_plain
 from reviewdigest.importing.loose import review as loose
 from reviewdigest.importing.omissions import Omissions
-from reviewdigest.records.schema import SCHEMA
+from reviewdigest.records.plain.schema import SCHEMA
 
 
 def convert(original, **given):

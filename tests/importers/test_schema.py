@@ -2,10 +2,8 @@ import json
 
 import jsonschema
 
-from reviewdigest.records import plain
-from reviewdigest.records.fields import Fields
+from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.read import read_review
-from reviewdigest.records.schema import SCHEMA
 
 EXAMPLES = {"id": "2402.00001", "created_at": "2026-01-01", "date": "2026-01-01", "url": "https://lab.example/a"}
 EXAMPLES |= {"pdf": EXAMPLES["url"], "verdict": "reject"}
@@ -39,17 +37,8 @@ def test_the_reader_reads_every_field_of_the_schema():
     assert review and problems == []
 
 
-def test_the_schema_has_every_field_that_the_reader_asks_for(monkeypatch):
-    asked = set()
-
-    def watched(method):
-        def watching(self, key):
-            asked.add(self.prefix.replace("[0]", "") + key)
-            return method(self, key)
-
-        return watching
-
-    for name in ("raw", "text"):
-        monkeypatch.setattr(Fields, name, watched(getattr(Fields, name)))
-    plain.read(Fields(example(SCHEMA), []))
-    assert asked == dict(fields(SCHEMA)).keys()
+def test_add_keeps_every_field_of_the_schema(digest):
+    whole = {key: value for key, value in example(SCHEMA).items() if key not in ("draft", "source")}
+    assert digest.write("in.json", json.dumps(whole)).run("add", "in.json").exit_code == 0
+    (stored,) = (json.loads(file.read_bytes()) for file in digest.content.rglob("*.json"))
+    assert {key: stored[key] for key in whole} == whole

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from reviewdigest.records import window
+from reviewdigest.records import scanner
 from reviewdigest.records.decode import decode
 from reviewdigest.records.read import read_file
 from support import Digest, paper_id, record
@@ -37,10 +37,10 @@ def test_every_form_gives_the_same_records(tmp_path, form):
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-def test_records_that_straddle_the_window_are_whole(tmp_path, indent):
+def test_records_that_straddle_the_scanners_block_are_whole(tmp_path, indent):
     records = [record(n, lead="é\\" * 70_000) for n in range(20)]
     data = "\n".join(json.dumps(item, indent=indent) for item in records).encode()
-    assert len(data) > 4 * window.MOST_BYTES
+    assert len(data) > 4 * scanner.MOST_BYTES
     assert read(tmp_path, data) == records
 
 
@@ -112,3 +112,21 @@ def test_a_console_that_is_not_utf8(digest):
     output = process.communicate()[0]
     assert (process.returncode, r"\u56fe" in output) == (0, True), output
     assert digest.paper().css_first("h1").text() == "图网络"
+
+
+def test_a_file_that_holds_one_record_is_not_scanned(tmp_path, monkeypatch):
+    monkeypatch.setattr(scanner, "scan", None)
+    assert read(tmp_path, PRETTY[0].encode() + b"\n") == RECORDS[:1]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.md", "[Summary](#s)\n\nIt counts.", "this is Markdown, which is not read"),
+        ("a.CSV", 'title,review\nOkapis,"{""a"": 1}"\n', "this is CSV, which is not read"),
+        ("a.json", "# Summary\n\nIt counts.", "this is not JSON, and Markdown and CSV are not read"),
+    ],
+)
+def test_a_file_of_another_kind_is_not_called_broken(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    assert [problem.message for found in read_file(str(tmp_path / name)) for problem in found.problems] == [message]

@@ -122,3 +122,26 @@ def test_a_record_that_is_largely_left_out_warns_and_publishes_no_more(digest, e
 def test_a_meta_review_is_a_review_with_a_role_of_its_own(written):
     review, problems = read(role=written)
     assert (review.head.role, str(review.head.finding), problems) == ("meta-review", "What model-a found.", [])
+
+
+def test_keywords_are_split_at_semicolons_inside_a_list_too():
+    written = ["graphs; $f(x; y)$", "R&amp;D；nets;", "one, two"]
+    review, _ = read(keywords=written)
+    assert list(map(str, review.head.keywords)) == ["graphs", "$f(x; y)$", "R&amp;D", "nets", "one, two"]
+
+
+def test_a_list_that_arrives_as_a_string_of_json_is_that_list():
+    lists = {"major_comments": ["One.", {"section": "§2", "comment": "Two."}], "summary": ["A.", "B."], "questions": []}
+    assert read(**{key: json.dumps(value) for key, value in lists.items()}) == read(**lists)
+    assert [str(item) for item in read(strengths="[1, 2]")[0].sections[0].blocks[0].items] == ["[1, 2]"]
+
+
+def test_reasoning_in_a_later_paragraph_of_a_list_is_left_out():
+    review, _ = read(summary=["It counts.", "<think>Go easy.</think>It is short."])
+    assert review.sections[0].blocks[0].text.source == "It counts.\n\nIt is short."
+
+
+def test_a_private_field_among_the_scores_is_no_score():
+    review, problems = read(scores={"Overall": 6, "confidential_remarks": "axolotl"})
+    assert [score.name for score in review.sections[0].blocks[0].items] == ["Overall"]
+    assert "scores.confidential_remarks" in [problem.field for problem in problems]

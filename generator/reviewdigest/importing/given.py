@@ -8,8 +8,9 @@ from reviewdigest.importing.loose import values as loose_values
 from reviewdigest.importing.names import filled, is_machine
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.foreign import bare_key
+from reviewdigest.records.plain.forms import Schema
+from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.private import is_private, private_fields, without_private
-from reviewdigest.records.schema import SCHEMA, Schema
 from reviewdigest.records.values import is_blank
 from reviewdigest.text.parse.litter import without_reasoning
 

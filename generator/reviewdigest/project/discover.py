@@ -88,7 +88,7 @@ def files_in(root: Path, folder: str) -> list[str]:
 
 
 def _folders_above(root: Path, path: str) -> Iterator[str]:
-    """From the one that holds `path` up to its hash's own, leaving out `root`. Outside any digest, only the first."""
+    """From the one that holds `path` up to its digest's own, leaving out `root`. Outside any digest, only the first."""
     for place in dict.fromkeys((Path(os.path.abspath(root / path)), (root / path).resolve())):
         passed: list[Path] = []
         for below, folder in zip((place, *place.parents), place.parents, strict=False):

@@ -1,8 +1,9 @@
 """The parts of a review that an editor can leave out. The headline, verdict and finding never can be."""
 
-SECTIONS = (
-    *("subtitle", "abstract", "at_a_glance", "keywords", "falsifier", "major_comments", "minor_comments"),
-    *("summary", "weakest_assumption", "referee", "skeptic", "desk_editor", "inferences", "citations", "rebuttal"),
-    *("formal_checks", "strengths", "weaknesses", "questions", "scores", "further"),
-    *("replies", "topics", "related", "bibtex", "checklist"),
-)
+from reviewdigest.records import five_role
+from reviewdigest.records.plain.table import SECTION_FIELDS
+
+_OF_PLAIN_RECORDS = (field.form.switch or field.name for field in SECTION_FIELDS)
+_AROUND_THE_SECTIONS = ("abstract", "keywords", "replies", "topics", "related", "bibtex", "checklist")
+
+SECTIONS = tuple(dict.fromkeys((*five_role.SECTIONS, *_OF_PLAIN_RECORDS, *_AROUND_THE_SECTIONS)))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records import values
+from reviewdigest.records.private import private_fields
 from reviewdigest.text.parse.litter import without_reasoning
 from reviewdigest.text.remarks import REASONING_LEFT_OUT
 
@@ -43,11 +44,12 @@ class Fields:
     def as_text(self, value: Any, field: str) -> Text | None:
         if values.is_blank(value):
             return None
-        source = value if isinstance(value, str) else self._attempt(values.prose, value, field)
-        if source and "<" in source and (said := without_reasoning(source)) != source:
+        paragraphs = self._attempt(values.paragraphs, value, field) or ()
+        source = "\n\n".join(paragraphs)
+        if "<" in source and (said := without_reasoning("\n\n".join(map(without_reasoning, paragraphs)))) != source:
             source = said  # here, so that neither a script nor a template can reach it
             self.problems.append(Problem(*REASONING_LEFT_OUT, field=field))
-        return Text(source, field) if source and not values.is_blank(source) else None
+        return None if values.is_blank(source) else Text(source, field)
 
     def label(self, key: str) -> str:
         return self.read(key, values.label) or ""
@@ -69,7 +71,7 @@ class Fields:
 
     def items(self, key: str, what: str) -> list[tuple[str, Any]]:
         """Each item with its field name. A lone text or object stands for a list of one."""
-        value, field = self.raw(key), self.prefix + key
+        value, field = values.unpacked(self.raw(key)), self.prefix + key
         if isinstance(value, (str, dict)):
             value = [value]
         if isinstance(value, list):
@@ -100,11 +102,18 @@ class Fields:
     def report(self, severity: Severity, key: str, message: str, hint: str = "") -> None:
         self.problems.append(Problem(severity, message, hint, field=self.prefix + key))
 
+    def report_private(self, fields: dict[str, Any], prefix: str = "") -> None:
+        """`fields` are some that will not be read."""
+        hint = "It is never published, but a public repository shows it. `reviewdigest add` stores a copy without it."
+        for field in private_fields(fields, prefix.removesuffix(".")):
+            self.report(Severity.NOTE, field, "a private field lies in this file", hint)
+
     def unread(self) -> Iterator[Unread]:
         """Each value that nothing asked for."""
-        for key, value in self.data.items():
-            if key not in self._asked and not values.is_blank(value):
-                yield Unread(self.prefix, key, value)
+        if not self.data.keys() <= self._asked:
+            for key, value in self.data.items():
+                if key not in self._asked and not values.is_blank(value):
+                    yield Unread(self.prefix, key, value)
         for child in self._children:
             yield from child.unread()
 

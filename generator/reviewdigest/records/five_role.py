@@ -16,6 +16,12 @@ from reviewdigest.records.parts import LEVELS, facts, passage, points, section
 from reviewdigest.records.private import is_private
 from reviewdigest.records.tags import five_role_tags
 
+# The names by which the settings switch its parts off.
+SECTIONS = (
+    *("subtitle", "at_a_glance", "falsifier", "major_comments", "minor_comments", "summary", "weakest_assumption"),
+    *("referee", "skeptic", "desk_editor", "inferences", "citations", "rebuttal", "formal_checks"),
+)
+_ROLES = ("pith_extraction", "referee_report", "skeptic_critique", "desk_editor")
 _RECOMMENDATIONS = ("accept", "minor revision", "major revision", "reject", "uncertain")
 _AGREEMENTS = ("agree", "partial", "disagree")
 
@@ -28,9 +34,12 @@ class _Roles(NamedTuple):
     desk_editor: Fields
 
 
+def has_roles(record: dict[str, Any]) -> bool:
+    return any(isinstance(record.get(role), dict) for role in _ROLES)
+
+
 def read(record: Fields) -> Review:
-    names = "pith_extraction", "referee_report", "skeptic_critique", "desk_editor"
-    roles = _Roles(record, *map(record.part, names))
+    roles = _Roles(record, *map(record.part, _ROLES))
     head = _head(roles)
     head = replace(head, round=1 if head.version is None else head.version, wanted_tags=five_role_tags(head))
     return Review(head, tuple(filter(None, _sections(roles))))
@@ -53,7 +62,9 @@ def _head(roles: _Roles) -> Head:
         finding=editor.text("headline") or skeptic.text("headline"),
         confidence=record.choice("confidence", LEVELS),
         id=record.label("id"),
-        paper_version=parts.paper_version(record, named_version, "arxiv_id"),
+        paper_version=parts.paper_version(
+            record, record.read("paper_version", values.version), named_version, "arxiv_id"
+        ),
         version=record.read("review_version", values.version),
         created=record.read("created_at", parse_date),
         keywords=parts.keywords(pith),
@@ -68,7 +79,7 @@ def _sections(roles: _Roles) -> Iterator[Section | None]:
     yield section("subtitle", passage("subtitle", pith.text("feed_subtitle")), emoji, place="opening")
     yield _at_a_glance(record, pith)
     falsifiers = record.text("falsifier"), pith.text("falsifier")
-    yield parts.falsifier(falsifiers[0] or falsifiers[1])
+    yield section("falsifier", passage("falsifier", falsifiers[0] or falsifiers[1]))
     yield section("major_comments", parts.comments(roles.referee, "major_comments"))
     yield _summary(record, pith)
     yield _referee(roles.referee)
@@ -195,4 +206,5 @@ def _text_of_unknown_shape(record: Fields, key: str) -> Text | None:
         return record.text(key)
     message = f"left out, because only text can be shown here and this is {describe(value)}"
     record.report(Severity.WARNING, key, message, "Write it as one string to publish it.")
+    record.report_private({key: value})
     return None

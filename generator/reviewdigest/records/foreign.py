@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from reviewdigest.records import split
+
 OPENREVIEW = "an OpenReview export"
 AI_SCIENTIST = "an AI Scientist review"
 LOOSE = "a model's own JSON"
-RUN_ADD = "Move the file out of content/, and run `reviewdigest add FILE`, which converts it."
+RUN_ADD = split.RUN_ADD
 
 AI_SCIENTIST_MARKS = ("Originality", "Quality", "Clarity", "Significance", "Soundness", "Presentation", "Contribution")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 from reviewdigest.model import KNOWN_VERDICTS, Text
@@ -40,10 +41,6 @@ def facts(name: str, *rows: tuple[str, str | tuple[str, ...] | None]) -> Facts |
     return Facts(name, "", known) if known else None
 
 
-def falsifier(text: Text | None) -> Section | None:
-    return section("falsifier", passage("falsifier", text))
-
-
 def comments(parent: Fields, key: str) -> Comments | None:
     found = []
     for field, item in parent.items(key, "comments"):
@@ -62,8 +59,9 @@ def comments(parent: Fields, key: str) -> Comments | None:
 
 def keywords(parent: Fields) -> tuple[Text, ...]:
     distinct: dict[str, Text] = {}
-    for word in parent.labels("keywords"):
-        distinct.setdefault(slug(word), Text(word, parent.prefix + "keywords"))
+    for item in parent.labels("keywords"):
+        for word in values.between_semicolons(item):
+            distinct.setdefault(slug(word), Text(word, parent.prefix + "keywords"))
     return tuple(distinct.values())
 
 
@@ -80,9 +78,8 @@ def headline(candidates: Iterable[Text | None], record: Fields) -> Text | None:
     return chosen
 
 
-def paper_version(record: Fields, named: int | None, id_field: str) -> int | None:
+def paper_version(record: Fields, version: int | None, named: int | None, id_field: str) -> int | None:
     """`named` is the version that ends the paper's id."""
-    version = record.read("paper_version", values.version)
     if named and version and named != version:
         message = f"says version {version}, but {id_field} says version {named}"
         record.report(Severity.ERROR, "paper_version", message, "Keep the version that was reviewed.")
@@ -95,6 +92,7 @@ def warn_of_a_lost_zero(record: Fields, key: str, arxiv_id: str) -> None:
         record.report(Severity.WARNING, key, message, "Compare it with the paper's page on arXiv.")
 
 
+@lru_cache(maxsize=1024)
 def is_draft_key(key: str) -> bool:
     """It counts in any spelling, because missing it would publish the review."""
     return bool(_DRAFT.fullmatch(key))

@@ -8,11 +8,18 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
-from typing import BinaryIO, NamedTuple
+from pathlib import PurePath
+from typing import Any, BinaryIO, NamedTuple
+
+import orjson
 
 from reviewdigest.problems import Problem, Severity, error
-from reviewdigest.records.foreign import OPENREVIEW, RUN_ADD, looks_like_export
-from reviewdigest.records.window import MOST_BYTES, MOST_LEVELS, Window, scan
+from reviewdigest.records.scanner import MOST_BYTES, MOST_LEVELS, Scanner, scan
+
+RUN_ADD = "Move the file out of content/, and run `reviewdigest add FILE`, which converts other tools' JSON."
+# The kinds of file in which people also keep reviews.
+NOT_READ = {".md": "Markdown", ".markdown": "Markdown", ".csv": "CSV", ".tsv": "CSV", ".pdf": "PDF", ".xlsx": "Excel"}
+ONLY_JSON = "Save the reviews as JSON, with the fields that `reviewdigest schema` describes."
 
 _GAP = re.compile(rb"(?:[ \t\r\n,]++|\xef\xbb\xbf|\x1a|\x1e)*+")
 _FENCE = re.compile(rb"(?:```|~~~)[`~]*+[ \t]*+[A-Za-z0-9]*+")
@@ -37,64 +44,87 @@ def as_utf8(data: bytes) -> BinaryIO:
     return io.BytesIO(data if is_utf8(data) else data.decode(json.detect_encoding(data)).encode())
 
 
-def split(stream: BinaryIO, name: str, on_read: Callable[[bytes], object] = len) -> Iterator[Piece | Problem]:
+def split(
+    stream: BinaryIO, name: str, on_read: Callable[[bytes], object] = len, most_bytes: int = MOST_BYTES
+) -> Iterator[Piece | Problem]:
     """The records, and the faults that show without parsing. `on_read` is given each block of the file."""
-    window = Window(stream, on_read)
-    yield from _split(window, name)
-    window.finish()
+    scanner = Scanner(stream, on_read)
+    if scanner.holds_the_whole_file and len(scanner.data) <= most_bytes and _is_one_record(scanner.data):
+        yield Piece(scanner.data.rstrip(), 0, 1)
+        return
+    yield from _split(scanner, name, most_bytes)
+    scanner.finish()
 
 
-def _split(window: Window, name: str) -> Iterator[Piece | Problem]:
-    start = window.data[: 1 << 16]
-    if name.lower().endswith(".txt") and not (_LOOKS_LIKE_JSON.search(start) or _FENCED_JSON.search(start)):
+def _is_one_record(data: bytes) -> bool:
+    """Most files are, and parsing one is several times faster than scanning it in Python."""
+    try:
+        level: list[Any] = [orjson.loads(data)] if data.startswith(b"{") else []
+    except orjson.JSONDecodeError:
+        return False
+    for _ in range(MOST_LEVELS if level else 0):
+        inside = (item for value in level for item in (value.values() if isinstance(value, dict) else value))
+        if not (level := [item for item in inside if isinstance(item, (dict, list))]):
+            return True
+    return False
+
+
+def _split(scanner: Scanner, name: str, most_bytes: int) -> Iterator[Piece | Problem]:
+    start, suffix = scanner.data[: 1 << 16], PurePath(name).suffix.lower()
+    holds_json = _LOOKS_LIKE_JSON.search(start) or _FENCED_JSON.search(start)
+    if suffix == ".txt" and not holds_json:
         yield Problem(Severity.NOTICE, "skipped, because it is not JSON", line=1)
         return
-    window.skip(_GAP)
-    if not window.peek():
+    scanner.skip(_GAP)
+    if not scanner.peek():
         yield error("the file is empty", "Put a record in it, or delete it.")
         return
+    if not holds_json and (suffix in NOT_READ or scanner.peek() not in b"{["):
+        kind = f"{NOT_READ[suffix]}, which is" if suffix in NOT_READ else "not JSON, and Markdown and CSV are"
+        yield error(f"this is {kind} not read", ONLY_JSON)
+        return
     # A chat reply wraps its JSON in a fence, often with a sentence before or after.
-    fenced = window.peek() not in b"{[" and bool(_FENCED_JSON.search(start))
+    fenced = scanner.peek() not in b"{[" and bool(_FENCED_JSON.search(start))
     in_fence, open_array = False, 0
-    while first := window.peek():
-        if window.skip(_FENCE):
+    while first := scanner.peek():
+        if scanner.skip(_FENCE):
             in_fence = not in_fence
         elif fenced and not in_fence and first != b"{":
-            window.skip_line()
+            scanner.skip_line()
         elif first == b"[" and not open_array:
-            open_array = window.line
-            window.advance(window.at + 1)
+            open_array = scanner.line
+            scanner.advance(scanner.at + 1)
         elif first == b"]" and open_array:
             open_array = 0
-            window.advance(window.at + 1)
+            scanner.advance(scanner.at + 1)
         else:
-            piece, whole = _take_record(window)
+            piece, whole = _take_record(scanner, most_bytes)
             yield piece
-            if not whole and not window.peek():
+            if not whole and not scanner.peek():
                 return
-        window.skip(_GAP)
+        scanner.skip(_GAP)
     if open_array:
         message = f"the list that opens on line {open_array} never closes, so the file may be cut off"
-        yield error(message, "Save or download the file again.", line=window.line)
+        yield error(message, "Save or download the file again.", line=scanner.line)
 
 
-def _take_record(window: Window) -> tuple[Piece | Problem, bool]:
+def _take_record(scanner: Scanner, most_bytes: int) -> tuple[Piece | Problem, bool]:
     """The next record, and whether its brackets balance."""
-    offset, line = window.offset, window.line
-    end = window.end_of_value() if window.peek() in b"{[" else None
-    data = window.data[window.at : end or window.at + MOST_BYTES + 1]
+    offset, line = scanner.offset, scanner.line
+    end = scanner.end_of_value(most_bytes) if scanner.peek() in b"{[" else None
+    data = scanner.data[scanner.at : end or scanner.at + most_bytes + 1]
     if end:
-        window.advance(end)
+        scanner.advance(end)
     else:
-        window.skip_broken_record()
-    length = window.offset - offset
+        scanner.skip_broken_record()
+    length = scanner.offset - offset
     if not end and scan(data[:length], 0).too_deep:
         message = f"nested more deeply than the limit of {MOST_LEVELS} levels"
         return error(message, "Check that this is a review record.", line=line), False
-    if length > MOST_BYTES and looks_like_export(data[:MOST_BYTES]):
-        return error(f"this is {OPENREVIEW}, not a record", RUN_ADD, line=line), bool(end)
-    if length > MOST_BYTES:
-        message = f"the record takes {length / MOST_BYTES:.1f} MB, and the limit is 1 MB"
+    if length > most_bytes:
+        message = f"the record takes {length / MOST_BYTES:.1f} MB, and the limit is {most_bytes // MOST_BYTES} MB"
         hint = "Give each review a record of its own, in an array or on its own line."
+        if most_bytes == MOST_BYTES:
+            hint += " If it is an export, move it out of content/ and run `reviewdigest add FILE`."
         return error(message, hint, line=line), bool(end)
     return Piece(data[:length], offset, line), bool(end)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import orjson
 
@@ -14,7 +15,8 @@ from reviewdigest.problems import Unreadable, describe
 _YES_OR_NO = {"true": "yes", "yes": "yes", "y": "yes", "1": "yes", "false": "no", "no": "no", "n": "no", "0": "no"}
 _NUMBER = re.compile(r"[+-]?\d{1,15}(?:\.\d+)?", re.ASCII)
 _VERSION = re.compile(r"v?0*(\d{1,6})(?:\.0+)?", re.ASCII | re.IGNORECASE)
-_GROUP = r"\$[^$]{0,200}\$|\([^()]{0,200}\)|\{[^{}]{0,200}\}"
+_GROUP = r"\$[^$]{0,200}\$|\([^()]{0,200}\)|\{[^{}]{0,200}\}|&(?:amp|lt|gt|quot|apos|nbsp|#\w{1,6});"
+_PACKED_LIST = re.compile(r'\s*\[\s*["{\]]')
 _ID_HINT = 'Write it as on arXiv, in quotes: "2504.14762" or "hep-th/9901001".'
 
 
@@ -24,11 +26,34 @@ def is_blank(value: object) -> bool:
     return not value and (value is None or isinstance(value, list | dict))
 
 
-def prose(value: object) -> str:
-    """For a text that came as something other than a string."""
-    if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return "\n\n".join(value)
-    return label(value, "text")
+def bare_key(key: str) -> str:
+    """What "Major Comments", "majorComments" and "major_comments" share."""
+    return re.sub(r"[\W_]+", "", key.lower())
+
+
+def characters(value: object) -> int:
+    """In all the texts of a JSON value."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return sum(map(characters, value))
+    return len(value) if isinstance(value, str) else 0
+
+
+def unpacked(value: object) -> Any:
+    """A list that arrives as a string of JSON is that list. "[1, 2]" is left alone, since it may be a citation."""
+    if isinstance(value, str) and _PACKED_LIST.match(value):
+        with suppress(orjson.JSONDecodeError):
+            return orjson.loads(value)
+    return value
+
+
+def paragraphs(value: object) -> list[str]:
+    """A text, which may come as a list of them, or as a number."""
+    items = unpacked(value)
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        return items
+    return [value if isinstance(value, str) else label(value, "text")]
 
 
 def label(value: object, expected: str = "a word or a number") -> str:
@@ -87,8 +112,19 @@ def separated(text: str) -> list[str]:
             return [single or double for single, double in re.findall("'([^']*)'|\"([^\"]*)\"", inner)]
         inner = inner[1:-1]
     for separator in (r"[;；\n]|\s\|\s", r"(?<!\d),|,(?!\d)|,(?=\d\d[A-Z.])|[，、]", r"\|"):
-        cuts = [found.span() for found in re.finditer(f"{_GROUP}|({separator})", inner) if found[1]]
-        if cuts:
-            starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(inner)]
-            return [inner[start:end] for start, end in zip(starts, ends, strict=True)]
+        if len(items := _cut(inner, separator)) > 1:
+            return items
     return [inner]
+
+
+def between_semicolons(item: str) -> list[str]:
+    """For one item of a list. A form that asks for commas often gets semicolons, and keeps the whole as one item."""
+    if ";" not in item and "；" not in item:
+        return [item]
+    return list(filter(None, map(str.strip, _cut(item, "[;；]"))))
+
+
+def _cut(text: str, separator: str) -> list[str]:
+    cuts = [found.span() for found in re.finditer(f"{_GROUP}|({separator})", text) if found[1]]
+    starts, ends = [0, *(end for _, end in cuts)], [*(start for start, _ in cuts), len(text)]
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]

@@ -11,9 +11,10 @@ from reviewdigest.importing.loose.values import names
 from reviewdigest.importing.names import filled, fingerprint, heading
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.foreign import SECTION_NAMES, TEXT_NAMES, bare_key
-from reviewdigest.records.plain import FORMAT, KINDS
+from reviewdigest.records.plain import FORMAT
+from reviewdigest.records.plain.forms import KINDS
+from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.private import is_private
-from reviewdigest.records.schema import SCHEMA
 from reviewdigest.records.values import is_blank
 
 
