@@ -18,7 +18,7 @@ def built_in_files(kind: str) -> dict[str, Path]:
 def own_files(root: Path, kind: str) -> dict[str, Path]:
     """In this project's own checkout the digest's files are the built-in ones, and count once."""
     folder = root / kind
-    return _files(folder) if folder.is_dir() and not folder.samefile(bundled(kind)) else {}
+    return _files(folder) if folder.is_dir() and folder.resolve() != bundled(kind).resolve() else {}
 
 
 def static_files(root: Path) -> dict[str, Path]:

@@ -7,7 +7,7 @@ from functools import cache
 
 from babel import Locale, dates, lists, numbers
 
-from reviewdigest.theme.catalogue import ENGLISH, Catalogue
+from reviewdigest.theme.catalogue import Catalogue
 
 # Two of Unicode's noncharacters stand around a message that has no translation, until its place in a page is known.
 _START, _END = "\ufdd0", "\ufdd1"
@@ -21,8 +21,7 @@ class Language:
     def __init__(self, catalogue: Catalogue) -> None:
         self.tag, self.direction, self._catalogue = catalogue.language, catalogue.direction, catalogue
         self._is_english = catalogue.is_english
-        # Plain English puts the day before the month, as most of the world does. en-US is there for the other way.
-        self._locale = Locale.parse("en-GB" if self.tag == ENGLISH else self.tag, sep="-")
+        self._locale = Locale.parse(catalogue.locale)
         self._day, self.month, self.week = cache(self._long_date), cache(self._month), cache(self._week)
         self.number = cache(self._number)
 

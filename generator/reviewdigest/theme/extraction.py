@@ -1,0 +1,48 @@
+"""Collects the site's messages from the templates, the scripts and the code.
+
+In a checkout, `python -m reviewdigest.theme.extraction` renews messages.pot and the shipped catalogues.
+"""
+
+from pathlib import Path
+
+from babel.messages import Catalog
+from babel.messages.extract import extract_from_dir
+from babel.messages.pofile import read_po, write_po
+
+from reviewdigest.bundled import PACKAGE
+from reviewdigest.theme.catalogue import LOCALES
+
+_FUNCTIONS = {"_": None, "gettext": None, "translatable": None, "ngettext": (1, 2)}
+_FOLDERS = {"generator": ("**.py", "python"), "templates": ("**", "jinja2"), "static": ("**.js", "javascript")}
+_NOT_OURS = ("katex", "node_modules", "__pycache__")
+
+
+def extract(checkout: Path) -> Catalog:
+    catalog = Catalog(project="reviewdigest", header_comment="# The messages of a reviewdigest site.", fuzzy=False)
+    for folder, (pattern, method) in _FOLDERS.items():
+        for file, _, message, comments, _ in extract_from_dir(
+            checkout / folder,
+            [(pattern, method)],
+            {pattern: {"silent": "false", "parse_template_string": "true"}},
+            keywords=_FUNCTIONS,
+            comment_tags=("Translators:",),
+            directory_filter=lambda path: Path(path).name not in _NOT_OURS,
+        ):
+            catalog.add(message, locations=[(f"{folder}/{Path(file).as_posix()}", 0)], auto_comments=comments)
+    return catalog
+
+
+def _renew() -> None:
+    template, folder = extract(PACKAGE.parent.parent), PACKAGE / "theme" / LOCALES
+    with (folder / "messages.pot").open("wb") as out:
+        write_po(out, template, width=0, omit_header=True, include_lineno=False)
+    for file in folder.glob("*.po"):
+        with file.open("rb") as source:
+            catalog = read_po(source, locale=file.stem)
+        catalog.update(template, no_fuzzy_matching=True)
+        with file.open("wb") as out:
+            write_po(out, catalog, width=0, no_location=True, omit_header=True, ignore_obsolete=True)
+
+
+if __name__ == "__main__":
+    _renew()
