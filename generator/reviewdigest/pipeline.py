@@ -24,7 +24,6 @@ from reviewdigest.site.lists.listings import list_jobs
 from reviewdigest.site.search.shards import write_index
 from reviewdigest.site.size import size_warnings
 from reviewdigest.site.tools import Rendering
-from reviewdigest.theme.catalogue import UNTRANSLATED
 
 _NO_RECORDS = "found no records to publish"
 _SET_BASE_URL = "Set base_url in reviewdigest.toml, or pass --base-url."
@@ -71,10 +70,10 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
 def open_frame(project: Project, library: Library, engine: Engine) -> Frame:
     """Writes the files that every page needs, and gives what every page has in common."""
     request = project.request
-    for path, data in assets(project.static, project.settings, UNTRANSLATED):
+    for path, data in assets(project.static, project.settings, project.catalogue):
         engine.write(path, data)
     verify_math = request.strict or request.out is None
-    return frame_for(project.settings, library.papers, project.pages, project.templates, project.static, verify_math)
+    return frame_for(project, library.papers, verify_math)
 
 
 def reading_problems(project: Project, library: Library) -> list[Problem]:

@@ -85,7 +85,7 @@ def test_replies_outcomes_and_dates():
     editorial = loaded(note + REPLY + 'comment = 2\nreview = "abc123"\n' + OUTCOME)
     decision = pickle.loads(pickle.dumps(editorial)).rulings["2402.00001"]
     (reply,), (outcome,) = decision.replies, decision.outcomes
-    assert decision.note_date == datetime(2026, 4, 1, tzinfo=UTC)
+    assert decision.notes[0].date == datetime(2026, 4, 1, tzinfo=UTC)
     assert (reply.author, reply.comment, reply.text.source, reply.review) == ("The authors", 2, "No.", "abc123")
     assert (reply.date, reply.origin.place) == (datetime(2026, 2, 1, tzinfo=UTC), "e.toml:5")
     assert (outcome.outcome, outcome.date, outcome.text) == ("refuted", datetime(2026, 3, 1, tzinfo=UTC), None)

@@ -14,7 +14,7 @@ ENTRY = f'[papers."{paper_id(1)}"]\n'
     ("file", "text", "expected"),
     [
         ("reviewdigest.toml", '# title\ntitel = "x"', ':2: titel: unknown key; did you mean "title"?'),
-        ("reviewdigest.toml", 'page_size = "9"', ":1: page_size: expected a whole number"),
+        ("reviewdigest.toml", 'page_size = "nine"', ":1: page_size: expected a whole number"),
         ("reviewdigest.toml", 'math = "browsr"', 'did you mean "browser"?'),
         ("reviewdigest.toml", 'accent = "red;}"', "accent: expected a colour"),
         ("reviewdigest.toml", 'contact = "javascript:x"', "contact: expected an email"),

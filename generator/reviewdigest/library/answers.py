@@ -1,17 +1,19 @@
-"""The replies and outcomes in `editorial.toml`, each given to the review that it belongs to."""
+"""The notes, replies and outcomes in `editorial.toml`, each given to the review that it belongs to."""
 
 from collections import deque
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date
+from functools import cache
 from itertools import compress
 
 from msgspec.structs import replace
 
 from reviewdigest.library.history import are_current, reviewer_key
 from reviewdigest.model.dates import UNDATED
+from reviewdigest.model.paper import Note
 from reviewdigest.model.review import Head, Outcome, Reply
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
-from reviewdigest.project.editorial import EditorOutcome, EditorReply, Rulings
+from reviewdigest.project.editorial import EditorNote, EditorOutcome, EditorReply, Rulings
 from reviewdigest.project.settings import Settings
 
 _MOST_NAMED = 8
@@ -48,36 +50,66 @@ def with_answers(reviews: Sequence[Head], rulings: Rulings, settings: Settings, 
     return answered
 
 
+def notes_of(reviews: Sequence[Head], rulings: Rulings, problems: list[Problem]) -> tuple[Note, ...]:
+    """A note about a review follows it into its later versions, where an `id` says which those are."""
+    notes = []
+    for entry in sorted(rulings.notes, key=lambda entry: entry.date or UNDATED):
+        named = [reviews[place] for place in with_tag(entry.review, reviews)] if entry.review else []
+        if entry.review and not named:
+            if not rulings.withdrawn:
+                problems.append(_no_such_tag(entry, reviews))
+            continue
+        versions = [one for one in reviews if one.id and any(same_review(one, other) for other in named)]
+        tags = tuple(dict.fromkeys(review.tag for review in (*named, *versions)))
+        notes.append(Note(entry.text, entry.date, entry.is_correction, tags))
+    return tuple(notes)
+
+
+def with_tag(written: str, reviews: Sequence[Head]) -> list[int]:
+    """The places of the reviews that a tag names. A whole address names one too."""
+    written = written.lower().partition("#")[0].removesuffix(".html")
+    places = [place for place, review in enumerate(reviews) if review.tag == written.rpartition("-")[2]]
+    return [place for place in places if f"v{reviews[place].paper_version or 0}-" in written] or places
+
+
+def same_review(one: Head, other: Head) -> bool:
+    """Whether they are versions of one review."""
+    return one.id == other.id and reviewer_key(one) == reviewer_key(other)
+
+
+def described(reviews: Sequence[Head]) -> str:
+    return ", ".join(map(_described, reviews[:_MOST_NAMED]))
+
+
 class _Finder:
     """Which review an entry belongs to."""
 
     def __init__(self, reviews: Sequence[Head], rulings: Rulings, problems: list[Problem]) -> None:
         self._reviews, self._problems = reviews, problems
-        self._by_tag: dict[str, list[int]] = {}
-        for place, review in enumerate(reviews):
-            self._by_tag.setdefault(review.tag, []).append(place)
+        self._by_tag = cache(lambda tag: with_tag(tag, reviews))
         entries: list[EditorReply | EditorOutcome] = [*rulings.replies, *rulings.outcomes]
         self._by_day = _current_on({entry.date.date() for entry in entries if not entry.review}, reviews)
 
     def place_of(self, entry: EditorReply | EditorOutcome) -> int | None:
-        reviews = self._reviews
-        written = entry.review.lower().removesuffix(".html")  # a whole address names it too
-        if entry.review:
-            places = self._by_tag.get(written.rpartition("-")[2], [])
-            places = [place for place in places if f"v{reviews[place].paper_version or 0}-" in written] or places
-        else:
-            places = self._by_day[entry.date.date()]
+        places = self._by_tag(entry.review) if entry.review else self._by_day[entry.date.date()]
         if len(places) == 1:
             return places[0]
-        if not entry.review:
-            cause = f"this is ambiguous: {len(places)} reviews were current on {entry.date.date()}"
-        elif places:
+        if not places:
+            self._problems.append(_no_such_tag(entry, self._reviews))
+            return None
+        if entry.review:
             cause = "several reviews have this tag"
         else:
-            cause = f'no review has the tag "{shortened(written)}"{did_you_mean(written, list(self._by_tag))}'
-        named = ", ".join(_described(reviews[place]) for place in (places or range(len(reviews)))[:_MOST_NAMED])
+            cause = f"this is ambiguous: {len(places)} reviews were current on {entry.date.date()}"
+        named = described([self._reviews[place] for place in places])
         self._problems.append(_error(entry, cause, f"Say which it belongs to, with one of: {named}."))
         return None
+
+
+def _no_such_tag(entry: EditorReply | EditorOutcome | EditorNote, reviews: Sequence[Head]) -> Problem:
+    suggestion = did_you_mean(entry.review, [review.tag for review in reviews])
+    message = f'no review has the tag "{shortened(entry.review)}"{suggestion}'
+    return _error(entry, message, f"Say which it belongs to, with one of: {described(reviews)}.")
 
 
 def _current_on(days: Collection[date], reviews: Sequence[Head]) -> dict[date, list[int]]:
@@ -121,5 +153,5 @@ def _described(head: Head) -> str:
     return f'review = "{head.tag}" ({", ".join(map(str, filter(None, about))) or "undated"})'
 
 
-def _error(entry: EditorReply | EditorOutcome, message: str, hint: str) -> Problem:
+def _error(entry: EditorReply | EditorOutcome | EditorNote, message: str, hint: str) -> Problem:
     return entry.origin._replace(severity=Severity.ERROR, message=message, hint=hint)

@@ -41,9 +41,11 @@ def details_of(paper: PaperId, row: ArxivRow | None, records: Sequence[Record], 
     )
 
 
-def verdicts_of(details: Details, current: Sequence[Head]) -> tuple[str, ...]:
-    """A venue's decision is the paper's verdict. Without one there is no majority: each verdict counts."""
+def verdicts_of(details: Details, current: Sequence[Head], settings: Settings) -> tuple[str, ...]:
+    """As written. A venue's decision is the paper's verdict. Without one there is no majority: each counts."""
     if decision := details.decision:
+        if settings.meant(decision) != decision:
+            return (decision,)
         return (next((name for name, form in _DECISIONS if re.match(form, decision.lower())), decision),)
     given = {verdict_slug(head.verdict): head.verdict for head in current if head.verdict}
     return tuple(given.values()) or ("unverdicted",)

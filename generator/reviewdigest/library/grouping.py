@@ -1,7 +1,6 @@
-"""Which papers are published, with which reviews, under which keywords and topics."""
+"""Which papers are published. Start at `group`."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,25 +9,26 @@ from msgspec.structs import replace
 
 from reviewdigest.identifiers import PaperId
 from reviewdigest.library import history
-from reviewdigest.library.answers import with_answers
-from reviewdigest.library.details import details_of, verdicts_of
+from reviewdigest.library.keywords import without_rare_pages, written_slugs
+from reviewdigest.library.papers import PaperMaker
 from reviewdigest.library.reading import Record, Survey, fingerprint
-from reviewdigest.library.topics import topics_of
+from reviewdigest.library.scales import scale_problems, with_scales
+from reviewdigest.library.splits import is_split
 from reviewdigest.model import KNOWN_VERDICTS, Text
-from reviewdigest.model.paper import Paper, Term
-from reviewdigest.model.review import Head, Review
-from reviewdigest.problems import Problem, Severity, did_you_mean, error, shortened
+from reviewdigest.model.paper import Paper
+from reviewdigest.model.review import Review
+from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
 from reviewdigest.project.editorial import Rulings
 from reviewdigest.project.folder import Project
 from reviewdigest.project.settings import FILE, Settings
-from reviewdigest.slugs import slug, verdict_slug
+from reviewdigest.slugs import verdict_slug
 
 _NO_RULINGS = Rulings()
 
 
 class Library(NamedTuple):
     papers: list[Paper]  # in order of id
-    withdrawn: list[tuple[Paper, Text]]  # each with the editor's notice
+    withdrawn: list[tuple[Paper, Text]]  # each with the editor's notice; it has no reviews if each was withdrawn singly
     records: dict[bytes, Record]  # by the name of their content
     known: set[str]  # the id of every paper that has a record, published or not
     problems: list[Problem]
@@ -36,28 +36,31 @@ class Library(NamedTuple):
 
 def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Library:
     """`load` gives a stored review by its name."""
+    settings, editorial = project.settings, project.editorial
     by_paper: dict[PaperId, list[Record]] = {}
     for record in found.records:
         by_paper.setdefault(record.head.paper, []).append(record)
-    library = Library([], [], {}, {*map(str, by_paper), *found.faulty}, list(found.problems))
-    keywords = _Keywords(project)
+    problems, papers, withdrawn = list(found.problems), [], []
+    records: dict[bytes, Record] = {}
+    maker = PaperMaker(project, load, problems)
     for paper_id in sorted(by_paper, key=str):
-        records = _distinct(by_paper[paper_id], load)
-        rulings = project.editorial.rulings.get(str(paper_id), _NO_RULINGS)
-        paper = _paper(records, rulings, keywords, project, library.problems)
-        if paper is None or rulings.hidden:
-            continue
-        library.records.update((record.head.content, record) for record in records)
-        if rulings.withdrawn:
-            library.withdrawn.append((paper, rulings.withdrawn))
-        else:
-            library.papers.append(paper)
-    library.papers[:] = _without_rare_keyword_pages(library.papers, project.settings)
-    library.problems.extend(project.editorial.unmatched(library.known, _written_keywords(found), "" in found.faulty))
-    library.problems.extend(_verdict_warnings(library, project.settings))
-    library.problems.extend(_empty_topics(library.papers, project.settings))
+        own = _distinct(by_paper[paper_id], load)
+        records.update((record.head.content, record) for record in own)
+        settled = maker.settle(own, editorial.rulings.get(str(paper_id), _NO_RULINGS))
+        if settled and settled.notice:
+            withdrawn.append((settled.paper, settled.notice))
+        elif settled:
+            papers.append(settled.paper)
+    papers = with_scales(without_rare_pages(papers, settings.min_keyword_reviews), settings.scales)
+    papers = [replace(paper, is_split=True) if is_split(paper, settings) else paper for paper in papers]
+    library = Library(papers, withdrawn, records, {*map(str, by_paper), *found.faulty}, problems)
+
+    keywords = written_slugs(record.head for record in found.records) if editorial.replacements else ()
+    problems += editorial.unmatched(library.known, keywords, "" in found.faulty)
+    problems += [*_verdict_warnings(library, settings), *_empty_topics(papers, settings)]
+    problems += [*scale_problems(papers, settings.scales), *_unmatched_reviewers(papers, settings)]
     if project.request.keep_going:
-        library.problems.extend(_may_be_outdated(library, found.faulty))
+        problems += _may_be_outdated(library, found.faulty)
     return library
 
 
@@ -78,103 +81,6 @@ def _distinct(records: list[Record], load: Callable[[bytes], bytes]) -> list[Rec
 
 def _rank(record: Record) -> tuple[object, ...]:
     return history.age(record.head), history.reviewer_key(record.head)
-
-
-def _paper(
-    records: Sequence[Record], rulings: Rulings, keywords: "_Keywords", project: Project, problems: list[Problem]
-) -> Paper | None:
-    """None if it has no review to show. `records` are newest first."""
-    settings, with_drafts = project.settings, project.request.drafts
-    live = [record for record in records if record.head.is_review and not record.head.is_draft]
-    drafts = [record for record in records if record.head.is_review and record.head.is_draft]
-    if conflicts := [*_conflicts(live), *(_conflicts(drafts) if with_drafts else ())]:
-        problems += conflicts
-        return None
-    if not (live or (drafts and with_drafts)):
-        return None
-    reviews, shared = _filed(live, drafts)
-    # A slip in a reply must not keep a review from being taken down.
-    if (rulings.replies or rulings.outcomes) and not (rulings.hidden or rulings.withdrawn):
-        reviews = with_answers(reviews, rulings, settings, problems)
-    reviews = [review for review in reviews if with_drafts or not review.is_draft]
-    current = [review for review in reviews if review.standing == "current"]
-    forums = [record for record in records if not record.head.is_review and (with_drafts or not record.head.is_draft)]
-    paper_id = current[0].paper
-    details = details_of(paper_id, project.rows.get(str(paper_id)), [*forums, *(live or drafts)], settings)
-    terms = keywords.of([*(word for head in current for word in head.keywords), *details.keywords])
-    topics = topics_of(details.categories, details.venue, [term.slug for term in terms], settings)
-    return Paper(
-        id=paper_id,
-        details=details,
-        reviews=tuple(reviews),
-        verdicts=verdicts_of(details, current),
-        created=max((head.created for head in current if head.created), default=None),
-        keywords=terms,
-        topics=tuple(Term(topic.slug, topic.label) for topic in topics),
-        forums=tuple(record.head for record in forums),
-        shared_tags=tuple(shared),
-        note=rulings.note,
-        note_date=rulings.note_date,
-    )
-
-
-def _filed(live: Sequence[Record], drafts: Sequence[Record]) -> tuple[list[Head], list[history.Address]]:
-    """A draft takes neither the place nor the address of a live review."""
-    heads = [record.head for record in live or drafts]
-    tags = history.tags(heads)
-    reviews = [
-        replace(record.head, tag=tag, standing="current" if is_current else "earlier")
-        for record, tag, is_current in zip(live or drafts, tags.own, history.are_current(heads), strict=True)
-    ]
-    if live and drafts:
-        taken = [*tags.shared, *(history.Address(review.paper_version, review.tag) for review in reviews)]
-        for record, tag in zip(drafts, history.tags([record.head for record in drafts], taken).own, strict=True):
-            reviews.append(replace(record.head, tag=tag, standing="waiting"))
-    return reviews, tags.shared
-
-
-def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
-    for pair in history.ties([record.head for record in records]):
-        one, other = sorted((records[place] for place in pair), key=lambda record: (record.file, record.line))
-        message = f"this review of {one.head.paper} differs from the one in {one.file}:{one.line}, and neither is newer"
-        hint = "Delete one, name another reviewer, or give the newer one a higher review_version or a later created_at."
-        yield error(message, hint, file=other.file, line=other.line, field="review_version")
-
-
-class _Keywords:
-    """Each written keyword after the editor's replacements."""
-
-    def __init__(self, project: Project) -> None:
-        self._aliases = project.editorial.aliases
-        self._known: dict[str, Term] = {}
-
-    def of(self, written: Iterable[Text]) -> tuple[Term, ...]:
-        distinct: dict[str, Term] = {}
-        for word in written:
-            if word.source not in self._known:
-                label = self._aliases.get(slug(word.source), word.source)
-                self._known[word.source] = Term(slug(label), label)
-            term = self._known[word.source]
-            distinct.setdefault(term.slug, term)
-        return tuple(distinct.values())
-
-
-def _without_rare_keyword_pages(papers: list[Paper], settings: Settings) -> list[Paper]:
-    if settings.min_keyword_reviews == 1:
-        return papers
-    uses = Counter(term.slug for paper in papers for term in paper.keywords)
-
-    def judged(term: Term) -> Term:
-        return replace(term, has_page=uses[term.slug] >= settings.min_keyword_reviews)
-
-    return [replace(paper, keywords=tuple(map(judged, paper.keywords))) for paper in papers]
-
-
-def _written_keywords(found: Survey) -> set[str]:
-    heads = [record.head for record in found.records]
-    written = {word.source for head in heads for word in head.keywords}
-    written.update(word.source for head in heads if head.details for word in head.details.keywords)
-    return set(map(slug, written))
 
 
 def _verdict_warnings(library: Library, settings: Settings) -> Iterator[Problem]:
@@ -210,3 +116,15 @@ def _may_be_outdated(library: Library, faulty: set[str]) -> Iterator[Problem]:
             shown = library.records[paper.current[0].content]
             message = f"this review of {paper.id} is shown as current, but a skipped one may be newer"
             yield Problem(Severity.WARNING, message, "Mend the skipped record.", shown.file, shown.line)
+
+
+def _unmatched_reviewers(papers: Iterable[Paper], settings: Settings) -> Iterator[Problem]:
+    if not settings.reviewers:
+        return
+    names = {review.reviewer.name for paper in papers for review in paper.reviews}
+    names |= {model for paper in papers for review in paper.reviews for _, model in review.models}
+    for rule in settings.reviewers:
+        if not any(map(rule.fits, names)):
+            message = f"no reviewer has this name{did_you_mean(rule.pattern, sorted(names))}"
+            hint = "Spell it as data/each-review.csv does."
+            yield Problem(Severity.NOTE, message, hint, FILE, field=f"reviewers.{rule.pattern}")

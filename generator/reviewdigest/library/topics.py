@@ -7,21 +7,36 @@ from functools import cache
 from importlib.resources import files
 
 from reviewdigest.model import one_line
+from reviewdigest.model.paper import Term
 from reviewdigest.project.settings import Settings, Topic
 from reviewdigest.slugs import topic_slug
+
+# arXiv has two names for each of these categories, and the second is the one that it prefers.
+_ALIASES = {
+    "cs.na": "math.na",
+    "cs.sy": "eess.sy",
+    "math.it": "cs.it",
+    "math.mp": "math-ph",
+    "stat.th": "math.st",
+    "q-fin.ec": "econ.gn",
+}
 
 
 def topics_of(
     categories: Sequence[str], venue: str, keyword_slugs: Sequence[str], settings: Settings
-) -> tuple[Topic, ...]:
+) -> tuple[Term, ...]:
     """The editor's come first. One of theirs with the name of a built-in topic takes its place."""
-    if not settings.shows("topics"):
+    if not (settings.shows("topics") and (categories or venue or settings.topics)):
         return ()
-    built_in = [topic for category in categories if (topic := _category(category))]
+    written = [category.lower() for category in categories]
+    aliases = {topic_slug(_ALIASES[code]): (topic_slug(code),) for code in written if code in _ALIASES}
+    codes = [_ALIASES.get(code.lower(), code) for code in categories]
+    built_in = [topic for code in codes if (topic := _category(code))]
     if venue := one_line(venue):
         built_in.append(Topic(topic_slug(venue), venue))
-    slugs, keywords = {topic.slug for topic in built_in}, set(keyword_slugs)
-    names = {name for category in categories for name in _names(category)}
+    both = [*codes, *written]
+    slugs, keywords = {*(topic.slug for topic in built_in), *map(topic_slug, both)}, set(keyword_slugs)
+    names = {name for category in both for name in _names(category)}
     topics = {
         topic.slug: topic
         for topic in settings.topics.values()
@@ -31,7 +46,10 @@ def topics_of(
     }
     for topic in built_in:
         topics.setdefault(topic.slug, topic)
-    return tuple(topics.values())
+    return tuple(
+        Term(topic.slug, topic.label, aliases=tuple(name for name in aliases.get(topic.slug, ()) if name not in topics))
+        for topic in topics.values()
+    )
 
 
 def _names(category: str) -> tuple[str, str, str]:

@@ -13,24 +13,63 @@ class Term(Value, frozen=True):
     slug: str
     label: str
     has_page: bool = True
+    aliases: tuple[str, ...] = ()  # other slugs that it goes by, whose addresses keep working
+
+
+class Note(Value, frozen=True):
+    """The editor's own words."""
+
+    text: Text
+    date: datetime | None = None
+    is_correction: bool = False
+    tags: tuple[str, ...] = ()  # of the versions of the review that it is about; none if it is about the paper
+
+
+class Withdrawal(Value, frozen=True):
+    """All that is left of one version of a withdrawn review."""
+
+    paper_version: int | None
+    tag: str
+    created: datetime | None
+    notice: Text
+
+
+class Spread(Value, frozen=True):
+    """Where a paper's overall scores lie, as shares of their scale. It orders lists, and is never shown."""
+
+    gap: float | None  # between the two farthest apart on one scale
+    level: float  # the mean place
 
 
 class Paper(Value, frozen=True):
     id: PaperId
     details: Details
     reviews: tuple[Head, ...]  # newest first
-    verdicts: tuple[str, ...]  # those that it is listed under
+    verdicts: tuple[str, ...]  # those that it is listed under, each by the name of the verdict meant
     created: datetime | None  # of its newest current review
     keywords: tuple[Term, ...] = ()
     topics: tuple[Term, ...] = ()
     forums: tuple[Head, ...] = ()  # records that hold replies, and no review
     shared_tags: tuple[tuple[int | None, str], ...] = ()  # version and tag of addresses that two reviews could claim
-    note: Text | None = None
-    note_date: datetime | None = None
+    notes: tuple[Note, ...] = ()  # oldest first
+    withdrawals: tuple[Withdrawal, ...] = ()  # newest first
+    silenced: tuple[str, ...] = ()  # the ids of what is taken down, to which no reply is published
+    verdict_aliases: tuple[str, ...] = ()  # its verdicts as they were written, where another is meant
+    review_keywords: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies it) slugs, by a review's tag
+    spread: Spread | None = None
+    is_split: bool = False
 
     @property
     def current(self) -> list[Head]:
-        return [review for review in self.reviews if review.standing == "current"]
+        """Its reviewers' current reviews. A meta-review counts as one only where it is all that there is."""
+        standing = [review for review in self.reviews if review.standing == "current"]
+        return [review for review in standing if review.role != "meta-review"] or standing
+
+    @property
+    def meta_reviews(self) -> list[Head]:
+        """The current ones, which stand with the decision."""
+        current = self.current
+        return [review for review in self.reviews if review.standing == "current" and review not in current]
 
     @property
     def is_draft(self) -> bool:
@@ -39,8 +78,17 @@ class Paper(Value, frozen=True):
     @property
     def updated(self) -> datetime | None:
         """When a reader who follows it last had something new to see."""
-        dates = [self.created, self.note_date]
-        for review in (*self.current, *self.forums):
-            dates += [review.last_reply, *(answer.date for answer in review.answers)]
-            dates.append(review.outcome.date if review.outcome else None)
+        dates = [self.created, *(note.date for note in self.notes)]
+        for review in (*self.reviews, *self.forums):
+            if review.standing == "current":
+                dates += [review.last_reply, *(answer.date for answer in review.answers)]
+                dates.append(review.outcome.date if review.outcome else None)
         return max(filter(None, dates), default=None)
+
+    @property
+    def note(self) -> Text | None:
+        return next((note.text for note in self.notes if not note.tags), None)
+
+    @property
+    def note_date(self) -> datetime | None:
+        return next((note.date for note in self.notes if not note.tags), None)

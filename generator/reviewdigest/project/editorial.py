@@ -17,7 +17,9 @@ from reviewdigest.text.parse.spans import without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT
 from reviewdigest.tomlfile.table import Table, count, switch, text
 
-RULING_KEYS = ("note", "note_date", "withdrawn", "hidden", "replies", "falsifier")
+RULING_KEYS = ("note", "note_date", "withdrawn", "hidden", "reviews", "notes", "replies", "falsifier")
+REVIEW_KEYS = ("hidden", "withdrawn")
+NOTE_KEYS = ("date", "text", "review", "correction")
 REPLY_KEYS = ("from", "date", "comment", "text", "review")
 OUTCOME_KEYS = ("outcome", "date", "url", "text", "review")
 OUTCOMES = ("refuted", "survived", "inconclusive")
@@ -44,15 +46,37 @@ class EditorOutcome(NamedTuple):
     origin: Problem
 
 
+class EditorNote(NamedTuple):
+    text: Text
+    date: datetime | None
+    is_correction: bool
+    review: str  # a review's tag; if it is empty, the note is about the paper
+    origin: Problem
+
+
+class ReviewRuling(NamedTuple):
+    """What the editor decided about one review."""
+
+    tag: str
+    hidden: bool
+    withdrawn: Text | None
+    origin: Problem
+
+
 class Rulings(NamedTuple):
     """What the editor decided about one paper."""
 
-    note: Text | None = None
-    note_date: datetime | None = None
+    notes: tuple[EditorNote, ...] = ()
+    reviews: tuple[ReviewRuling, ...] = ()
     withdrawn: Text | None = None
     hidden: bool = False
     replies: tuple[EditorReply, ...] = ()
     outcomes: tuple[EditorOutcome, ...] = ()
+
+    @property
+    def takes_down(self) -> bool:
+        """The paper, or one of its reviews."""
+        return bool(self.hidden or self.withdrawn or any(one.hidden or one.withdrawn for one in self.reviews))
 
 
 class Replacement(NamedTuple):
@@ -87,7 +111,7 @@ class Editorial:
         missing = [paper for paper in self.rulings if paper not in known]
         meant = nearest(missing, known)
         for paper in missing:
-            if self.rulings[paper].hidden or self.rulings[paper].withdrawn:
+            if self.rulings[paper].takes_down:
                 hint = "Check the id: if it is mistyped, the review that it should take down is still published."
             else:
                 hint = "Correct the id, or remove the entry."
@@ -152,17 +176,40 @@ def _aliases(replacements: dict[str, Replacement], problems: list[Problem]) -> d
 
 def _rulings(entry: Table) -> Rulings:
     entry.allow(RULING_KEYS)
-    withdrawn = entry.read("withdrawn", _reason)
     if "note_date" in entry.data:
         entry.require("note", '"The authors answered in v3."')
+    notes, when = list(map(_note, entry.repeated("notes"))), entry.read("note_date", _date)
+    if single := _prose(entry, "note"):
+        notes.insert(0, EditorNote(single, when, False, "", entry.origin("note")))
     return Rulings(
-        note=_prose(entry, "note"),
-        note_date=entry.read("note_date", _date),
-        withdrawn=Text(withdrawn, entry.field("withdrawn"), entry.file, "note") if withdrawn else None,
+        notes=tuple(filter(None, notes)),
+        reviews=tuple(_review_ruling(tag, table) for tag, table in entry.table("reviews").tables()),
+        withdrawn=_notice(entry),
         hidden=bool(entry.read("hidden", switch)),
         replies=tuple(filter(None, map(_reply, entry.repeated("replies")))),
         outcomes=tuple(filter(None, map(_outcome, entry.repeated("falsifier")))),
     )
+
+
+def _review_ruling(tag: str, table: Table) -> ReviewRuling:
+    table.allow(REVIEW_KEYS)
+    return ReviewRuling(one_line(tag), bool(table.read("hidden", switch)), _notice(table), table.origin())
+
+
+def _notice(table: Table) -> Text | None:
+    reason = table.read("withdrawn", _reason)
+    return Text(reason, table.field("withdrawn"), table.file, "note") if reason else None
+
+
+def _note(table: Table) -> EditorNote | None:
+    table.allow(NOTE_KEYS)
+    table.require("date", "2026-09-01")
+    table.require("text", '"The review misread Table 2, and we have corrected it."')
+    said, when = table.read("text", _filled), table.read("date", _date)
+    is_correction, review = bool(table.read("correction", switch)), table.read("review", _tag) or ""
+    if not (said and when):
+        return None
+    return EditorNote(Text(said, table.field("text"), table.file, "note"), when, is_correction, review, table.origin())
 
 
 def _reply(table: Table) -> EditorReply | None:
@@ -211,7 +258,8 @@ def _date(value: object) -> datetime:
 
 
 def _tag(value: object) -> str:
-    return one_line(text(value))
+    """One that happens to be all digits is easily typed without quotes."""
+    return str(value) if type(value) is int else one_line(text(value))
 
 
 def _outcome_name(value: object) -> str:

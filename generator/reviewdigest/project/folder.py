@@ -22,6 +22,7 @@ from reviewdigest.project.issues import EditorIssue, read_issues
 from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage, place_on_site, read_pages
 from reviewdigest.project.settings import Settings, load_settings
 from reviewdigest.request import Request
+from reviewdigest.theme.catalogue import ENGLISH, LOCALES, UNTRANSLATED, Catalogue
 from reviewdigest.theme.files import STATIC, TEMPLATES, own_files, static_files
 
 _LIBRARIES = ("babel", "jinja2", "markupsafe", "markdown_it", "msgspec", "orjson", "py_mini_racer", "pagefind_bin")
@@ -40,6 +41,7 @@ class RecordFile(NamedTuple):
 class Project:
     request: Request
     settings: Settings
+    catalogue: Catalogue
     editorial: Editorial
     records: dict[str, RecordFile]
     drafts: dict[str, RecordFile]
@@ -87,14 +89,18 @@ class ProjectReader:
         issues, issue_problems = read_issues(issue_files if settings.issues else {})
         problems += [*row_problems, *page_problems, *issue_problems, *_missing_pictures(settings, static)]
 
+        locales = {f"{LOCALES}/{name}": file for name, file in own_files(root, LOCALES).items()}
+        catalogue = _catalogue(settings.language, locales, problems)
+
         held = decisions, papers, page_files, issue_files, templates, static, images
         hashes = [{name: hash_of(data) for name, data in files.items()} for files in held]
         flags = request.drafts, request.keep_going, request.strict
-        key = hash_of_values(settings, list(records), list(drafts), hashes, fatal, problems, flags)
+        key = hash_of_values(settings, catalogue, list(records), list(drafts), hashes, fatal, problems, flags)
         key = hash_of(b"".join([key, *(file.hash for files in (records, drafts) for file in files.values())]))
         return Project(
             request=request,
             settings=settings,
+            catalogue=catalogue,
             editorial=editorial,
             records=records,
             drafts=drafts,
@@ -140,6 +146,16 @@ def _settings(request: Request, own: bytes | None, others: Mapping[str, bytes], 
     settings = load_settings(own, fatal, base_url=request.base_url, math=request.math, search=request.search)
     off = [name for file, data in others.items() for name in load_settings(data, fatal, file).omitted]
     return replace(settings, omitted=tuple(dict.fromkeys([*settings.omitted, *off])))
+
+
+def _catalogue(language: str, files: Mapping[str, Path], problems: list[Problem]) -> Catalogue:
+    own = {printable(name): file.read_bytes() for name, file in files.items() if name.lower().endswith(".po")}
+    if language == ENGLISH and not own:
+        return UNTRANSLATED
+    # Imported here, because an English site has no .po file to read.
+    from reviewdigest.project.locales import load_catalogue
+
+    return load_catalogue(language, own, problems)
 
 
 def _missing_pictures(settings: Settings, static: Collection[str]) -> Iterator[Problem]:

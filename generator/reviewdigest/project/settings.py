@@ -8,51 +8,17 @@ from urllib.parse import quote, urlsplit
 
 from reviewdigest.model import one_line
 from reviewdigest.problems import Problem, Unreadable, describe, did_you_mean
+from reviewdigest.project.reviewers import ReviewerRule, ScaleRule, read_reviewers, read_scales
 from reviewdigest.project.sections import SECTIONS
+from reviewdigest.project.verdicts import VERDICTS, WITHDRAWN, Verdict, built_in
 from reviewdigest.slugs import slug, topic_slug, verdict_slug
-from reviewdigest.tomlfile.table import Table, count, switch, text, texts
+from reviewdigest.theme.catalogue import ENGLISH
+from reviewdigest.tomlfile.table import Table, count, line, name, switch, text, texts
 from reviewdigest.translatable import translatable
 
 FILE = "reviewdigest.toml"
 MATH_MODES = ("build", "browser")
 SEARCH_SCOPES = ("brief", "standard", "all")
-NEUTRAL = "#5d6570"
-
-
-class Verdict(NamedTuple):
-    slug: str
-    label: str
-    meaning: str = ""
-    colour: str = NEUTRAL
-    symbol: str = "•"
-
-
-_VERDICTS = (
-    Verdict(
-        "accept",
-        translatable("Accept"),
-        translatable("The review finds that the paper supports its main claims."),
-        "#1d7347",
-        "✓",
-    ),
-    Verdict(
-        "conditional",
-        translatable("Conditional"),
-        translatable("The review finds that the main claims may hold, but only if the gaps that it names are closed."),
-        "#d49a14",
-        "◐",
-    ),
-    Verdict(
-        "reject",
-        translatable("Reject"),
-        translatable("The review finds that the paper does not support a central claim."),
-        "#b3261e",
-        "✕",
-    ),
-    Verdict("unverdicted", translatable("Unverdicted"), translatable("The review reached no verdict."), NEUTRAL, "?"),
-)
-# The fate of a paper and no judgement of it, so it is not among the verdicts that every site lists.
-_WITHDRAWN = Verdict("withdrawn", translatable("Withdrawn"), translatable("The paper was withdrawn."), NEUTRAL, "–")
 MACHINE_DESCRIPTION = translatable(
     "Machine reviews of arXiv papers: what each claims, whether it holds, and what would settle it."
 )
@@ -61,7 +27,7 @@ GENERAL_DESCRIPTION = translatable(
 )
 BUILT_IN_WORDING = {
     *(MACHINE_DESCRIPTION, GENERAL_DESCRIPTION),
-    *(words for verdict in (*_VERDICTS, _WITHDRAWN) for words in (verdict.label, verdict.meaning)),
+    *(words for verdict in (*VERDICTS, WITHDRAWN) for words in (verdict.label, verdict.meaning)),
 }
 _PREVIEW_FORMATS = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 
@@ -90,23 +56,31 @@ class Settings:
     logo: str = ""  # a path on the site
     site_id: str = ""  # names the feeds; if it is empty, the title does
     min_keyword_reviews: int = 1
+    language: str = ENGLISH
+    home: str = ""  # a file among the editor's pages
+    nav: tuple[str, ...] | None = None  # addresses from the site's root
+    scales: tuple[ScaleRule, ...] = ()
+    reviewers: tuple[ReviewerRule, ...] = ()
     topics: dict[str, Topic] = field(default_factory=dict)
     macros: dict[str, str] = field(default_factory=dict)
-    verdicts: dict[str, Verdict] = field(default_factory=lambda: {verdict.slug: verdict for verdict in _VERDICTS})
-    withdrawn: Verdict = _WITHDRAWN
+    verdicts: dict[str, Verdict] = field(default_factory=lambda: {verdict.slug: verdict for verdict in VERDICTS})
+    verdict_aliases: dict[str, str] = field(default_factory=dict)  # by slug, the name of the verdict meant
+    withdrawn: Verdict = WITHDRAWN
     omitted: tuple[str, ...] = ()
+
+    def meant(self, written: str) -> str:
+        """The name of the verdict that an alias stands for. Anything else is itself."""
+        return self.verdict_aliases.get(verdict_slug(written), written) if self.verdict_aliases else written
 
     def verdict(self, written: str) -> Verdict:
         """An unknown verdict is shown as written, in a neutral colour."""
-        name = verdict_slug(written)
-        if name in self.verdicts:
-            return self.verdicts[name]
-        return self.withdrawn if name == _WITHDRAWN.slug else Verdict(name, written)
+        meant = verdict_slug(self.meant(written))
+        return self.verdicts.get(meant) or (self.withdrawn if meant == WITHDRAWN.slug else Verdict(meant, written))
 
     def knows(self, written: str) -> bool:
         """Whether a verdict is built in or described in the settings."""
-        name = verdict_slug(written)
-        return name in self.verdicts or name == _WITHDRAWN.slug
+        meant = verdict_slug(self.meant(written))
+        return meant in self.verdicts or meant == WITHDRAWN.slug
 
     def shows(self, section: str) -> bool:
         return section not in self.omitted
@@ -115,7 +89,7 @@ class Settings:
 def load_settings(data: bytes | None, problems: list[Problem], file: str = FILE, **flags: Any) -> Settings:
     """The file's settings, if there is one, under any flags that were given. A faulty key keeps its default."""
     table = Table.load(data or b"", file, problems)
-    table.allow([*READERS, "macros", "verdicts", "sections", "topics"])
+    table.allow([*READERS, "macros", "verdicts", "sections", "topics", "scales", "reviewers"])
     sections = table.table("sections")
     sections.allow(SECTIONS)
     chosen = table.read_all(READERS) | {name: value for name, value in flags.items() if value is not None}
@@ -123,9 +97,10 @@ def load_settings(data: bytes | None, problems: list[Problem], file: str = FILE,
         chosen["base_url"] = f"https://{chosen['domain']}"
     settings = Settings(**chosen, omitted=tuple(name for name in SECTIONS if sections.read(name, switch) is False))
     return replace(
-        settings,
+        _with_verdicts(table.table("verdicts"), settings),
+        scales=read_scales(table.repeated("scales")),
+        reviewers=read_reviewers(table.table("reviewers")),
         macros=_macros(table.table("macros")),
-        verdicts=_verdicts(table.table("verdicts"), settings),
         topics=_topics(table.table("topics")),
     )
 
@@ -141,24 +116,14 @@ def base_url(value: object) -> str:
     return written.removesuffix(path) + quote(re.sub("/+", "/", path).rstrip("/"), safe="/%~@+")
 
 
-def _line(value: object) -> str:
-    return one_line(text(value))
-
-
-def _name(value: object) -> str:
-    if not (name := _line(value)):
-        raise Unreadable("this cannot be empty", "Write some text, or remove the line.")
-    return name
-
-
 def _domain(value: object) -> str:
-    if (domain := _line(value).lower()) and not re.fullmatch(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+", domain):
+    if (domain := line(value).lower()) and not re.fullmatch(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+", domain):
         raise Unreadable(f"expected a domain, found {describe(value)}", "Write it bare, as reviews.example.org.")
     return domain
 
 
 def _contact(value: object) -> str:
-    contact = _line(value).removeprefix("mailto:")
+    contact = line(value).removeprefix("mailto:")
     if re.fullmatch(r"[^\s@:/?]+@[^\s@:/?]+", contact):
         return f"mailto:{contact}"
     if contact and not re.fullmatch(r"https?://\S+", contact):
@@ -168,14 +133,14 @@ def _contact(value: object) -> str:
 
 
 def _colour(value: object) -> str:
-    if not re.fullmatch(r"#(?:[0-9a-f]{3}){1,2}", colour := _line(value).lower()):
+    if not re.fullmatch(r"#(?:[0-9a-f]{3}){1,2}", colour := line(value).lower()):
         raise Unreadable(f"expected a colour, found {describe(value)}", 'Write it in hexadecimal, as "#1f5592".')
     return colour if len(colour) == 7 else "#" + "".join(digit * 2 for digit in colour[1:])
 
 
 def _one_of(modes: tuple[str, ...]) -> Callable[[object], str]:
     def read(value: object) -> str:
-        if (mode := _line(value)) not in modes:
+        if (mode := line(value)) not in modes:
             hint = "Write " + " or ".join(f'"{name}"' for name in modes) + "."
             raise Unreadable(f'unknown mode "{mode}"{did_you_mean(mode, modes)}', hint)
         return mode
@@ -192,13 +157,13 @@ def _expansion(value: object) -> str:
 def _static_picture(value: object, formats: tuple[str, ...]) -> str:
     if not (written := text(value).strip()):
         return ""
-    name = re.sub(r"^(?:\.?/)?static/", "", written.replace("\\", "/"))
-    if ":" in name or any(not part or part.startswith(".") for part in name.split("/")):
+    file = re.sub(r"^(?:\.?/)?static/", "", written.replace("\\", "/"))
+    if ":" in file or any(not part or part.startswith(".") for part in file.split("/")):
         hint = 'Put the picture in static/, and name it as "static/picture.png".'
         raise Unreadable(f"expected a file in static/, found {describe(value)}", hint)
-    if not name.lower().endswith(formats):
+    if not file.lower().endswith(formats):
         raise Unreadable(f"expected a picture, found {describe(value)}", f"Use one of: {', '.join(formats)}.")
-    return f"static/{name}"
+    return f"static/{file}"
 
 
 def _image(value: object) -> str:
@@ -218,13 +183,35 @@ def _keyword_slugs(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(slug(keyword) for keyword in map(one_line, texts(value)) if keyword))
 
 
+def _verdict_slugs(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(verdict_slug(alias) for alias in map(one_line, texts(value)) if alias))
+
+
+def _addresses(value: object) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(address for address in map(one_line, texts(value)) if address))
+
+
+def _language(value: object) -> str:
+    """As HTML spells a tag: pt-BR."""
+    from babel import Locale, UnknownLocaleError, parse_locale  # here, since most sites never need it to start
+
+    try:
+        parts = parse_locale(line(value).replace("-", "_"))
+        Locale(parts[0])
+    except (ValueError, UnknownLocaleError):
+        hint = 'Write a tag such as "de", "zh", "ja" or "pt-BR".'
+        raise Unreadable(f"expected a language, found {describe(value)}", hint) from None
+    language, region, script = parts[:3]
+    return "-".join(filter(None, (language, script, region)))
+
+
 def _categories(value: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(category for category in map(one_line, texts(value)) if category))
 
 
 READERS: dict[str, Callable[[Any], Any]] = {
-    "title": _name,
-    "description": _line,
+    "title": name,
+    "description": line,
     "base_url": base_url,
     "domain": _domain,
     "contact": _contact,
@@ -236,19 +223,23 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "issues": switch,
     "image": _image,
     "logo": _logo,
-    "site_id": _line,
+    "site_id": line,
     "min_keyword_reviews": count,
+    "language": _language,
+    "home": line,
+    "nav": _addresses,
 }
 TOPIC_READERS: dict[str, Callable[[Any], Any]] = {
-    "label": _name,
+    "label": name,
     "keywords": _keyword_slugs,
     "categories": _categories,
 }
 VERDICT_READERS: dict[str, Callable[[Any], Any]] = {
-    "label": _name,
-    "meaning": _line,
+    "label": name,
+    "meaning": line,
     "colour": _colour,
-    "symbol": _name,
+    "symbol": name,
+    "aliases": _verdict_slugs,
 }
 
 
@@ -262,24 +253,35 @@ def _macros(table: Table) -> dict[str, str]:
     return macros
 
 
-def _verdicts(table: Table, defaults: Settings) -> dict[str, Verdict]:
-    verdicts = dict(defaults.verdicts)
-    for name, entry in table.tables():
+def _with_verdicts(table: Table, settings: Settings) -> Settings:
+    """A label counts as an alias too, unless it is the name of another verdict, or its alias."""
+    verdicts = dict(settings.verdicts)
+    aliases: dict[str, str] = {}
+    labels: dict[str, list[str]] = {}
+    described = {*verdicts, WITHDRAWN.slug, *map(verdict_slug, table.data)}
+    for written, entry in table.tables():
         entry.allow(list(VERDICT_READERS))
-        verdict = defaults.verdict(one_line(name))._replace(**entry.read_all(VERDICT_READERS))
+        verdict = built_in(meant := one_line(written))._replace(**entry.read_all(VERDICT_READERS))
+        verdict = verdict._replace(aliases=tuple(alias for alias in verdict.aliases if alias != verdict.slug))
         verdicts[verdict.slug] = verdict
-    return verdicts
+        meant = verdict.slug if verdict.slug in (*settings.verdicts, WITHDRAWN.slug) else meant
+        labels.setdefault(verdict_slug(verdict.label), []).append(meant)
+        for alias in verdict.aliases:
+            if alias in described or aliases.setdefault(alias, meant) != meant:
+                entry.report("aliases", "one of these already names another verdict", "Keep it under one verdict.")
+    own_labels = {label: meant[0] for label, meant in labels.items() if len(meant) == 1 and label not in described}
+    return replace(settings, verdicts=verdicts, verdict_aliases=own_labels | aliases)
 
 
 def _topics(table: Table) -> dict[str, Topic]:
     topics = {}
-    for name, entry in table.tables():
+    for written, entry in table.tables():
         entry.allow(list(TOPIC_READERS))
-        topic = Topic(topic_slug(name), one_line(name))._replace(**entry.read_all(TOPIC_READERS))
+        topic = Topic(topic_slug(written), one_line(written))._replace(**entry.read_all(TOPIC_READERS))
         if not topic.label:
-            table.report(name, "a topic needs a name", "Write it as [topics.dropout].")
+            table.report(written, "a topic needs a name", "Write it as [topics.dropout].")
         elif topic.slug in topics:
-            table.report(name, "another topic has the same address", "Join them, or rename one.")
+            table.report(written, "another topic has the same address", "Join them, or rename one.")
         else:
             topics[topic.slug] = topic
     return topics

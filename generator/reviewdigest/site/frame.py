@@ -1,6 +1,6 @@
 """What every page depends on. It holds no count, so that adding a review changes few pages."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,10 +8,10 @@ from reviewdigest import urls
 from reviewdigest.hashes import hash_of_values
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
-from reviewdigest.project.pages import EditorPage
+from reviewdigest.project.folder import Project
 from reviewdigest.project.settings import GENERAL_DESCRIPTION, Settings
 from reviewdigest.site.assets import CUSTOM_STYLES, STYLES
-from reviewdigest.theme.catalogue import UNTRANSLATED, Catalogue
+from reviewdigest.theme.catalogue import Catalogue
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,17 @@ class Frame:
         return hash_of_values(self)
 
 
-def frame_for(
-    settings: Settings,
-    papers: Sequence[Paper],
-    pages: Sequence[EditorPage],
-    templates: Mapping[str, bytes],
-    static: Collection[str],
-    verify_math: bool,
-) -> Frame:
+def frame_for(project: Project, papers: Sequence[Paper], verify_math: bool) -> Frame:
+    settings, pages, static = project.settings, project.pages, project.static
     heads = [review for paper in papers for review in paper.reviews]
     kinds, schemes = {head.reviewer.kind for head in heads}, {paper.id.scheme for paper in papers}
     if settings.description == Settings.description and (kinds != {"model"} or schemes != {"arxiv"}):
         settings = replace(settings, description=GENERAL_DESCRIPTION)
     return Frame(
         settings=settings,
-        catalogue=UNTRANSLATED,
+        catalogue=project.catalogue,
         pages=tuple((page.title, urls.editor_page(page.slug)) for page in pages if page.slug != "about"),
-        templates=dict(templates),
+        templates=project.templates,
         custom_styles=CUSTOM_STYLES in static,
         built_in_styles=STYLES not in static,
         verify_math=verify_math and settings.math == "browser",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from reviewdigest.encoding import SAVE_AS_UTF8
+from reviewdigest.model import one_line
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean, error
 from reviewdigest.tomlfile.source import KeyPath, Source
 
@@ -93,6 +94,16 @@ def text(value: object) -> str:
     return value
 
 
+def line(value: object) -> str:
+    return one_line(text(value))
+
+
+def name(value: object) -> str:
+    if not (written := line(value)):
+        raise Unreadable("this cannot be empty", "Write some text, or remove the line.")
+    return written
+
+
 def switch(value: object) -> bool:
     if not isinstance(value, bool):
         suggestion = did_you_mean(value, ("true", "false")) if isinstance(value, str) else ""
@@ -101,8 +112,10 @@ def switch(value: object) -> bool:
 
 
 def count(value: object) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,18}\s*", value):
+        value = int(value)
     if not isinstance(value, int) or isinstance(value, bool) or value < 1:
-        raise Unreadable(f"expected a whole number from 1 up, found {describe(value)}", "Write it without quotes.")
+        raise Unreadable(f"expected a whole number from 1 up, found {describe(value)}", "Write it in digits, as 3.")
     return min(value, _LARGEST_COUNT)
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeVar
 
 from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.paper import Paper, Term
-from reviewdigest.project.settings import Settings, Verdict
+from reviewdigest.project.settings import Settings
+from reviewdigest.project.verdicts import Verdict
 from reviewdigest.site.jobs import ListEntry
 from reviewdigest.slugs import verdict_slug
 

@@ -12,7 +12,8 @@ from reviewdigest.library import splits
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper, Term
 from reviewdigest.model.review import Head
-from reviewdigest.project.settings import Settings, Verdict
+from reviewdigest.project.settings import Settings
+from reviewdigest.project.verdicts import Verdict
 from reviewdigest.site.pages.authors import author_names
 from reviewdigest.site.pages.judgements import Judgement, judgements
 from reviewdigest.site.wording import Wording
@@ -75,7 +76,7 @@ class ReviewView:
 
     @property
     def is_split(self) -> bool:
-        return splits.roles_split(self.head)
+        return splits.roles_split(self.head, self._paper.settings)
 
     @property
     def outcome_label(self) -> str:
@@ -161,9 +162,9 @@ class PaperView:
         badges = [*filter(None, [self.decision]), *distinct.values()]
         return badges or [Badge.of(self.settings.verdict("unverdicted"))]
 
-    @cached_property
+    @property
     def is_split(self) -> bool:
-        return splits.is_split(self.paper)
+        return self.paper.is_split
 
     @cached_property
     def marks(self) -> list[Mark]:
