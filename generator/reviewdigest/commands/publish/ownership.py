@@ -14,12 +14,12 @@ from reviewdigest.problems import Failure, Problem, Severity, error
 _MAY_BE_THEIRS = (ROBOTS_FILE, ".nojekyll")
 
 
-class Merged(NamedTuple):
+class NextBranch(NamedTuple):
     files: dict[str, Blob]
     warnings: list[Problem]
 
 
-def merge(site: Path, branch: Branch, domain: str, store: bool) -> Merged:
+def merge(site: Path, branch: Branch, domain: str, store: bool) -> NextBranch:
     """The branch's files, less those that earlier builds wrote, plus the new site."""
     marker = (site / MARKER).read_bytes()
     ours = blobs_of(site, sorted(listed_in(marker)), store)
@@ -32,7 +32,7 @@ def merge(site: Path, branch: Branch, domain: str, store: bool) -> Merged:
     files = theirs | ours | {MARKER: blob_of(b"\n".join(lines), store)}
     if domain and DOMAIN_FILE not in files:  # GitHub forgets the domain if a push drops the file
         files[DOMAIN_FILE] = branch.files.get(DOMAIN_FILE) or blob_of(f"{domain}\n".encode(), store)
-    return Merged(files, _unclaimed(sorted(theirs.keys() - ours.keys()), branch))
+    return NextBranch(files, _unclaimed(sorted(theirs.keys() - ours.keys()), branch))
 
 
 def domain_in(data: bytes) -> str:

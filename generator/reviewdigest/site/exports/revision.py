@@ -1,16 +1,76 @@
-"""A paper's `revision`, by which `publish` knows that it was edited."""
+"""A paper's `revision`, by which `publish` knows that it was edited.
 
-from msgspec import msgpack
+It must outlast an upgrade. So it is a hash of published values under their names, without the empty ones, and
+without any wording of the site's own.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+from msgspec import Struct
 
 from reviewdigest.hashes import hash_of
-from reviewdigest.model.text import contents
-from reviewdigest.site.pages.view import PaperView
+from reviewdigest.model import Text
+from reviewdigest.model.paper import Paper
+from reviewdigest.model.review import Facts, Head, Passage, Review, Section
+
+_LENGTH = 16  # an earlier release wrote 12 digits, which hashed other things
+
+_OF_A_PAPER = ("details", "note", "note_date")
+_OF_A_REVIEW = (
+    *("tag", "role", "standing", "paper_version", "version", "created", "models", "credit"),
+    *("verdict", "confidence", "headline", "finding", "answers", "outcome"),
+)
+_NOT_THE_PAPERS_OWN = ("scale",)  # the settings and the venue's other papers settle it
 
 
-def revision(view: PaperView) -> str:
-    """Changes with the paper's own published content, and with nothing else on the site."""
-    paper = view.paper
-    reviews = [(head.content, head.answers, head.outcome) for head in (*paper.reviews, *paper.forums)]
-    keywords = tuple(keyword.label for keyword in paper.keywords)
-    own = contents((tuple(reviews), paper.details, keywords, paper.note, paper.note_date))
-    return hash_of(msgpack.encode(own)).hex()[:12]
+def revision(view: Any) -> str:
+    """Until the renderer passes the whole reviews to `paper_revision`."""
+    return revision_of({"reviews": [head.content.hex() for head in view.paper.reviews]})
+
+
+def paper_revision(paper: Paper, wholes: Mapping[bytes, Review]) -> str:
+    """`wholes` holds each review by the name of its content."""
+    values = {name: getattr(paper, name) for name in _OF_A_PAPER} | {
+        "keywords": [keyword.label for keyword in paper.keywords],
+        "reviews": [_review(head, wholes[head.content]) for head in paper.reviews],
+        "discussion": [reply for head in paper.forums for reply in wholes[head.content].replies],
+    }
+    return revision_of(values)
+
+
+def revision_of(values: Mapping[str, object]) -> str:
+    return hash_of(orjson.dumps(_filled(values), option=orjson.OPT_SORT_KEYS)).hex()[:_LENGTH]
+
+
+def is_comparable(written: object) -> bool:
+    """Whether a published revision was made by these rules."""
+    return isinstance(written, str) and len(written) == _LENGTH
+
+
+def _review(head: Head, whole: Review) -> dict[str, object]:
+    values = {name: getattr(head, name) for name in _OF_A_REVIEW}
+    values["reviewer"] = {"name": head.reviewer.name, "kind": head.reviewer.kind}
+    return values | {"sections": list(map(_section, whole.sections)), "replies": whole.replies}
+
+
+def _section(section: Section) -> dict[str, object]:
+    values: dict[str, object] = {"heading": section.heading}
+    for block in section.blocks:
+        if isinstance(block, Facts):
+            values[block.name] = {fact.name: fact.values for fact in block.items}
+        else:
+            values[block.name] = block.text if isinstance(block, Passage) else block.items
+    return values
+
+
+def _filled(value: Any) -> object:
+    """As plain data, without the fields that hold nothing."""
+    if isinstance(value, Text):
+        return value.source
+    if isinstance(value, Struct):
+        value = {name: getattr(value, name) for name in value.__struct_fields__ if name not in _NOT_THE_PAPERS_OWN}
+    if isinstance(value, Mapping):
+        return {name: plain for name, item in value.items() if (plain := _filled(item))}
+    return list(map(_filled, value)) if isinstance(value, list | tuple) else value
