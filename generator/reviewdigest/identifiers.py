@@ -40,7 +40,8 @@ _PORTABLE = re.compile(r"(?=.{1,80}$)[a-z0-9]+(?:-[a-z0-9]+)*")
 
 def parse_arxiv_id(text: str) -> tuple[str, int | None] | None:
     """The preferred form of the id and the version that it names, or None if this is no arXiv id."""
-    found = _SPELLING.fullmatch(text.strip())
+    text = text.strip()
+    found = _SPELLING.fullmatch(text) or _SPELLING.fullmatch(_doi(text).rstrip(".,;"))
     if not found:
         return None
     arxiv_id = found["new"] or f"{found['archive'].lower()}/{found['number']}"
@@ -82,9 +83,8 @@ def parse_paper_id(text: str) -> tuple[PaperId, int | None] | None:
     text = text.strip()
     if arxiv := parse_arxiv_id(text):
         return PaperId("arxiv", arxiv[0]), arxiv[1]
-    if doi := _DOI.fullmatch(text):
-        name = unquote(doi["name"]) if doi["site"] else doi["name"]
-        return PaperId("doi", name.lower()), None  # a DOI is the same in any letter case
+    if doi := _doi(text):
+        return PaperId("doi", doi), None
     if forum := _FORUM.fullmatch(text) or _BARE_FORUM.fullmatch(text):
         return PaperId("openreview", forum["forum"]), None
     if local := re.fullmatch(r"local:([^\s\x00-\x1f\x7f-\x9f,]{1,200})", text):
@@ -92,10 +92,27 @@ def parse_paper_id(text: str) -> tuple[PaperId, int | None] | None:
     return None
 
 
+def former_paper_id(text: str) -> PaperId | None:
+    """What earlier releases took this spelling for, if that was another paper. Its addresses must still lead on."""
+    text = text.strip()
+    if not (doi := _DOI.fullmatch(text)) or _SPELLING.fullmatch(text):
+        return None
+    former = PaperId("doi", (unquote(doi["name"]) if doi["site"] else doi["name"]).lower())
+    return None if parse_paper_id(text) == (former, None) else former
+
+
 def local_id(title: str) -> str:
     """For a paper that has only a title. Letter case, spacing, dashes and a final stop make no difference."""
     name = identity(title.strip().rstrip("."))
     return f"local:{_readable(name)}-{_short_hash(name)}"
+
+
+def _doi(text: str) -> str:
+    """Empty if this is no DOI. One is the same in any letter case, and whatever a link to it carries at its end."""
+    if not (doi := _DOI.fullmatch(text)):
+        return ""
+    name = unquote(re.sub(r"(?<=[^/])/?(?:[?#].*)?$", "", doi["name"], count=1)) if doi["site"] else doi["name"]
+    return name.lower()
 
 
 def _readable(text: str) -> str:

@@ -1,14 +1,14 @@
 """Several reviews of one paper: which are current, and what each is called for good."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from datetime import datetime
-from itertools import groupby, pairwise
+from itertools import chain, count, groupby, pairwise
 from typing import NamedTuple
 
 from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.review import Head
-from reviewdigest.records.tags import spare_tag
+from reviewdigest.records.tags import copy_tag, filing_hashes, spare_tag
 
 
 class Address(NamedTuple):
@@ -27,7 +27,12 @@ def age(head: Head) -> tuple[int, int, datetime]:
 
 
 def reviewer_key(head: Head) -> str:
-    return head.reviewer.name.casefold()
+    return head.signature or head.reviewer.name.casefold()
+
+
+def same_review(one: Head, other: Head) -> bool:
+    """Whether two reviews of a paper are versions of one: they share their id and reviewer, as it is or as it came."""
+    return one.id == other.id and not _names(one).isdisjoint(_names(other))
 
 
 def cannot_be_ordered(one: Head, other: Head) -> bool:
@@ -64,31 +69,56 @@ def are_current(newest_first: Sequence[Head]) -> list[bool]:
 
 
 def tags(newest_first: Sequence[Head], taken: Iterable[Address] = ()) -> Tags:
-    """Where two would collide the older keeps its tag, so that no published address moves.
+    """A tag that `add` stored counts first, so that no published address moves. Then the older review keeps its tag.
 
     Of two as old, either may have been published first. Then neither keeps it.
     """
-    used, found = set(taken), Tags([], [])
-    for _, group in groupby(reversed(newest_first), key=age):
-        heads = list(group)
-        wanted = [next(address for address in _addresses(head) if address not in used) for head in heads]
-        shared = [address for address, claims in Counter(wanted).items() if claims > 1]
-        found.shared.extend(shared)
-        used.update(shared)
-        for head in heads:
-            address = next(address for address in _addresses(head) if address not in used)
-            used.add(address)
-            found.own.append(address.tag)
-    found.own.reverse()
+    used, found = set(taken), Tags([""] * len(newest_first), [])
+
+    def claim(wishes: dict[int, Iterator[str]]) -> None:
+        for _, group in groupby(sorted(wishes, reverse=True), key=lambda place: age(newest_first[place])):
+            free = {place: _free(newest_first[place], wishes[place], used) for place in group}
+            first = {place: next(addresses, None) for place, addresses in free.items()}
+            shared = [address for address, claims in Counter(first.values()).items() if address and claims > 1]
+            found.shared.extend(shared)
+            used.update(shared)
+            for place, wanted in first.items():
+                if address := next(free[place], None) if wanted in used else wanted:
+                    used.add(address)
+                    found.own[place] = address.tag
+
+    filed = {place: head.filing for place, head in enumerate(newest_first) if head.filing}
+    own = {place: filing for place, filing in filed.items() if not filing.is_other_version}
+    for is_corrected in (False, True) if own else ():  # a copy holds the same tag as the record that it was made from
+        claim({place: iter([filing.tag]) for place, filing in own.items() if filing.is_corrected == is_corrected})
+    claim({place: _wishes(head) for place, head in enumerate(newest_first) if not found.own[place]})
     return found
 
 
-def _addresses(head: Head) -> Iterator[Address]:
+def free_tag(head: Head, taken: Set[Address]) -> str:
+    """The tag for a review that is being stored. One from another digest keeps the tag that it had there."""
+    kept = [head.filing.tag] if head.filing and not head.filing.is_other_version else []
+    return next(_free(head, chain(kept, _wishes(head)), taken)).tag
+
+
+def _free(head: Head, wishes: Iterable[str], used: Set[Address]) -> Iterator[Address]:
+    return (address for tag in wishes if (address := Address(head.paper_version, tag)) not in used)
+
+
+def _wishes(head: Head) -> Iterator[str]:
     """In order of preference."""
-    for tag in head.wanted_tags:
-        yield Address(head.paper_version, tag)
-    for attempt in range(1000):
-        yield Address(head.paper_version, spare_tag(head, attempt))
+    if not head.filing:
+        yield from head.wanted_tags
+    elif head.filing.is_other_version:
+        yield copy_tag(head, head.filing.tag)
+    yield from (spare_tag(head, attempt) for attempt in count())
+
+
+def _names(head: Head) -> set[str]:
+    """Hashes of its reviewer's name, and of the one that it had before a correction. A copy was never so named."""
+    filing = head.filing
+    was_renamed = filing and (filing.is_other_version or head.tag in ("", filing.tag))
+    return {filing_hashes(head)["reviewer"], *([filing.reviewer] if filing and was_renamed else [])}
 
 
 def _version(head: Head) -> int:

@@ -164,6 +164,15 @@ class Outcome(Value, frozen=True):
     text: Text | None
 
 
+class Filing(Value, frozen=True):
+    """What `add` wrote into a record, so that no correction moves its address."""
+
+    tag: str
+    reviewer: str  # a hash of the name that it came with
+    is_corrected: bool = False  # its reviewer, its date or a version has been changed since
+    is_other_version: bool = False  # a version has, so the tag is not its own
+
+
 class Head(Value, frozen=True):
     """A review without its sections and replies, which stay in the cache. It is all that lists know of one."""
 
@@ -185,6 +194,11 @@ class Head(Value, frozen=True):
     round: int | None = None  # where a format has rounds, the last one supersedes every reviewer of those before
     wanted_tags: tuple[str, ...] = ()  # in order of preference
     is_draft: bool = False
+    assumed_version: int | None = None  # of the paper, where a format says what naming none means
+    edited: datetime | None = None  # of a later version, when its writer made the edit
+    signature: str = ""  # the reviewer's name, where its letter case counts
+    filing: Filing | None = None
+    former_paper: PaperId | None = None  # what an earlier release took the id for, and so gave addresses
 
     # `Review.summarised` takes these from the sections and replies that are published.
     facts: dict[str, str] = {}

@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.folders import printable
-from reviewdigest.identifiers import parse_paper_id
+from reviewdigest.identifiers import former_paper_id, parse_paper_id
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem, Severity, Unreadable, error, errors, shortened, system_error
 from reviewdigest.records import five_role, foreign, plain
 from reviewdigest.records.chat import place_of_answer
 from reviewdigest.records.decode import decode, line_of
 from reviewdigest.records.fields import Fields
+from reviewdigest.records.imported import read_bookkeeping
 from reviewdigest.records.private import is_private, private_fields
 from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
 
@@ -56,8 +59,11 @@ def read_review(data: bytes) -> tuple[Review | None, list[Problem]]:
     review = plain.read(record) if foreign.is_plain(record.data) else five_role.read(record)
     if failed := errors(record.problems):
         return None, located(dict.fromkeys(failed), data)
+    head = read_bookkeeping(review.head, record)
+    if former := former_paper_id(_written_id(record.data)):
+        head = replace(head, former_paper=former)
     _report_unread(record)
-    return review, located(record.problems, data)
+    return replace(review, head=head), located(record.problems, data)
 
 
 def located(problems: Iterable[Problem], data: bytes) -> list[Problem]:
@@ -73,6 +79,11 @@ def readable_id(data: bytes) -> str:
     written = _WRITTEN_ID.search(data)
     parsed = written and parse_paper_id(written[1].decode(errors="replace").replace("\\/", "/"))
     return str(parsed[0]) if parsed else ""
+
+
+def _written_id(record: dict[str, Any]) -> str:
+    paper = record.get("paper")
+    return str(paper.get("id") if isinstance(paper, dict) else paper)
 
 
 def _refusal(data: dict[str, Any]) -> Problem | None:

@@ -22,6 +22,20 @@ def spare_tag(head: Head, attempt: int) -> str:
     return _hashed(head.reviewer.name.casefold(), head.id, _version(head), _date(head), attempt)
 
 
+def copy_tag(head: Head, copied: str) -> str:
+    """For a new version that began as a copy of the record with that tag."""
+    return _hashed(copied, head.paper_version, _version(head))
+
+
+def filing_hashes(head: Head) -> dict[str, str]:
+    """By these a record that was given a tag is told from a copy of it."""
+    return {
+        "reviewer": _hashed(head.reviewer.name.casefold()),
+        "date": _hashed(_date(head)),
+        "versions": _hashed(head.paper_version, _version(head)),
+    }
+
+
 def _hashed(*values: object) -> str:
     return hash_of_values(*values).hex()[:8]
 

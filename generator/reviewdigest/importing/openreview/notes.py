@@ -1,6 +1,8 @@
 """OpenReview's notes, from either API and any wrapper, reduced to what the public can see."""
 
+import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -8,10 +10,10 @@ from typing import Any
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
-from reviewdigest.records.foreign import is_note, notes_in
+from reviewdigest.records.imported import LATEST_MOMENT
 from reviewdigest.records.window import MOST_LEVELS
 
-_LATEST_DATE = 10**14  # milliseconds; a later one is no date
+_NOTE_KEY = re.compile(r'(?<!\\)"(forum|invitation|content|signatures)s?"\s*:')
 
 
 class Kind(Enum):
@@ -82,6 +84,31 @@ class Forum:
         return public
 
 
+def looks_like_export(start: bytes) -> bool:
+    """Whether a file that starts so holds OpenReview notes. It is for files too large to be read as records."""
+    keys = set(_NOTE_KEY.findall(start.decode(json.detect_encoding(start), "ignore")))
+    return "forum" in keys and len(keys) > 2
+
+
+def is_note(value: dict[str, Any]) -> bool:
+    return {"id", "forum", "content"} <= value.keys() and ("invitation" in value or "invitations" in value)
+
+
+def notes_in(wrapper: object) -> Iterator[dict[str, Any]]:
+    """The OpenReview notes at any depth, without old copies (`revisions`) or unblinded ones (`original`)."""
+    waiting = [wrapper]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list):
+            waiting += reversed(value)
+        elif isinstance(value, dict):
+            skipped = ["revisions", "original"]
+            if is_note(value):
+                yield value
+                skipped.append("content")
+            waiting += [item for key, item in reversed(value.items()) if key not in skipped]
+
+
 def gather(wrapper: object, file: str, forums: dict[str, Forum]) -> int:
     """Adds the wrapper's notes to their forums, and counts them. Of two copies of a note, the later one stays."""
     count = 0
@@ -141,9 +168,9 @@ def _first(value: object) -> str:
 def _moment(value: object) -> int:
     """OpenReview gives milliseconds, but a tool that saved the notes may have written seconds or a date."""
     if isinstance(value, int | float) and value > 0:
-        return int(value * 1000 if value < _LATEST_DATE / 1000 else value) if value < _LATEST_DATE else 0
+        return int(value * 1000 if value < LATEST_MOMENT / 1000 else value) if value < LATEST_MOMENT else 0
     try:
-        return min(round(parse_date(value).timestamp() * 1000), _LATEST_DATE) if value else 0
+        return min(round(parse_date(value).timestamp() * 1000), LATEST_MOMENT) if value else 0
     except Unreadable:
         return 0
 
