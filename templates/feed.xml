@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
-<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="en">
+<feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ language.tag }}">
   <id>{{ path | feed_id }}</id>
-  <title>{{ site.title }}{{ ": " ~ subject if subject }}</title>
+  <title>{% if subject %}{{ _("%(site)s: %(subject)s", site=site.title, subject=subject) }}{% else %}{{ site.title }}{% endif %}</title>
   <subtitle>{{ site.description }}</subtitle>
   <updated>{{ updated | timestamp }}</updated>
   <author><name>{{ site.title }}</name></author>
@@ -23,7 +23,7 @@
     <category term="{{ badge.slug }}" label="{{ badge.label }}"/>
     {% endfor %}
     <summary>{{ paper.description }}</summary>
-    <content type="html">{{ blurb(paper) | forceescape }}</content>
+    <content type="html">{% filter forceescape %}<div lang="{{ language.tag }}" dir="{{ language.direction }}">{{ blurb(paper) }}</div>{% endfilter %}</content>
   </entry>
   {% endfor %}
   {% endblock %}

@@ -1,4 +1,5 @@
 {% extends "feed.xml" %}
+{% set subject = _("Issues") %}
 {% block entries %}
 {% from "components/blurb.html" import issue_body, issue_title %}
 {% for issue, papers in issues %}
@@ -7,7 +8,7 @@
   <id>{{ urls.issue(issue.week) | feed_id }}</id>
   <title>{{ issue_title(issue) }}</title>
   <updated>{{ issue.updated | timestamp }}</updated>
-  <content type="html">{{ issue_body(issue, papers) | forceescape }}</content>
+  <content type="html">{% filter forceescape %}<div lang="{{ language.tag }}" dir="{{ language.direction }}">{{ issue_body(issue, papers) }}</div>{% endfilter %}</content>
 </entry>
 {% endfor %}
 {% endblock %}

@@ -17,7 +17,7 @@ from reviewdigest.model.review import Facts, Head, Passage, Review, Section
 
 _LENGTH = 16  # an earlier release wrote 12 digits, which hashed other things
 
-_OF_A_PAPER = ("details", "note", "note_date")
+_OF_A_PAPER = ("details", "notes", "withdrawals")
 _OF_A_REVIEW = (
     *("tag", "role", "standing", "paper_version", "version", "created", "models", "credit"),
     *("verdict", "confidence", "headline", "finding", "answers", "outcome"),

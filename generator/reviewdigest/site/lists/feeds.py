@@ -27,12 +27,8 @@ def issue_feed(issues: Sequence[tuple[Issue, list[Paper]]]) -> PageJob:
     """There is no clock, so the newest week is taken to be over only once the editor has written its file."""
     closed = issues if issues[0][0].is_edited else issues[1:]
     shown = [(issue, papers[:_PAPERS_IN_AN_ENTRY]) for issue, papers in closed[:_ISSUES_IN_THE_FEED]]
-    context = {
-        "page": urls.ISSUES,
-        "subject": "Issues",
-        "issues": shown,
-        "updated": shown[0][0].updated if shown else None,
-    }
+    updated = max((issue.updated for issue, _ in shown), default=None)
+    context = {"page": urls.ISSUES, "issues": shown, "updated": updated}
     return PageJob(urls.ISSUE_FEED, "issue_feed.xml", context)
 
 
@@ -41,8 +37,8 @@ def sitemaps(papers: Iterable[Paper], pages: Iterable[str]) -> Iterator[PageJob]
     for paper in sorted((paper for paper in papers if not paper.is_draft), key=lambda paper: str(paper.id)):
         changed, current = paper.updated.date().isoformat() if paper.updated else "", paper.current
         addresses.append((urls.paper(paper.id), changed))
-        if len(current) > 1:
-            addresses += [(urls.review(paper.id, review.paper_version, review.tag), changed) for review in current]
+        for review in (*(current if len(current) > 1 else ()), *paper.meta_reviews):
+            addresses.append((urls.review(paper.id, review.paper_version, review.tag), changed))
     addresses += [(path, "") for path in pages]
     parts = [part for _, part in paginated(urls.SITEMAP, addresses, SITEMAP_LENGTH)]
     if len(parts) == 1:

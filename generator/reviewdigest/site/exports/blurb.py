@@ -1,0 +1,99 @@
+"""A paper in lines of plain text. The feeds, the mail and the Markdown issue all show these."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from reviewdigest.model.paper import Note
+from reviewdigest.site.pages.view import PaperView, ReviewView
+
+
+class Line(NamedTuple):
+    label: str  # with its colon; empty for small print
+    text: str
+
+
+def blurb_heading(paper: PaperView) -> str:
+    """A claim has the verdict before it. A mere title needs none, and the lines give it."""
+    return paper.page_title if paper.claim else paper.plain_headline
+
+
+def blurb_lines(paper: PaperView, has_heading: bool = False) -> list[Line]:
+    """With `has_heading`, what `blurb_heading` says is not said again."""
+    gettext, lines = paper.language.gettext, _lines(paper, has_heading)
+    return [Line(label and gettext("%(label)s:", label=label), text) for label, text in lines if text]
+
+
+def _lines(paper: PaperView, has_heading: bool) -> Iterator[Line]:
+    gettext = paper.language.gettext
+    if paper.claim and not has_heading:
+        yield Line(gettext("The paper claims"), paper.plain_headline)
+    if paper.decision:
+        yield Line(gettext("The venue’s decision"), paper.details.decision)
+    is_in_heading = bool(has_heading and paper.claim and not (paper.is_panel or paper.decision))
+    for review in paper.current:
+        yield from _review(review, paper, is_in_heading)
+    yield from _notes(paper)
+    yield Line("", _dotted(mark.label for mark in paper.marks if mark.kind != "corrected"))
+    title = paper.plain_title if paper.claim or not has_heading else ""
+    yield Line("", _dotted([title, paper.writer.plain(paper.short_authors), paper.lead.label]))
+    yield Line("", _byline(paper))
+
+
+def _review(review: ReviewView, paper: PaperView, is_in_heading: bool) -> Iterator[Line]:
+    language, prose, head = paper.language, paper.writer.plain_prose, review.head
+    gettext = language.gettext
+    verdict = review.badge.label if head.verdict or not (head.score or paper.decision) else ""
+    said = [one for one in (verdict, _score(review, paper)) if not (is_in_heading and one == review.badge.label)]
+    judged = _dotted([*said, head.confidence and gettext("Confidence: %(confidence)s", confidence=head.confidence)])
+    if paper.is_panel:
+        yield Line(review.name, judged or review.badge.label)
+    else:
+        yield Line(gettext("Verdict") if verdict and not is_in_heading else "", judged)
+    yield Line(gettext("The review finds"), prose(head.finding))
+    for answer in head.answers:
+        when = language.day(answer.date) if answer.date else ""
+        yield Line(gettext("Reply from %(author)s, %(date)s", author=answer.author, date=when), prose(answer.text))
+    if outcome := review.outcome:
+        when = language.day(outcome.date) if outcome.date else ""
+        yield Line(review.outcome_label, _dotted([when, prose(outcome.text)]))
+
+
+def _score(review: ReviewView, paper: PaperView) -> str:
+    score = review.head.score
+    return f"{score.name} {score.figure}" if score else ""
+
+
+def _notes(paper: PaperView) -> Iterator[Line]:
+    """A note on a superseded review is left out with that review."""
+    standing = {review.tag: review for review in paper.reviews if review.is_current}
+    for note in paper.paper.notes:
+        about = next((standing[tag] for tag in note.tags if tag in standing), None)
+        if about or not note.tags:
+            name = about.name if about and len(standing) > 1 else ""
+            yield Line(_note_label(note, name, paper), paper.writer.plain_prose(note.text))
+
+
+def _note_label(note: Note, reviewer: str, paper: PaperView) -> str:
+    gettext = paper.language.gettext
+    if reviewer and note.is_correction:
+        label = gettext("Correction to the review by %(reviewer)s", reviewer=reviewer)
+    elif reviewer:
+        label = gettext("Editor’s note on the review by %(reviewer)s", reviewer=reviewer)
+    else:
+        label = gettext("Correction") if note.is_correction else gettext("Editor’s note")
+    return _dotted([label, paper.language.day(note.date) if note.date else ""])
+
+
+def _byline(paper: PaperView) -> str:
+    gettext, lead = paper.language.gettext, paper.lead
+    if paper.is_panel or not lead.authors:
+        who = paper.noun
+    elif lead.is_machine:
+        who = gettext("Machine review by %(reviewer)s", reviewer=lead.authors)
+    else:
+        who = gettext("Review by %(reviewer)s", reviewer=lead.authors)
+    return _dotted([who, gettext("Not peer review") if all(review.is_machine for review in paper.current) else ""])
+
+
+def _dotted(parts: Iterable[str]) -> str:
+    return " · ".join(filter(None, parts))
