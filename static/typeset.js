@@ -210,6 +210,15 @@ globalThis.reviewdigestTypeset = (() => {
     return `<span class="math-box${display ? " math-display" : ""}" tabindex="0"${style}>${html}</span>`;
   }
 
+  // The stylesheet cannot read a colour that it overrides, so each is repeated in a property. It keeps the hue.
+  const PROPERTIES = { "": "--math-ink", "background-": "--math-fill", "border-": "--math-frame" };
+  const COLOUR = /\b(background-|border-|)color:(?!transparent)([#\w]+)/g;
+  function withNamedColours(html) {
+    if (!html.includes("color:")) return html;
+    return html.replace(/ style="[^"]*"/g, (style) =>
+      style.replace(COLOUR, (declaration, part, colour) => `${declaration};${PROPERTIES[part]}:${colour}`));
+  }
+
   // A smashed part has no height, so its box would cut it off. It keeps its height instead.
   function unsmash(context) {
     if (context.future().text === "[") context.consumeArg(["]"]);
@@ -230,9 +239,12 @@ globalThis.reviewdigestTypeset = (() => {
       maxSize: 10,
       maxExpand: expansions(tex),
     });
-    // HTML needs neither MathML's namespace nor a style's last semicolon, which come to over 1 KB a review.
-    const html = tree.toMarkup().replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "").replaceAll('em;"', 'em"');
+    // MathML's namespace, a style's last semicolon and a class that has no style come to 1.5 KB a review.
+    const html = tree.toMarkup()
+      .replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+      .replaceAll('em;"', 'em"')
+      .replaceAll(' mtight"', '"');
     if (html.length > MOST_HTML) throw new Error("It is too large");
-    return boxed(html, tree, tex, display);
+    return boxed(withNamedColours(html), tree, tex, display);
   };
 })();

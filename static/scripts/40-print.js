@@ -10,9 +10,9 @@
       if (widest) box.style.setProperty("--ems", inEms(widest, box.querySelector(".katex")));
     }
     for (const table of document.querySelectorAll(".prose table")) {
-      table.classList.add("measured");
+      table.classList.add("at-narrowest");
       table.style.setProperty("--ems", inEms(table.scrollWidth, table));
-      table.classList.remove("measured");
+      table.classList.remove("at-narrowest");
     }
   }
 

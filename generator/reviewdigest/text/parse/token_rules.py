@@ -1,12 +1,19 @@
 """Rules that need a block's surroundings, and so run on its tokens."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
+from reviewdigest.text.math.formula import Formula
+from reviewdigest.text.parse.spans import MARK, Code
+from reviewdigest.text.writing import UNSPACED
+
+_UNBREAKABLE = re.compile(rf"[^ *{UNSPACED}]{{1,40}}")
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_LETTER_WIDTH, _GAP, _FITS_ANY_PAPER = 0.56, 1.2, 40  # in ems
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 
@@ -32,6 +39,38 @@ def breaks_in_cells(state: StateCore) -> None:
     for opener, cell in pairwise(state.tokens):
         if opener.type in ("td_open", "th_open") and cell.children and _BREAK.search(cell.content):
             cell.children = [part for child in cell.children for part in _broken(child)]
+
+
+def widths_of_tables(state: StateCore) -> None:
+    """Paper cannot scroll, so its styles shrink a table by this estimate, unless a script has measured it."""
+    if "|" not in state.src:
+        return
+    table = None
+    rows: list[list[str]] = []
+    for token in state.tokens:
+        if token.type == "table_open":
+            table, rows = token, []
+        elif table is None:
+            continue
+        elif token.type == "tr_open":
+            rows.append([])
+        elif token.type == "inline":
+            rows[-1].append(token.content)
+        elif token.type == "table_close":
+            ems = sum(_narrowest(" ".join(column), state.env["spans"]) for column in zip(*rows, strict=False))
+            if ems > _FITS_ANY_PAPER:
+                table.attrs["style"] = f"--ems:{ems:.0f}"
+            table = None
+
+
+def _narrowest(column: str, spans: Sequence[Formula | Code]) -> float:
+    """In ems: its longest word, and the gap after it. A command counts as one letter."""
+    column = MARK.sub(lambda mark: _COMMAND.sub("x", _source(spans[int(mark[1])])), column)
+    return _LETTER_WIDTH * max(map(len, _UNBREAKABLE.findall(column)), default=0) + _GAP
+
+
+def _source(span: Formula | Code) -> str:
+    return span.tex if isinstance(span, Formula) else span.text
 
 
 def _broken(token: Token) -> Iterator[Token]:
