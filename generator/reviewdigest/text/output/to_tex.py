@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from markdown_it.token import Token
 
@@ -71,13 +72,30 @@ _CHARACTER = re.compile(r"[^\W_][\u0300-\u036f\u20d0-\u20ff]+|[^A-Za-z0-9 .,:]")
 # A Greek word is no formula.
 _FOREIGN_WORD = re.compile(r"[\u0370-\u03ff\u1f00-\u1fff]{4,}")
 _SCRIPT_RUN = re.compile(r"(\\textsu(?:per|b)script\{)[^{}]*\}(?:\1[^{}]*\})+")
+# Not an apostrophe that stands for something left out, as in the '90s.
+_OPENING_QUOTE = re.compile(r"""(?<=[\s(\[{/–—-])(?!'\d\ds?\b(?!'))["']+(?=[^\s.,;:)\]])""")
+_TURNED = str.maketrans("\"'", "“‘")
 _UNSET = re.compile("\x02[^\x03]*\x03(?:[ ,.]*\x02[^\x03]*\x03)*")
 
 
+@lru_cache(maxsize=256)  # each review of a paper cites the same title and authors
 def to_tex(source: str, form: Form, macros: Macros = ()) -> str:
     """A formula keeps its TeX if pdflatex is sure to accept it. Otherwise its plain form stands in."""
     blocks = (token.children or [token] for token in Prose(source, form).tokens)
-    return one_line(" ".join("".join(_tex(token, macros) for token in block) for block in blocks))
+    return one_line(" ".join("".join(_tex(token, macros) for token in _with_opening_quotes(block)) for block in blocks))
+
+
+def _with_opening_quotes(tokens: Sequence[Token]) -> Iterator[Token]:
+    """TeX sets every straight quotation mark as a closing one."""
+    before = " "
+    for number, token in enumerate(tokens):
+        if token.type == "text" and token.content:
+            after = "x" if number + 1 < len(tokens) else " "
+            turned = _OPENING_QUOTE.sub(lambda found: found[0].translate(_TURNED), before + token.content + after)
+            token, before = token.copy(content=turned[1:-1]), token.content[-1]
+        elif token.type != "text" and not token.nesting:
+            before = " " if token.tag == "br" else "x"
+        yield token
 
 
 def _tex(token: Token, macros: Macros) -> str:
