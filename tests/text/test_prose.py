@@ -56,8 +56,8 @@ ordinary = st.lists(st.sampled_from(["a", "www.a.org", "http", "://", "](", "--"
 def shown(source):
     html = Prose(source, Form.BLOCKS).html().replace("\n", "")
     html = re.sub("\x021.(.*?)\x03", r"⟪\1⟫", re.sub("\x020.(.*?)\x03", r"⟦\1⟧", html))
-    html = re.sub(r'<sup><span class="mark">\^</span>(.*?)</sup>', r"⌈\1⌉", html)
-    html = re.sub(r'<sub><span class="mark">_</span>(.*?)</sub>', r"⌊\1⌋", html)
+    html = re.sub(r'<sup><span class="typed">\^</span>(.*?)</sup>', r"⌈\1⌉", html)
+    html = re.sub(r'<sub><span class="typed">_</span>(.*?)</sub>', r"⌊\1⌋", html)
     return html[3:-4] if re.fullmatch("<p>(?:(?!<p>).)*</p>", html) else html
 
 

@@ -1,7 +1,8 @@
 """The template filters that turn a Text into HTML or plain text, and that note its formulas and repairs."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -14,10 +15,13 @@ from reviewdigest.text.math.katex import Typeset
 from reviewdigest.text.output.to_markdown import to_markdown
 from reviewdigest.text.output.to_tex import to_tex
 from reviewdigest.text.prose import Prose, is_bare
+from reviewdigest.text.remarks import Remark
+from reviewdigest.text.writing import Writing
 from reviewdigest.theme.templates import ROOT
 
 Written = Text | str | None  # a string is a copy, such as a keyword on an index, and is not reported
 
+_DEFINE = "Define the command under [macros] in reviewdigest.toml, or mend the TeX."
 _FORMS = {
     ("arxiv", Form.BLOCKS): Form.ARXIV_BLOCKS,
     ("arxiv", Form.LINE): Form.ARXIV_LINE,
@@ -26,64 +30,82 @@ _FORMS = {
 }
 
 
+class _Notable(NamedTuple):
+    formulas: Sequence[Formula]
+    remarks: Sequence[Remark]
+
+
+# A text is shown on several of its paper's pages, and then indexed. This holds more texts than most papers have.
+_parsed = lru_cache(maxsize=512)(Prose)
+
+
 class Sheet:
-    """The texts that went into one job's output, each parsed once."""
+    """The formulas and remarks of the texts that went into one job's output."""
 
     def __init__(self) -> None:
-        self._parsed: dict[tuple[str, Form], Prose] = {}
-        self._notable: dict[Text, Prose] = {}
+        self._formulas: list[Formula] = []
+        self._notable: dict[Text, _Notable] = {}
 
     def prose(self, written: Written, form: Form) -> Prose:
-        source, form = _source(written), _form(written, form)
-        prose = self._parsed.get((source, form))
-        if prose is None:
-            prose = self._parsed[source, form] = Prose(source, form)
+        prose = _parsed(_source(written), _form(written, form))
+        self._formulas += prose.formulas
         if (prose.formulas or prose.remarks) and isinstance(written, Text):
-            self._notable.setdefault(written, prose)
+            self._notable.setdefault(written, _Notable(prose.formulas, prose.remarks))
         return prose
 
-    def formulas(self) -> Iterator[Formula]:
-        return (formula for prose in self._parsed.values() for formula in prose.formulas)
+    def formulas(self) -> list[Formula]:
+        return self._formulas
 
     def problems(self, typeset: Mapping[Formula, Typeset]) -> Iterator[tuple[Text, Problem]]:
-        for text, prose in self._notable.items():
-            for remark in prose.remarks:
+        for text, notable in self._notable.items():
+            for remark in notable.remarks:
                 yield text, Problem(remark.severity, remark.message, remark.hint, text.file, field=text.field)
-            for formula in dict.fromkeys(prose.formulas) if typeset else ():
+            for formula in dict.fromkeys(notable.formulas) if typeset else ():
                 if (result := typeset.get(formula)) and result.fault:
                     message = f"the formula {shortened(formula.source())} is shown as source: {result.fault}"
-                    hint = "Mend the TeX, or define a missing command under [macros] in reviewdigest.toml."
-                    yield text, Problem(Severity.WARNING, message, hint, text.file, field=text.field)
+                    is_undefined = result.fault.startswith("Undefined control sequence")
+                    hint = _DEFINE if is_undefined else "Mend the TeX in the record."
+                    yield (
+                        text,
+                        Problem(Severity.WARNING, message, hint, text.file, field=text.field, cause=result.fault),
+                    )
 
 
 class Writer:
-    def __init__(self, macros: Mapping[str, str]) -> None:
+    def __init__(self, macros: Mapping[str, str], language: str = "en", direction: str = "ltr") -> None:
         self._macros = tuple(macros.items())
+        self._site = Writing(language, direction)
+        self._is_latin = direction == "ltr" and not self._site.is_cjk  # so that a bare text needs no attributes
         self.sheet = Sheet()
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         filters = self.prose, self.line, self.label, self.document, self.plain, self.plain_prose, self.is_longer_than
-        return {function.__name__: function for function in (*filters, self.anchor)}
+        return {function.__name__: function for function in (*filters, self.anchor, self.writing)}
 
     def prose(self, text: Written, top_heading: int = 3, most: int | None = None) -> Markup:
         """With `most`, only the whole paragraphs that reach so many characters."""
-        if bare := _bare(text):
+        if self._is_latin and (bare := _bare(text)):
             return Markup(f'<div class="prose"><p>{bare}</p></div>')
-        return Markup(f'<div class="prose">{self._html(text, Form.BLOCKS, top_heading, most)}</div>')
+        return self._blocks("prose", text, Form.BLOCKS, top_heading, most)
 
     def line(self, text: Written) -> Markup:
-        return Markup(_bare(text) or self.sheet.prose(text, Form.LINE).html())
+        return Markup((self._is_latin and _bare(text)) or self._line(text, Form.LINE))
 
     def label(self, text: Written) -> Markup:
-        return Markup(_bare(text) or self.sheet.prose(text, Form.LABEL).html())
+        return Markup((self._is_latin and _bare(text)) or self._line(text, Form.LABEL))
 
     def document(self, text: Written, top_heading: int = 2) -> Markup:
-        return Markup(f'<div class="prose document">{self._html(text, Form.DOCUMENT, top_heading)}</div>')
+        return self._blocks("prose document", text, Form.DOCUMENT, top_heading)
 
     def letter(self, text: Written, root: str) -> Markup:
         """A document with its formulas in plain form, and with links that work from anywhere."""
-        html = self.sheet.prose(text, Form.DOCUMENT).plain_html(self._macros, 2)
-        return Markup(with_links_from(root, html, _file(text)))
+        prose = self.sheet.prose(text, Form.DOCUMENT)
+        html = with_links_from(root, prose.plain_html(self._macros, 2), _file(text))
+        return Markup(f"<div{attributes}>{html}</div>" if (attributes := prose.attributes(self._site)) else html)
+
+    def writing(self, text: Written) -> Markup:
+        """The `dir` and `lang` attributes, if any, for an element that holds the plain form of a text."""
+        return Markup(self._site.attributes_for(_source(text)))
 
     def letter_markdown(self, text: Text, root: str) -> str:
         tokens = Prose(text.source, Form.DOCUMENT).tokens
@@ -117,9 +139,17 @@ class Writer:
     def formulas(self, text: Written) -> list[str]:
         return [] if _bare(text) else [formula.tex for formula in self.sheet.prose(text, Form.BLOCKS).formulas]
 
-    def _html(self, text: Written, form: Form, top_heading: int, most: int | None = None) -> str:
-        html = self.sheet.prose(text, form).html(top_heading, most)
-        return with_links_from(ROOT, html, _file(text)) if _form(text, form) in BY_THE_EDITOR else html
+    def _blocks(self, classes: str, text: Written, form: Form, top_heading: int, most: int | None = None) -> Markup:
+        prose = self.sheet.prose(text, form)
+        html = prose.html(top_heading, most)
+        if _form(text, form) in BY_THE_EDITOR:
+            html = with_links_from(ROOT, html, _file(text))
+        return Markup(f'<div class="{classes}"{prose.attributes(self._site)}>{html}</div>')
+
+    def _line(self, text: Written, form: Form) -> str:
+        prose = self.sheet.prose(text, form)
+        attributes = prose.attributes(self._site)
+        return f"<span{attributes}>{prose.html()}</span>" if attributes else prose.html()
 
 
 def _source(text: Written) -> str:

@@ -7,20 +7,21 @@ from html import escape
 
 from markdown_it.token import Token
 
-from reviewdigest.model import one_line
 from reviewdigest.text.form import BY_THE_EDITOR, FROM_ARXIV, ONE_LINE, Form
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.plain_math import Macros
 from reviewdigest.text.output.scripts import flat_script
 from reviewdigest.text.output.to_html import FOR_PAGES, Style, to_html
 from reviewdigest.text.output.to_markdown import escape_line_starts, escape_markdown, formula_as_markdown, to_markdown
-from reviewdigest.text.output.to_plain import formula_as_plain, to_plain
+from reviewdigest.text.output.to_plain import formula_as_plain, to_plain, with_single_spaces
 from reviewdigest.text.parse import outline
+from reviewdigest.text.parse.entities import ENTITY
 from reviewdigest.text.parse.ligatures import may_have_ligatures, with_ligatures
 from reviewdigest.text.parse.litter import may_cite, may_have_litter, without_litter
 from reviewdigest.text.parse.parser import parse
 from reviewdigest.text.parse.spans import MARK, Code, lift, without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT, Remark, on_repairs
+from reviewdigest.text.writing import Writing, has_right_to_left
 
 _FLAT_SCRIPT = re.compile(r"([\^_]\{[^{}\x02\n]{1,200}\})")
 # A star or underscore that is not inside a word, or a script that is not flat.
@@ -50,27 +51,29 @@ class Prose:
     A property test holds the two ways equal.
     """
 
-    __slots__ = ("_form", "_found", "_is_simple", "_spans", "_text", "_tokens", "formulas", "repairs")
+    __slots__ = ("_form", "_is_simple", "_spans", "_text", "_tokens", "formulas", "remarks", "repairs")
 
     def __init__(self, source: str, form: Form, *, may_bypass: bool = True) -> None:
         self._form = form
-        self._found: Sequence[Remark] = ()
+        self.remarks: list[Remark] = []
         self._spans: Sequence[Formula | Code] = ()
         self._tokens: Sequence[Token] | None = None
         self.formulas: Sequence[Formula] = ()
         self.repairs: Sequence[str] = ()
         if form in BY_THE_EDITOR:
             source, is_unclosed = without_comments(source)
-            self._found = [UNCLOSED_COMMENT] if is_unclosed else []
+            self.remarks = [UNCLOSED_COMMENT] if is_unclosed else []
             may_bypass = False
         elif form not in FROM_ARXIV and may_have_litter(source):
-            source, self._found = without_litter(source)
+            source, self.remarks = without_litter(source)
         self._text = source
         may_have_spans = "$" in source or "`" in source or "\x02" in source or "\x03" in source
         self._is_simple = may_bypass and not may_have_spans and _is_simple(source, form)
         if not self._is_simple:
             self._text, self._spans, self.repairs = lift(source)
             self.formulas = [span for span in self._spans if isinstance(span, Formula)]
+            if self.repairs:
+                self.remarks = [*self.remarks, *on_repairs(self.repairs)]
         if form in FROM_ARXIV and may_have_ligatures(self._text):
             self._text = with_ligatures(self._text)
             self._is_simple = False
@@ -84,10 +87,6 @@ class Prose:
         return self._tokens
 
     @property
-    def remarks(self) -> list[Remark]:
-        return [*self._found, *on_repairs(self.repairs)] if self.repairs else list(self._found)
-
-    @property
     def links(self) -> list[str]:
         """The value of each `href` and `src`."""
         return [] if self._is_simple else outline.links(self.tokens)
@@ -95,6 +94,10 @@ class Prose:
     @property
     def anchors(self) -> list[str]:
         return [] if self._is_simple else outline.anchors(self.tokens)
+
+    def attributes(self, site: Writing) -> str:
+        """The `dir` and `lang` that the element around it needs on such a site. Formulas and code do not count."""
+        return site.attributes_for(self._text)
 
     def html(self, top_heading: int = 3, most: int | None = None) -> str:
         """With `most`, only up to the end of the paragraph or item in which that many characters are reached."""
@@ -112,7 +115,8 @@ class Prose:
     def plain(self, macros: Macros = ()) -> str:
         if not self._is_simple or "{" in self._text:
             return to_plain(self.tokens, macros)
-        return one_line(self._with_formulas(self._text, lambda formula: formula_as_plain(formula, macros)))
+        text = self._with_formulas(self._text, lambda formula: formula_as_plain(formula, macros))
+        return with_single_spaces(text.replace("\n\n", " "))
 
     def markdown(self, plain_math: bool = False, macros: Macros = ()) -> str:
         if not self._is_simple or (self.formulas and (plain_math or any(each.display for each in self.formulas))):
@@ -150,12 +154,14 @@ class Prose:
 
 def _is_simple(text: str, form: Form) -> bool:
     """Each test starts with a search for one character, which is far faster than any pattern."""
-    if "\\" in text or ("~" in text and "~~" in text):
+    if "\\" in text or ("~" in text and "~~" in text) or ("&" in text and ENTITY.search(text)):
         return False
     has_signs = "_" in text or "^" in text or "*" in text
     if has_signs and _MAY_BE_MARKUP.search(_FLAT_SCRIPT.sub("()", text) if "{" in text else text):
         return False
     if ("]" in text and "](" in text) or (":" in text and "://" in text) or (form in ONE_LINE and "  " in text):
+        return False
+    if "\n" in text and has_right_to_left(text):  # each paragraph may run its own way
         return False
     text = text.replace("\x02", "(").replace("\x03", ")")
     for paragraph in text.split("\n\n") if "\n" in text else (text,):

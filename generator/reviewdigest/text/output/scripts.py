@@ -78,4 +78,4 @@ def braced_script(source: str, keeps_marks: bool) -> str:
 
 
 def _mark(sign: str, is_kept: bool) -> str:
-    return f'<span class="mark">{sign}</span>' if sign and is_kept else ""
+    return f'<span class="typed">{sign}</span>' if sign and is_kept else ""

@@ -1,6 +1,6 @@
 """Tokens to HTML."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -10,13 +10,8 @@ from reviewdigest.model import one_line
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.output.scripts import braced_script, with_short_scripts
 
-# Whatever can scroll sideways must be reachable by keyboard.
-_FIXED = {
-    "softbreak": "\n",
-    "hardbreak": "<br>\n",
-    "hr": "<hr>",
-    "table_open": '<table tabindex="0">',
-}
+_FIXED = {"softbreak": "\n", "hr": "<hr>"}
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 
 
 class Style(NamedTuple):
@@ -33,53 +28,59 @@ FOR_PAGES = Style(Formula.stand_in, keeps_marks=True)
 
 def to_html(tokens: Sequence[Token], top_heading: int, style: Style) -> str:
     """Headings are renumbered from `top_heading` down, with no level skipped."""
-    return "".join(_blocks(tokens, top_heading, style)).rstrip("\n")
-
-
-def _blocks(tokens: Sequence[Token], top_heading: int, style: Style) -> Iterator[str]:
+    parts: list[str] = []
     outline: list[str] = []
     counters: list[int] = []
     for token in tokens:
-        if token.tag in ("h1", "h2", "h3", "h4", "h5", "h6"):
-            outline = [*(tag for tag in outline if tag < token.tag), token.tag]
-            yield _tag(token.copy(tag=f"h{min(6, top_heading + len(outline) - 1)}"))
-        elif token.type == "ordered_list_open":
-            counters.append(int(token.attrs.get("start", 1)))
-            yield _tag(token)
-        elif token.type == "ordered_list_close":
-            counters.pop()
-            yield _tag(token)
-        elif token.type == "list_item_open" and token.info:
-            # Numbers are shown as written, since other text may refer to them.
-            number = int(token.info)
-            yield "<li>" if number == counters[-1] else f'<li value="{number}">'
-            counters[-1] = number + 1
-        elif token.type == "inline":
-            yield from _inline(token.children or (), style)
-        else:
-            yield _html(token, style)
-        if token.nesting < 0 and token.block:
-            yield "\n"
+        kind, tag = token.type, token.tag
+        if kind == "inline":
+            parts.append(_inline(token.children or (), style))
+            continue
+        if tag in _HEADINGS:
+            outline = [*(above for above in outline if above < tag), tag]
+            tag = f"h{min(6, top_heading + len(outline) - 1)}"
+        if token.nesting < 0:
+            if tag == "ol":
+                counters.pop()
+            parts.append(("" if token.hidden else f"</{tag}>") + ("\n" if token.block else ""))
+        elif not token.nesting:
+            parts.append(_html(token, style))
+        elif not token.hidden:
+            attributes = token.attrs
+            if tag == "ol":
+                counters.append(int(attributes.get("start", 1)))
+            elif tag == "table":  # whatever can scroll sideways must be reachable by keyboard
+                attributes = attributes | {"tabindex": 0}
+            elif tag == "li" and token.info:  # numbers are shown as written, since other text may refer to them
+                number = int(token.info)
+                attributes = attributes if number == counters[-1] else attributes | {"value": number}
+                counters[-1] = number + 1
+            parts.append(_opening(tag, attributes))
+    return "".join(parts).rstrip("\n")
 
 
-def _inline(tokens: Sequence[Token], style: Style) -> Iterator[str]:
-    run: list[str] = []  # neighbouring texts, which are joined because a script depends on what is around it
+def _inline(tokens: Sequence[Token], style: Style) -> str:
+    html = ""
+    run = ""  # neighbouring texts, which are joined because a script depends on what is around it
     code_depth = 0
     after_script = False
     for token in tokens:
         if token.type == "text" and not code_depth:
-            run.append(token.content)
+            run += token.content
             continue
         if token.tag == "code":
             code_depth += token.nesting
-        yield style.text("".join(run), after_script) + _html(token, style)
-        run.clear()
-        after_script = token.type == "script"
-    yield style.text("".join(run), after_script)
+        html += style.text(run, after_script) + _html(token, style) if run else _html(token, style)
+        run, after_script = "", token.type == "script"
+    return html + style.text(run, after_script) if run else html
 
 
 def _html(token: Token, style: Style) -> str:
+    if token.nesting:
+        return _opening(token.tag, token.attrs) if token.nesting > 0 else f"</{token.tag}>"
     match token.type:
+        case "hardbreak":
+            return "<br>" if token.meta.get("is_unspaced") else "<br>\n"
         case "text" | "text_special":
             return escape(token.content, False)
         case "formula":
@@ -91,14 +92,12 @@ def _html(token: Token, style: Style) -> str:
         case "code_block" | "fence":
             return f'<pre tabindex="0"><code>{escape(token.content, False)}</code></pre>'
         case "image":
-            token.attrs["alt"] = "".join(child.content for child in token.children or ())
-    return _FIXED.get(token.type) or _tag(token)
+            return _opening("img", token.attrs | {"alt": "".join(child.content for child in token.children or ())})
+    return _FIXED[token.type]
 
 
-def _tag(token: Token) -> str:
-    if token.hidden:
-        return ""
-    if token.nesting < 0:
-        return f"</{token.tag}>"
-    attributes = "".join(f' {name}="{escape(one_line(str(value)))}"' for name, value in token.attrs.items())
-    return f"<{token.tag}{attributes}>"
+def _opening(tag: str, attributes: Mapping[str, object]) -> str:
+    if not attributes:
+        return f"<{tag}>"
+    written = "".join(f' {name}="{escape(one_line(str(value)))}"' for name, value in attributes.items())
+    return f"<{tag}{written}>"

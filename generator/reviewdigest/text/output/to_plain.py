@@ -16,8 +16,13 @@ def to_plain(tokens: Sequence[Token], macros: Macros) -> str:
         if token.type == "list_item_open":
             parts.append(token.info + token.markup if token.info else "•")
         elif token.type in ("inline", "code_block", "fence"):
-            parts.append(inline_as_plain(token.children or [token], macros))
-    return " ".join(" ".join(parts).split())
+            parts.append(with_single_spaces(inline_as_plain(token.children or [token], macros)))
+    return " ".join(filter(None, parts))
+
+
+def with_single_spaces(text: str) -> str:
+    """To look is far faster than to split a long text into words, and most need nothing done."""
+    return text.strip(" ") if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def formula_as_plain(formula: Formula, macros: Macros) -> str:
@@ -29,7 +34,9 @@ def inline_as_plain(tokens: Sequence[Token], macros: Macros) -> str:
     parts: list[str] = []
     starts: list[int] = []
     for number, token in enumerate(tokens):
-        if token.type == "formula":
+        if token.type == "text":
+            parts.append(token.content)
+        elif token.type == "formula":
             parts.append(formula_as_plain(token.meta["formula"], macros))
         elif token.type == "script":
             parts.append(_set_off(plain_math(token.content), tokens[number + 1 : number + 2]))
@@ -44,7 +51,7 @@ def inline_as_plain(tokens: Sequence[Token], macros: Macros) -> str:
         elif token.tag == "s":
             parts.append("~~")  # without its marks, what was withdrawn would read as said
         elif token.tag == "br":
-            parts.append(" ")
+            parts.append("" if token.meta.get("is_unspaced") else " ")
         else:
             parts.append(token.content)
     return "".join(parts)

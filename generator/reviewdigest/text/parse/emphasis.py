@@ -1,10 +1,13 @@
 """Emphasis, at word boundaries only. In `p*d`, `x*`, `n**2` and `__init__` the marks are the writer's own."""
 
 import re
+import unicodedata
 
 from markdown_it.rules_inline.state_inline import Delimiter, StateInline
 
+from reviewdigest.text.parse import entities
 from reviewdigest.text.parse.inline_rules import MOST_LEVELS, parse_part
+from reviewdigest.text.writing import UNSPACED, is_cjk
 
 _RUN = re.compile(r"\*+|_+")
 # A dunder, a significance level, or Python's starred arguments.
@@ -18,11 +21,12 @@ _HOLDS_A_NAME = re.compile(
     r"^[a-z\d]+(?:[_(]| (?:method|function|attribute|suffix)\b)|(?:\b(?:coef|intercept|lambda|mul)|[_.][a-z]+)\Z"
 )
 _A_STAR = re.compile(r"(?<=\bthe A)\*|(?<=\ban A)\*|(?<=A)\* (?:search|algorithm)")
-_STRUCK = re.compile(r"(?<![\w~])~~(?=[^\s~])((?:[^~]|~(?!~)){1,1000}+)(?<=\S)~~(?!~)")
-_MAY_PRECEDE = frozenset("([\"'“‘«—–/~，。：；、（")
-_MAY_START = frozenset("([\"'“‘«\\\x02§$#<~≈（「")
-_MAY_END = frozenset(")]}\"'”’».,:;!?%…\x03）」。：，！？")
-_MAY_FOLLOW = frozenset(")]\"'”’».,:;!?…—–-/~，。：；、（）！？")
+_STRUCK = re.compile(rf"(?:(?<![\w~])|(?<=[{UNSPACED}]))~~(?=[^\s~])((?:[^~]|~(?!~)){{1,1000}}+)(?<=\S)~~(?!~)")
+_MAY_PRECEDE = frozenset("([\"'“‘«—–/~")
+_MAY_START = frozenset("([\"'“‘«\\\x02§$#<~≈")
+_CJK_OPENING_BRACKETS = frozenset("（「『【《〈〔［")
+_MAY_END = frozenset(")]}\"'”’».,:;!?%…\x03")
+_MAY_FOLLOW = frozenset(")]\"'”’».,:;!?…—–-/~،؛؟।")
 
 
 def emphasis(state: StateInline, silent: bool) -> bool:
@@ -34,7 +38,11 @@ def emphasis(state: StateInline, silent: bool) -> bool:
     marks, end = run[0], run.end()
     before = text[max(0, start - 2) : start].rjust(2)
     after = text[end : min(end + 2, state.posMax)].ljust(2)
-    if start and text[start - 1] == "{":
+    if before[1] == ";":
+        before = (entities.meant_before(text, start) or before).rjust(2)
+    if after[0] == "&":
+        after = (entities.meant_after(text, end) or after).ljust(2)
+    if before[1] == "{":
         before = "  "  # the start of a group such as \emph{…}
     opens = _opens(before, after, marks) and not _NEVER_OPENS.match(text, start)
     opens = opens and (marks != "_" or _underscores_a_phrase(text, start))
@@ -62,14 +70,28 @@ def struck_out(state: StateInline, silent: bool) -> bool:
 
 def _opens(before: str, after: str, marks: str) -> bool:
     bracket_of_a_call = before[1] in "([/" and (before[0].isalnum() or before[0] in ")]")
-    at_boundary = before[1].isspace() or _is_cjk(before[1]) or (before[1] in _MAY_PRECEDE and not bracket_of_a_call)
-    return at_boundary and (after[0].isalnum() or after[0] in _MAY_START or (marks == "**" and after[0] in "+-−±>|"))
+    at_boundary = before[1].isspace() or (before[1] in _MAY_PRECEDE and not bracket_of_a_call)
+    starts_a_word = after[0].isalnum() or after[0] in _MAY_START or (marks == "**" and after[0] in "+-−±>|")
+    starts_a_word = starts_a_word or after[0] in _CJK_OPENING_BRACKETS
+    return starts_a_word and (at_boundary or _is_cjk_boundary(before[1], after[0], marks))
 
 
 def _closes(before: str, after: str, marks: str) -> bool:
-    at_boundary = after[0].isspace() or after[0] in _MAY_FOLLOW or _is_cjk(after[0])
+    at_boundary = after[0].isspace() or after[0] in _MAY_FOLLOW
     ends_a_word = before[1].isalnum() or before[1] in _MAY_END or (marks == "**" and before[1] in "+#°×|>")
-    return at_boundary and ends_a_word
+    ends_a_word = ends_a_word or _is_last_of_a_word(before[1])
+    return ends_a_word and (at_boundary or _is_cjk_boundary(after[0], before[1], marks))
+
+
+def _is_cjk_boundary(outside: str, inside: str, marks: str) -> bool:
+    """These scripts put no spaces between words, so any place is a boundary. One star after `FID` may be its own."""
+    return is_cjk(outside) or (len(marks) > 1 and marks[0] == "*" and is_cjk(inside))
+
+
+def _is_last_of_a_word(character: str) -> bool:
+    """Other scripts' punctuation, and the vowel signs that end words in Arabic, Hindi and Thai."""
+    is_foreign = character >= "\u0300" and not "\u2000" <= character < "\u3000"
+    return is_foreign and unicodedata.category(character) in ("Mn", "Mc", "Po", "Pe")
 
 
 def _underscores_a_phrase(text: str, start: int) -> bool:
@@ -82,7 +104,7 @@ def _underscores_a_phrase(text: str, start: int) -> bool:
 def _is_starred_letter(text: str, star: int) -> bool:
     """`x*` is an optimum, unless nothing else can close the emphasis, as in `*independent of T*`."""
     letter = text[star - 1]
-    if not letter.isalpha() or text[star - 2 : star - 1] not in " (" or _is_cjk(letter):
+    if not letter.isalpha() or text[star - 2 : star - 1] not in " (" or is_cjk(letter):
         return False
     before, after = text[max(0, star - 300) : star - 1], text[star + 1 : star + 300]
     closes_later = re.match(r"[^*]*[^\s*(]\*(?!\w)", after)
@@ -97,8 +119,3 @@ def _is_awaited(delimiters: list[Delimiter], marks: str) -> bool:
         if chr(earlier.marker) == marks[0] and (earlier.length in (len(marks), 3) or len(marks) == 3):
             unclosed += -1 if earlier.close and unclosed else earlier.open
     return unclosed > 0
-
-
-def _is_cjk(character: str) -> bool:
-    """These scripts put no spaces between words, so any place is a boundary."""
-    return "\u3040" <= character <= "\u9fff" or "\uac00" <= character <= "\ud7af"

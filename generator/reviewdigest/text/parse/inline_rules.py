@@ -12,18 +12,26 @@ from markdown_it.token import Token
 from reviewdigest.text.math.braces import partners
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.symbols import with_symbols
+from reviewdigest.text.parse.entities import ENTITY, decoded
 from reviewdigest.text.parse.spans import MARK, Code
+from reviewdigest.text.writing import UNSPACED
 
 # Where any inline rule might apply, found by its first sign, which is fast. An underscore inside a word never
 # starts one. A link is found by its colon, and an image by its bracket.
 _SPECIAL = re.compile(
-    r"""[\n\x02\\*\[{^_:~](?:
+    r"""[\n\x02\\*\[{^_:~&](?:
       (?<=[\n\x02\\*]) | (?<=\[)(?!\d{1,3}\][^(]) | (?<=\{)(?=\\) | (?<=\^)(?=\{) | (?<=~)(?=~)
+    | (?<=&)(?=\#?\w{1,32};)
     | (?<=_)(?:(?<![A-Za-z0-9]_)|(?![A-Za-z0-9])) | (?:(?<=http:)|(?<=https:))(?=//)
     )""",
     re.VERBOSE,
 )
 _LEAD_IN = re.compile(r"(?:<?https?:|!\[)\Z")
+_BREAK_WITHOUT_SPACE = re.compile(rf"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")
+# A long line that stops inside a sentence, before one that does not start like an item.
+_WRAP_WITHOUT_SPACE = re.compile(r"(?:(?<=[^\n]{14}\w)|(?<=[，、]))\n[ \t]*(?![（【\u3000・]|\w{1,4}[、：．）])")
+# No space ends an address in Chinese or Japanese. One that holds their letters has them after a sign.
+_WORDS_AFTER_AN_ADDRESS = re.compile(rf"(?<=[A-Za-z\d])[{UNSPACED}][^/]*\Z")
 
 MOST_LEVELS = 12
 _ADDRESS = r"""https?://[\w\[](?:[^\s<>()"`\\{}\x02\u3000-\u303f\uff00-\uffef“”’]|\([^\s<>()"\x02]{0,200}\)){0,2000}+"""
@@ -63,8 +71,22 @@ def lifted_span(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def entity(state: StateInline, silent: bool) -> bool:
+    found = ENTITY.match(state.src, state.pos, state.posMax)
+    return found is not None and bool(text := decoded(found[0])) and keep_literal(state, text, found.end())
+
+
+def on_one_line(text: str) -> str:
+    return text if text.isascii() else _BREAK_WITHOUT_SPACE.sub("", text)
+
+
 def line_break(state: StateInline, silent: bool) -> bool:
     """A break before a small letter only wraps a sentence. Any other was meant, as before "(b)"."""
+    if unspaced := _BREAK_WITHOUT_SPACE.match(state.src, state.pos):
+        if not _WRAP_WITHOUT_SPACE.match(state.src, state.pos):
+            state.push("hardbreak", "br", 0).meta = {"is_unspaced": True}
+        state.pos = unspaced.end()
+        return True
     before, after = state.src[state.pos - 1], state.src[state.pos + 1 : state.pos + 40].lstrip(" \t")
     wraps = (after[:1].islower() and after[1:2] not in ").") or after.startswith("\x02") or before == "\x03"
     state.pending = state.pending.rstrip(" ")
@@ -107,7 +129,7 @@ def bare_link(state: StateInline, silent: bool) -> bool:
     found = _BARE_LINK.match(state.src, state.pos, state.posMax)
     if not found:
         return False
-    address = found[1] or found[2].rstrip(".,:;!?'*_]")
+    address = found[1] or _WORDS_AFTER_AN_ADDRESS.sub("", found[2]).rstrip(".,:;!?'*_]")
     end = found.end() if found[1] else state.pos + len(address)
     in_a_tag = state.src.endswith(('="', "='", "="), 0, state.pos)
     if in_a_tag or not may_link(state, address):

@@ -1,4 +1,4 @@
-"""The structure of a parsed text: its anchors, its links, and where an excerpt of it ends."""
+"""The structure of a parsed text: its anchors, its links, its directions, and where an excerpt of it ends."""
 
 import re
 from collections import Counter
@@ -7,8 +7,11 @@ from collections.abc import Sequence
 from markdown_it.token import Token
 
 from reviewdigest.text.output.to_plain import to_plain
+from reviewdigest.text.writing import direction_of
 
 _PAGES_OWN_IDS = ("main",)
+_FOLLOW_THEIR_TABLE = ("thead", "tbody", "tr", "th", "td")
+_FEWEST_WORDS_TO_TURN = 4
 
 
 def name_headings(tokens: Sequence[Token]) -> None:
@@ -24,6 +27,29 @@ def name_headings(tokens: Sequence[Token]) -> None:
                 anchor = f"{stem}-{repeats[stem]}"
             taken.add(anchor)
             token.attrs["id"] = anchor
+
+
+def mark_directions(tokens: Sequence[Token], whole: str) -> None:
+    """Give `dir` to each block that runs against the one around it. A few words, such as a name, turn nothing."""
+    texts: dict[int, list[str]] = {}
+    opened: list[int] = []
+    for number, token in enumerate(tokens):
+        if token.nesting > 0:
+            opened.append(number)
+        elif token.nesting < 0:
+            opened.pop()
+        for block in opened if token.type == "inline" else ():
+            texts.setdefault(block, []).append(token.content)
+    around = [whole]
+    for number, token in enumerate(tokens):
+        if token.nesting > 0:
+            text = " ".join(texts.get(number, ()))
+            own = "" if token.tag in _FOLLOW_THEIR_TABLE or token.hidden else direction_of(text)
+            if own and own != around[-1] and (own == "rtl" or len(text.split()) >= _FEWEST_WORDS_TO_TURN):
+                token.attrs["dir"] = own
+            around.append(str(token.attrs.get("dir", around[-1])))
+        elif token.nesting < 0:
+            around.pop()
 
 
 def anchors(tokens: Sequence[Token]) -> list[str]:

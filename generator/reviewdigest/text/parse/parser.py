@@ -10,18 +10,21 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from reviewdigest.text.form import BY_THE_EDITOR, LABELS, ONE_LINE
 from reviewdigest.text.form import Form as Form
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.parse import block_rules, emphasis, inline_rules, lines, tex_rules, token_rules
-from reviewdigest.text.parse.outline import name_headings
+from reviewdigest.text.parse.outline import mark_directions, name_headings
 from reviewdigest.text.parse.spans import Code
+from reviewdigest.text.writing import direction_of, has_right_to_left
 
 # Each rule stands under the characters that its markup can start with, so that no other is tried there.
 _INLINE_RULES = {
     "\x02": (inline_rules.lifted_span,),
     "\n": (inline_rules.line_break,),
+    "&": (inline_rules.entity,),
     "^": (inline_rules.bare_script,),
     "_": (inline_rules.bare_script, emphasis.emphasis),
     "*": (emphasis.emphasis,),
@@ -55,10 +58,12 @@ def parse(text: str, spans: Sequence[Formula | Code], form: Form) -> list[Token]
     """`text` and `spans` are as `lift` gives them."""
     env: dict[str, Any] = {"spans": spans, "links": form not in LABELS, "by_the_editor": form in BY_THE_EDITOR}
     if form in ONE_LINE:
-        return [_inline(_SPACES.sub(" ", text).strip(), env)]
+        return [_inline(_SPACES.sub(" ", inline_rules.on_one_line(text)).strip(), env)]
     tokens = document_parser().parse(text, env) if form is Form.DOCUMENT else _blocks(text, env)
     if form in BY_THE_EDITOR:
         name_headings(tokens)
+    if has_right_to_left(text):
+        mark_directions(tokens, direction_of(text))
     return tokens
 
 
@@ -74,7 +79,7 @@ def _inline(text: str, env: dict[str, Any]) -> Token:
     return Token("inline", "", 0, children=_inline_tokens(text, env))
 
 
-def _inline_tokens(text: str, env: dict[str, Any]) -> list[Token]:
+def _inline_tokens(text: str, env: EnvType) -> list[Token]:
     if inline_rules.may_have_markup(text):
         parser = review_parser()
         return parser.inline.parse(text, parser, env, [])
@@ -135,6 +140,6 @@ def document_parser() -> MarkdownIt:
 
 
 def _with_token_rules(parser: MarkdownIt) -> MarkdownIt:
-    for rule in (token_rules.count_on_from_one, token_rules.breaks_in_cells):
+    for rule in (token_rules.count_on_from_one, token_rules.breaks_in_cells, token_rules.widths_of_tables):
         parser.core.ruler.push(rule.__name__, rule)
     return parser

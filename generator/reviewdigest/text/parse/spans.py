@@ -16,6 +16,7 @@ from reviewdigest.text.math.repair import DOUBLED, TEXT_GROUP, prepare
 from reviewdigest.text.parse import escapes
 from reviewdigest.text.parse.dollars import is_bracket_formula, is_dollar_formula
 from reviewdigest.text.parse.quotes import unquoted
+from reviewdigest.text.writing import is_cjk
 
 MARK = re.compile("\x02(\\d+)\x03")
 LONGEST_SPAN = 8000
@@ -136,7 +137,7 @@ class _Scanner:
         if dollars == "$$":
             accepted = is_bracket_formula(body, display=False) and not _holds_paragraph(body)
         else:
-            accepted = is_dollar_formula(body, text[at - 1 : at], text[end : end + 1])
+            accepted = is_dollar_formula(body, _neighbour(text[at - 1 : at]), _neighbour(text[end : end + 1]))
         return (end, self._formula(body, dollars == "$$", dollars)) if accepted else None
 
     def _closing_dollar(self, at: int, across_paragraphs: bool) -> int | None:
@@ -188,7 +189,7 @@ class _Scanner:
             return None
         body, after = unquoted(self.text, start.end(), close.start()), self.text[close.end() : close.end() + 1]
         # In TeX's ``one'' and ``two'', what would close the code opens the next quotation.
-        opens_another = (body[-1] in " \n([" and not body[0].isspace()) or after.isalnum()
+        opens_another = (body[-1] in " \n([" and not body[0].isspace()) or _neighbour(after).isalnum()
         if (opens_another and re.search("['\"’”]", body)) or _BLANK_LINE.search(body) or body.isspace():
             return None
         body = escapes.without_controls(body).replace("\n", " ")
@@ -215,6 +216,11 @@ _RULES: dict[str | None, Callable[[_Scanner, re.Match[str]], _Found]] = {
     "bracket": _Scanner.brackets,
     "environment": _Scanner.environment,
 }
+
+
+def _neighbour(character: str) -> str:
+    """Chinese and Japanese letters touch a span where others leave a space."""
+    return " " if is_cjk(character) else character
 
 
 def _holds_paragraph(body: str) -> bool:

@@ -1,0 +1,77 @@
+"""The writing system of a text: which way it runs, and whether it needs Chinese, Japanese or Korean type."""
+
+import re
+from typing import NamedTuple
+
+_RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_HANGUL = "\uac00-\ud7af"
+# Chinese and Japanese, with their punctuation. No space stands between two of these.
+UNSPACED = f"\u3000-\u303f\u30fb{_KANA}{_HAN}\uff01-\uff65"
+
+_ANY_RIGHT_TO_LEFT = re.compile(f"[{_RIGHT_TO_LEFT}]")
+_ANY_CJK = re.compile(f"[{UNSPACED}{_HANGUL}]")
+_CJK_LETTER = re.compile(f"[{_KANA}{_HAN}{_HANGUL}]")
+_KANA_LETTER, _HANGUL_LETTER = re.compile(f"[{_KANA}]"), re.compile(f"[{_HANGUL}]")
+_WORD = re.compile(rf"[{_RIGHT_TO_LEFT}]+|[^\W\d_{_RIGHT_TO_LEFT}]+")
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_QUOTED = re.compile(r'(?<!\w)"[^"\n]{1,400}"|“[^“”\n]{1,400}”|«[^«»\n]{1,400}»|https?://\S+')
+_CJK_LANGUAGES = ("zh", "ja", "ko")
+_LONGEST_WITHOUT_KANA = 20  # a Japanese name or term may be all Han, but a sentence is not
+
+
+class Writing(NamedTuple):
+    """A site's. A text that is written otherwise says so in its attributes."""
+
+    language: str = "en"
+    direction: str = "ltr"
+
+    @property
+    def is_cjk(self) -> bool:
+        return self.language[:3].rstrip("-") in _CJK_LANGUAGES
+
+    def attributes_for(self, text: str) -> str:
+        direction = direction_of(text) if self.direction == "rtl" or has_right_to_left(text) else ""
+        html = f' dir="{direction}"' if direction not in ("", self.direction) else ""
+        language = self._cjk_language(text)
+        if language and not (self.is_cjk and self.language.startswith(language)):
+            return f'{html} lang="{language}"'
+        # An empty `lang` means "unknown": no guess, and none of the site's own type.
+        return f'{html} lang=""' if self.is_cjk and not _ANY_CJK.search(text) and _WORD.search(text) else html
+
+    def _cjk_language(self, text: str) -> str:
+        if text.isascii() or not _ANY_CJK.search(text):
+            return ""
+        letters = len(_CJK_LETTER.findall(text))
+        if letters <= _weight(_LATIN_WORD.findall(text)):
+            return ""
+        if _HANGUL_LETTER.search(text):
+            return "ko"
+        if _KANA_LETTER.search(text):
+            return "ja"
+        return "" if self.is_cjk and letters <= _LONGEST_WITHOUT_KANA else "zh"
+
+
+def is_cjk(character: str) -> bool:
+    return character >= "\u3000" and _ANY_CJK.match(character) is not None
+
+
+def has_right_to_left(text: str) -> bool:
+    return not text.isascii() and _ANY_RIGHT_TO_LEFT.search(text) is not None
+
+
+def direction_of(text: str) -> str:
+    """That of most of its own words, since a Hebrew sentence may start with "ReLU". Empty if it has no words."""
+    if not has_right_to_left(text):
+        return "ltr" if _WORD.search(text) else ""
+    words = _WORD.findall(_QUOTED.sub(" ", text)) or _WORD.findall(text)
+    others = [word for word in words if not _ANY_RIGHT_TO_LEFT.match(word)]
+    # English terms are usual in such a sentence, so one that starts from the right needs fewer words to stay so.
+    benefit = 3 if _ANY_RIGHT_TO_LEFT.match(words[0]) else 1
+    return "rtl" if (len(words) - len(others)) * benefit > _weight(others) else "ltr"
+
+
+def _weight(words: list[str]) -> float:
+    """Names and acronyms are used in every language, and so say less about it."""
+    return sum(1 if word.islower() else 0.5 for word in words)
