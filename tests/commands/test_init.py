@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from reviewdigest.commands import init as scaffold
-from support import Digest, record
+from reviewdigest.project.settings import READERS
+from support import Digest, paper_id, plain, record
 
 SOURCE = "git+https://git.example/lab/tool@abc123"
 
@@ -20,10 +21,12 @@ def test_init_gives_a_digest_that_builds(digest):
 
 
 def test_every_commented_setting_is_valid(digest):
-    digest.add(record(keywords=["dropout"])).run("init", ".")
-    digest.write("static/logo.svg", "<svg/>")
+    paper = {"id": paper_id(2), "venue": "Agents4Science 2025"}
+    scored = plain(2, "Reviewer_AIRev1", paper=paper, scores={"Overall": 4})
+    digest.add_lines([record(keywords=["dropout"]), scored]).run("init", ".")
+    digest.write("static/logo.svg", "<svg/>").write("content/pages/welcome.md", "# Welcome")
     text = re.sub(r"(?m)^# (\w+ = |\[)", r"\1", (digest.folder / "reviewdigest.toml").read_text())
-    assert len(tomllib.loads(text)) > 10
+    assert tomllib.loads(text).keys() == {*READERS, "macros", "verdicts", "sections", "topics", "scales", "reviewers"}
     assert digest.write("reviewdigest.toml", text).problems() == []
 
 
