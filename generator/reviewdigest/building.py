@@ -9,6 +9,7 @@ from reviewdigest.bundled import PACKAGE, bundled
 from reviewdigest.engine.cache import Damaged
 from reviewdigest.engine.engine import Engine, open_engine
 from reviewdigest.engine.folder import refuse_overlap
+from reviewdigest.engine.garbage import collected_seldom
 from reviewdigest.engine.pool import Pool
 from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.workspace import is_own_folder
@@ -21,7 +22,7 @@ from reviewdigest.theme.files import STATIC, TEMPLATES
 T = TypeVar("T")
 
 _FILES_FOR_A_WORKER = 150
-_FIRST_JOBS = "reviewdigest.library.reading"
+_WORKERS_MODULES = "reviewdigest.library.reading", "reviewdigest.site.render"
 
 
 def build(request: Request, progress: Progress | None = None) -> Report:
@@ -56,7 +57,8 @@ def engine_for(request: Request, progress: Progress, clean: bool) -> Iterator[En
     if out and not is_own_folder(root, out):
         theme = TEMPLATES, STATIC, bundled(TEMPLATES), bundled(STATIC)
         refuse_overlap(root, out, [*request.content, CONTENT, DRAFTS, *theme, PACKAGE])
-    with open_engine(root, out, Pool(request.jobs, _FIRST_JOBS), progress, code_version(), clean) as engine:
+    pool = Pool(request.jobs, _WORKERS_MODULES)
+    with collected_seldom(), open_engine(root, out, pool, progress, code_version(), clean) as engine:
         yield engine
 
 

@@ -13,7 +13,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
@@ -39,8 +39,8 @@ def _in_turn(
 
 
 class Pool:
-    def __init__(self, size: int | None, preload: str) -> None:
-        """`preload` is a module that each worker imports while it waits for its first batch."""
+    def __init__(self, size: int | None, preload: Sequence[str]) -> None:
+        """`preload` names the modules that the jobs will need, which each worker imports whenever it has to wait."""
         self._preload = preload
         self.size = size or _available_cores()
         self._threads = ThreadPoolExecutor(self.size)
@@ -90,7 +90,7 @@ class Pool:
             worker = self._start()
         assert worker.stdin and worker.stdout
         try:
-            worker.stdin.write(pickle.dumps(batch, pickle.HIGHEST_PROTOCOL))
+            pickle.dump(pickle.dumps(batch, pickle.HIGHEST_PROTOCOL), worker.stdin)  # the outer one marks its end
             worker.stdin.flush()
             reply: list[Delivery] | Exception = pickle.load(worker.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
@@ -107,6 +107,6 @@ class Pool:
         with self._starting:
             if self._is_dismissing:
                 raise Failure(error("the build was stopped"))
-            command = [sys.executable, "-P", "-m", "reviewdigest.engine.worker", self._preload]
+            command = [sys.executable, "-P", "-m", "reviewdigest.engine.worker", *self._preload]
             self._workers.append(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
             return self._workers[-1]

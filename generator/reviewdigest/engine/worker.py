@@ -10,19 +10,22 @@ import traceback
 from importlib import import_module
 from typing import BinaryIO
 
-from reviewdigest.engine.jobs import Batch, Workshop
+from reviewdigest.engine.garbage import collected_seldom
+from reviewdigest.engine.jobs import Workshop
+
+_SECONDS_BETWEEN_BATCHES = 0.02
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests, replies = _private_pipes()
-    batches: queue.SimpleQueue[Batch] = queue.SimpleQueue()
+    batches: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, batches), daemon=True).start()
-    import_module(sys.argv[1])
-    workshop = Workshop()
+    workshop, modules = Workshop(), sys.argv[1:]
     while True:
         try:
-            reply = pickle.dumps(workshop.run(batches.get()), pickle.HIGHEST_PROTOCOL)
+            batch = pickle.loads(_next(batches, modules))
+            reply = pickle.dumps(workshop.run(batch), pickle.HIGHEST_PROTOCOL)
         except Exception as fault:  # raised again in the parent
             fault.add_note(traceback.format_exc())
             reply = pickle.dumps(fault)
@@ -31,6 +34,16 @@ def main() -> None:
             replies.flush()
         except OSError:
             os._exit(0)
+
+
+def _next(batches: "queue.SimpleQueue[bytes]", modules: list[str]) -> bytes:
+    """While the parent is busy between two steps of a build, there is time to import what a later one needs."""
+    while modules:
+        try:
+            return batches.get(timeout=_SECONDS_BETWEEN_BATCHES)
+        except queue.Empty:
+            import_module(modules.pop(0))
+    return batches.get()
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -46,8 +59,11 @@ def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def _listen(requests: BinaryIO, batches: "queue.SimpleQueue[Batch]") -> None:
-    """In a thread of its own, so that the parent's death ends the worker even in the middle of a batch."""
+def _listen(requests: BinaryIO, batches: "queue.SimpleQueue[bytes]") -> None:
+    """In a thread of its own, so that the parent's death ends the worker even in the middle of a batch.
+
+    It leaves each batch pickled, because opening one imports modules, which two threads cannot safely do at once.
+    """
     try:
         while True:
             batches.put(pickle.load(requests))
@@ -56,4 +72,5 @@ def _listen(requests: BinaryIO, batches: "queue.SimpleQueue[Batch]") -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with collected_seldom():
+        main()
