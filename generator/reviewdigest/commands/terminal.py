@@ -18,7 +18,7 @@ from reviewdigest.request import Report
 
 T = TypeVar("T")
 
-_MOST_OF_A_KIND = {Severity.ERROR: 20, Severity.WARNING: 8, Severity.NOTICE: 8, Severity.NOTE: 8}
+_MOST_OF_A_GROUP = {Severity.ERROR: 20, Severity.WARNING: 12, Severity.NOTICE: 8, Severity.NOTE: 8}
 _MOST_IN_ALL = 100
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTICE: "cyan", Severity.NOTE: "cyan"}
 _SECONDS_BEFORE_A_BAR = 0.4
@@ -33,28 +33,45 @@ def tolerate_any_console() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def problem_lines(problems: Iterable[Problem]) -> Iterator[str]:
-    """Problems with the same remedy form a group, which states it once and is cut short when long."""
+def problem_lines(problems: Iterable[Problem], in_full: bool = False) -> Iterator[str]:
+    """Problems with the same remedy form a group, which states it once, and which is summed up if it is long."""
     groups: dict[tuple[Severity, str], list[Problem]] = {}
     for problem in problems:
         groups.setdefault((problem.severity, problem.hint), []).append(problem)
     for severity, colour in _COLOURS.items():
-        kinds = {hint: group for (level, hint), group in groups.items() if level is severity}
-        if not kinds:
+        by_remedy = {hint: group for (level, hint), group in groups.items() if level is severity}
+        if not by_remedy:
             continue
-        yield click.style(counted(sum(map(len, kinds.values())), severity), fg=colour, bold=True)
-        most = max(2, min(_MOST_OF_A_KIND[severity], _MOST_IN_ALL // len(kinds)))
-        for hint, group in kinds.items():
-            yield from (_CONTROLS.sub(" ", str(problem)) for problem in group[:most])
-            if len(group) > most:
-                yield f"... and {len(group) - most:,} more like this; `reviewdigest check --json` lists them all"
+        yield click.style(counted(sum(map(len, by_remedy.values())), severity), fg=colour, bold=True)
+        most = max(2, min(_MOST_OF_A_GROUP[severity], _MOST_IN_ALL // len(by_remedy)))
+        for hint, group in by_remedy.items():
+            lines = map(str, group) if in_full or len(group) <= most else _summary(group, most)
+            yield from (_CONTROLS.sub(" ", line) for line in lines)
             if hint:
                 yield click.style(f"    {hint}", dim=True)
         yield ""
 
 
-def show_problems(problems: Iterable[Problem]) -> None:
-    for line in problem_lines(problems):
+def _summary(group: Sequence[Problem], most: int) -> Iterator[str]:
+    """The commonest causes first, since one edit may mend all that have the same. Each error needs its own edit."""
+    by_cause: dict[str, list[Problem]] = {}
+    for problem in group:
+        cause = str(problem) if problem.severity is Severity.ERROR else problem.cause or problem.message
+        by_cause.setdefault(cause, []).append(problem)
+    commonest = sorted(by_cause.items(), key=lambda item: len(item[1]), reverse=True)
+    for cause, same in commonest[:most]:
+        if len(same) == 1:
+            yield str(same[0])
+        else:
+            yield f"{len(same):,} times: {cause}"
+            if example := ": ".join(filter(None, (same[0].place, same[0].field))):
+                yield f"  as in {example}"
+    rest = sum(len(same) for _, same in commonest[most:])
+    yield (f"... and {rest:,} more like this; " if rest else "") + "`reviewdigest check` lists them all"
+
+
+def show_problems(problems: Iterable[Problem], in_full: bool = False) -> None:
+    for line in problem_lines(problems, in_full):
         click.echo(line, err=True)
 
 
