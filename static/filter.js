@@ -5,18 +5,18 @@
   const index = document.querySelector("#keywords");
   const found = document.querySelector("#found");
   const MOST_SHOWN = 300;
-  const UNACCENTED = { ł: "l", ø: "o", ı: "i", ß: "ss", đ: "d" };
+  const WORDS = new URL("words.js", document.currentScript.src);
 
-  const words = (text) =>
-    text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[łøıßđ]/g, (letter) => UNACCENTED[letter])
-      .split(/[\s\p{Pd}−_/]+/u).filter(Boolean);
+  const loadWords = () =>
+    globalThis.reviewdigestWords ??
+    new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src: WORDS, onload, onerror })));
 
   function entriesOf(page, address) {
     return [...page.querySelectorAll(".columns li")].map((original) => {
       const item = document.importNode(original, true);
       const link = item.querySelector("a");
       link.href = new URL(link.getAttribute("href"), address);
-      return { item, text: words(link.textContent).join("") };
+      return { item, text: reviewdigestWords.runTogether(link.textContent) };
     });
   }
 
@@ -30,6 +30,7 @@
   }
 
   async function allEntries() {
+    await loadWords();
     const letters = [...index.querySelectorAll(".tiles a")];
     if (!letters.length) return entriesOf(index, location.href);
     return (await Promise.all(letters.map((link) => entriesFrom(link.href)))).flat();
@@ -43,23 +44,26 @@
       entries = await (loading ??= allEntries());
     } catch {
       loading = null;
-      status.textContent = "The keywords could not be loaded. Type again to retry, or choose a letter.";
+      say(status, gettext("The keywords could not be loaded. Type again to retry, or choose a letter."));
       return;
     }
-    const wanted = words(box.value);
-    const matches = wanted.length ? entries.filter(({ text }) => wanted.every((word) => text.includes(word))) : [];
+    const isFiltered = box.value.trim() !== "";
+    const holdsTyped = reviewdigestWords.holding(box.value);
+    const matches = isFiltered ? entries.filter(({ text }) => holdsTyped(text)) : [];
     found.replaceChildren(...matches.slice(0, MOST_SHOWN).map(({ item }) => item));
-    index.hidden = wanted.length > 0;
-    status.textContent = wanted.length ? tally(matches.length) : "";
+    index.hidden = isFiltered;
+    say(status, isFiltered ? tally(matches.length) : "");
     reviewdigest.typeset();
   }
 
   function tally(count) {
-    if (count === 0) return "No keyword matches. Try fewer letters.";
-    if (count === 1) return "1 keyword matches.";
-    return `${count.toLocaleString("en")} keywords match.${count > MOST_SHOWN ? ` These are the first ${MOST_SHOWN}.` : ""}`;
+    if (count === 0) return gettext("No keyword matches. Try fewer letters.");
+    if (count <= MOST_SHOWN) return ngettext("%(num)s keyword matches.", "%(num)s keywords match.", count);
+    return ngettext("%(num)s keyword matches. These are the first %(shown)s.", "%(num)s keywords match. These are the first %(shown)s.", count, { shown: MOST_SHOWN });
   }
 
-  box.addEventListener("input", filter);
+  // While an input method is composing, the box holds only the sound of a word.
+  box.addEventListener("input", ({ isComposing }) => isComposing || filter());
+  box.addEventListener("compositionend", filter);
   addEventListener("pageshow", () => box.value && filter());
 }

@@ -1,35 +1,54 @@
-// Every paper's date and filter values. Pagefind cannot sort across shards, so filtering and sorting happen here.
+// Every paper's date, scores and filter values, and the filtering and sorting that is done with them.
 
 export const FACETS = ["verdict", "confidence", "risk", "topic", "reviewer", "keyword"];
 
 const described = (entry) =>
   typeof entry === "string"
-    ? { value: entry.replaceAll(" ", "-"), label: entry }
+    ? { value: entry.toLowerCase().replaceAll(" ", "-"), label: entry }
     : { value: entry[0], label: entry[1] };
 
-/** From each shard's name and columns: the papers newest first, each facet's options by value, and the word
- * with which each chunk of the index starts. */
+/** From the shards' columns: the papers in the order of their words, and each facet's options by value. */
 export function catalogueOf(shards) {
   const options = Object.fromEntries(FACETS.map((facet) => [facet, new Map()]));
-  const papers = shards.flatMap(([shard, columns]) => {
-    const values = {};
-    for (const facet of FACETS) {
-      values[facet] = columns[facet].values.map(described);
-      for (const option of values[facet]) options[facet].set(option.value, option);
-    }
-    return columns.ids.map((id, row) => ({
-      id,
-      shard,
-      fragment: `und_${columns.fragments[row]}`,
-      lead: columns.leads[row], // how many words its id, headline and keywords take
-      created: columns.created[row],
-      ...Object.fromEntries(FACETS.map((facet) => [facet, columns[facet].papers[row].map((n) => values[facet][n].value)])),
-    }));
+  const papers = shards.flatMap((shard) => {
+    const { columns } = shard;
+    const values = Object.fromEntries(FACETS.map((facet) => [facet, columns[facet].values.map(described)]));
+    let end = shard.start;
+    return columns.ids.map((id, row) => {
+      const start = end;
+      end += columns.lengths[row];
+      const paper = {
+        id,
+        start, // the place of its first word
+        leadEnd: start + columns.leads[row], // after its id, headline and keywords
+        openingEnd: start + columns.openings[row], // after its authors, title and findings
+        end,
+        card: `${shard.name}/cards/${columns.cards[row]}.bin`,
+        created: columns.created[row],
+        gap: columns.gaps[row],
+        level: columns.levels[row],
+      };
+      for (const facet of FACETS) {
+        const own = columns[facet].papers[row].map((n) => values[facet][n]);
+        for (const { value, label } of own) options[facet].set(value, { label, papers: (options[facet].get(value)?.papers ?? 0) + 1 });
+        paper[facet] = own.map(({ value }) => value);
+      }
+      return paper;
+    });
   });
-  const time = (paper) => paper.created ?? -Number.MAX_SAFE_INTEGER;
-  papers.sort((one, other) => time(other) - time(one) || (other.id > one.id ? 1 : -1));
-  return { papers, options, chunkStarts: shards.flatMap(([, columns]) => columns.chunk_starts) };
+  return { papers, options };
 }
+
+const time = (paper) => paper.created ?? -Number.MAX_SAFE_INTEGER;
+export const newestFirst = (one, other) => time(other) - time(one) || (other.id > one.id ? 1 : -1);
+
+// Scores are shares of their scale, from 0 to 1. A paper with one score has no gap, and one with none comes last.
+const byScores = (rank) => (one, other) => (one.level === null) - (other.level === null) || rank(other) - rank(one);
+export const BY_SCORES = {
+  gap: byScores((paper) => paper.gap ?? -1),
+  highest: byScores((paper) => paper.level),
+  lowest: byScores((paper) => -paper.level),
+};
 
 /** Keywords are for narrowing, so two of them mean both. Two values of any other filter mean either. */
 function passes(paper, facet, chosen) {

@@ -1,10 +1,10 @@
-// One deployment's index, as if its shards were one: the catalogue, the papers that hold a key, and their cards.
+// One deployment's index, as if its shards were one: the catalogue, the places of a word, and the cards.
 
-import { catalogueOf } from "./catalogue.js";
+import { catalogueOf, newestFirst } from "./catalogue.js";
+import { END, fits } from "./words.js";
 
 const FOLDER = new URL("search/", location.href);
-const SIGNATURE = "pagefind_dcd";
-const MOST_REMEMBERED = 100;
+const MOST_REMEMBERED = 1000; // files
 
 async function fetched(path, cache) {
   const reply = await fetch(new URL(path, FOLDER), { cache });
@@ -12,88 +12,97 @@ async function fetched(path, cache) {
   return reply;
 }
 
-const unpacked = (reply) => new Response(reply.body.pipeThrough(new DecompressionStream("gzip")));
+const unpacked = async (path) => new Response((await fetched(path)).body.pipeThrough(new DecompressionStream("gzip"))).json();
 const readManifest = async () => (await fetched("shards.json", "no-cache")).text();
 
 class Index {
   #manifest;
-  #chunkStarts;
-  #byFragment = new Map();
-  #shared = new Set();
-  #answers = new Map();
-  #cards = new Map();
-  #worker;
-  #fail;
-  #failed = new Promise((_, reject) => (this.#fail = reject));
+  #shards;
+  #inRow;
+  #files = new Map();
 
-  constructor(manifest, shards, { papers, options, chunkStarts }) {
-    this.#chunkStarts = chunkStarts;
+  constructor(manifest, shards) {
+    const { papers, options } = catalogueOf(shards);
     this.#manifest = manifest;
-    Object.assign(this, { shards, papers, options });
-    for (const paper of papers) {
-      if (this.#byFragment.has(paper.fragment)) this.#shared.add(paper.fragment);
-      this.#byFragment.set(paper.fragment, paper);
-    }
-    this.#failed.catch(() => {}); // each lookup reports it
+    this.#shards = shards;
+    this.#inRow = papers;
+    this.papers = [...papers].sort(newestFirst);
+    this.options = options;
+    this.usualLength = papers.at(-1)?.end / papers.length;
   }
 
   async assertCurrent() {
     if ((await readManifest()) !== this.#manifest) throw new Error("the site has been published again");
   }
 
-  /** For each paper that holds the key: its score, and the places of the words. */
-  hits(key) {
-    const answer = this.#answers.get(key) ?? this.#lookUp(key);
-    this.#answers.delete(key);
-    this.#answers.set(key, answer);
-    if (this.#answers.size > MOST_REMEMBERED) this.#answers.delete(this.#answers.keys().next().value);
-    return answer;
-  }
-
-  async card(paper) {
-    if (!this.#cards.has(paper)) {
-      const text = await unpacked(await fetched(`${paper.shard}/fragment/${paper.fragment}.pf_fragment`)).text();
-      this.#cards.set(paper, JSON.parse(text.slice(SIGNATURE.length)).card);
+  /** The places of all the words that fit any of these keys, in order. */
+  async places(keys) {
+    const chunks = this.#chunksFor(keys);
+    const files = await Promise.all(chunks.map(({ path }) => this.#file(path)));
+    const found = files.flatMap((words, n) =>
+      words.filter(([word]) => keys.some((key) => fits(key, word))).map(([, steps]) => ({ steps, start: chunks[n].start })),
+    );
+    const places = new Int32Array(found.reduce((sum, { steps }) => sum + steps.length, 0));
+    let done = 0;
+    for (const { steps, start } of found) {
+      let place = start;
+      for (const step of steps) places[done++] = place += step;
     }
-    return this.#cards.get(paper);
+    return places.sort();
   }
 
-  close() {
-    this.#worker?.terminate();
-    this.#fail(new Error("the index is closed"));
+  /** How much `places` would have to read, in kilobytes before compression. It tells common words from the rest. */
+  cost(keys) {
+    return this.#chunksFor(keys).reduce((sum, { size }) => sum + size, 0);
   }
 
-  async #lookUp(key) {
-    if (!this.papers.length) return new Map();
-    const { hits, fault } = await Promise.race([this.#failed, this.#ask(key)]);
-    if (fault) throw new Error(fault);
-    return new Map(
-      hits.map((hit) => {
-        const paper = hit.paperId ? this.papers.find(({ id }) => id === hit.paperId) : this.#byFragment.get(hit.fragment);
-        if (!paper) throw new Error("the index and its catalogue are of different deployments");
-        return [paper, hit];
+  /** From places in order, those of each paper. */
+  byPaper(places) {
+    const found = new Map();
+    let at = 0;
+    for (const paper of this.#inRow) {
+      const first = at;
+      while (at < places.length && places[at] < paper.end) at++;
+      if (at > first) found.set(paper, places.subarray(first, at));
+    }
+    return found;
+  }
+
+  /** A paper's card, its authors, and the origin of each part of its words. */
+  result(paper) {
+    return this.#file(paper.card);
+  }
+
+  #chunksFor(keys) {
+    const starts = keys.map((key) => ({ key, word: key.replace(END, "") }));
+    return this.#shards.flatMap(({ name, version, start, columns: { chunks } }) =>
+      chunks.flatMap(([first, size], n) => {
+        const next = chunks[n + 1]?.[0];
+        const isWanted = starts.some(({ key, word }) => (first <= word ? !next || word < next : first.startsWith(key)));
+        return isWanted ? { path: `${name}/words/${version}-${n}.bin`, start, size } : [];
       }),
     );
   }
 
-  #ask(key) {
-    if (!this.#worker) {
-      this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-      this.#worker.onerror = () => this.#fail(new Error("the search worker did not start"));
-    }
-    const { port1: answers, port2: asker } = new MessageChannel();
-    const shards = this.shards.map((shard) => new URL(`${shard}/`, FOLDER).href);
-    const chunks = this.#chunkStarts.filter((word) => word.startsWith(key));
-    this.#worker.postMessage({ key, chunks, shards, shared: this.#shared }, [asker]);
-    return new Promise((resolve) => (answers.onmessage = ({ data }) => resolve(data))).finally(() => answers.close());
+  #file(path) {
+    const file = this.#files.get(path) ?? unpacked(path);
+    this.#files.delete(path);
+    this.#files.set(path, file);
+    if (this.#files.size > MOST_REMEMBERED) this.#files.delete(this.#files.keys().next().value);
+    return file;
   }
 }
 
 async function open() {
   const manifest = await readManifest();
-  const shards = Object.keys(JSON.parse(manifest));
-  const read = async (shard) => [shard, await unpacked(await fetched(`${shard}/catalogue.bin`, "no-cache")).json()];
-  return new Index(manifest, shards, catalogueOf(await Promise.all(shards.map(read))));
+  const read = async ([name, version]) => ({ name, version, columns: await unpacked(`${name}/catalogue-${version}.bin`) });
+  const shards = await Promise.all(Object.entries(JSON.parse(manifest)).map(read));
+  let start = 0;
+  for (const shard of shards) {
+    shard.start = start;
+    for (const length of shard.columns.lengths) start += length;
+  }
+  return new Index(manifest, shards);
 }
 
 let current;
@@ -107,7 +116,6 @@ async function attempt(work) {
     return result;
   } catch (fault) {
     if (current === opening) current = undefined;
-    opening.then((index) => index.close(), () => {});
     throw fault;
   }
 }

@@ -1,10 +1,15 @@
-// A text with the query's words marked. Text only ever enters the page as text.
+// The query's words, marked in what a page shows. Text only ever enters the page as text.
 
-import { END, wordsOf } from "./words.js";
+import { fits, UNSPACED, wordsOf } from "./words.js";
 
-const PIECE = /[\p{L}\p{N}\p{M}]+(?:['’]s\b|\+\+|#)?|[∞√∇]/gu;
-const EXCERPT_LENGTH = 220;
-const EXCERPT_LEAD = 60;
+export const FORMULA = ".math-box, .katex, .math, .math-error";
+const UNMARKED = ".status, b, svg"; // a card's badges and labels, which are nobody's words
+const JOINS_ITS_NEIGHBOURS = "a, em, strong, code, mark, span";
+// A character with its marks, which in half-width kana and in decomposed Korean are letters; or a run of other letters.
+const PIECE = new RegExp(
+  `[${UNSPACED}][\\p{M}\uff9e\uff9f\u1160-\u11ff]*|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\u00ad\u200c\u200d])+(?:['’]s\\b|\\+\\+|#)?|[∞√∇。、，；：！？]`,
+  "gu",
+);
 
 /** The stretches of the text that spell a term, in order. */
 export function matchesIn(text, terms) {
@@ -12,12 +17,12 @@ export function matchesIn(text, terms) {
   const words = [...text.matchAll(PIECE)].flatMap(({ 0: piece, index }) =>
     wordsOf(piece).map((word) => ({ word, start: index, end: index + piece.length })),
   );
-  const fits = (keys, word) => keys.some((key) => (word + END).startsWith(key));
+  const fitsAny = (keys, word) => keys.some((key) => fits(key, word));
   const lengthAt = (at, spelling) => {
-    if (spelling.every((keys, n) => words[at + n] && fits(keys, words[at + n].word))) return spelling.length;
+    if (spelling.every((keys, n) => words[at + n] && fitsAny(keys, words[at + n].word))) return spelling.length;
     const [one, next] = [words[at], words[at + 1]];
-    const isCompound = next && /^[\p{Pd}'’]$/u.test(text.slice(one.end, next.start));
-    return isCompound && spelling.length === 1 && fits(spelling[0], one.word + next.word) ? 2 : 0;
+    const isCompound = next && next.start === one.end + 1 && /[\p{Pd}'’]/u.test(text[one.end]);
+    return isCompound && spelling.length === 1 && fitsAny(spelling[0], one.word + next.word) ? 2 : 0;
   };
   return words.flatMap(({ start }, at) =>
     terms.flatMap((term) => {
@@ -27,33 +32,47 @@ export function matchesIn(text, terms) {
   );
 }
 
-function nodesOf(text, matches, from, to) {
-  const nodes = [];
-  let done = from;
-  for (const { start, end } of matches) {
-    if (end <= done || start >= to) continue;
-    const textContent = text.slice(Math.max(start, done), end);
-    nodes.push(text.slice(done, start), Object.assign(document.createElement("mark"), { textContent }));
-    done = end;
-  }
-  return [...nodes, text.slice(done, to)];
+/** An element's text, and the run of it that each text node or formula gives. A formula gives the words of its TeX. */
+export function textOf(root) {
+  const runs = [];
+  let text = "";
+  const add = (node, words) => runs.push({ node, start: text.length, end: (text += words).length });
+  const read = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) add(node, node.data);
+    else if (node.nodeType !== Node.ELEMENT_NODE || node.matches(UNMARKED)) text += " ";
+    else if (node.matches(FORMULA)) add(node, ` ${wordsOf((node.querySelector("annotation") ?? node).textContent).join(" ")} `);
+    else {
+      const edge = node.matches(JOINS_ITS_NEIGHBOURS) ? "" : " ";
+      text += edge;
+      node.childNodes.forEach(read);
+      text += edge;
+    }
+  };
+  root.childNodes.forEach(read);
+  return { text, runs };
 }
 
-export const marked = (text, terms) => (text ? nodesOf(text, matchesIn(text, terms), 0, text.length) : []);
-
-/** Of all these texts, the stretch with the most different terms. Nothing if none has a term. */
-export function excerpt(texts, terms) {
-  const stretches = texts.flatMap((text) => {
-    const matches = matchesIn(text, terms);
-    return matches.map(({ start }) => {
-      const near = matches.filter((match) => match.start >= start && match.end <= start + EXCERPT_LENGTH - EXCERPT_LEAD);
-      return { text, matches, start, variety: new Set(near.map(({ term }) => term)).size };
-    });
-  });
-  if (!stretches.length) return [];
-  const { text, matches, start } = stretches.reduce((best, stretch) => (stretch.variety > best.variety ? stretch : best));
-  const from = start > EXCERPT_LEAD ? text.lastIndexOf(" ", start - EXCERPT_LEAD) + 1 : 0;
-  const space = text.indexOf(" ", Math.max(start, from + EXCERPT_LENGTH));
-  const to = space < 0 ? text.length : space;
-  return [from ? "… " : "", ...nodesOf(text, matches, from, to), to < text.length ? "\u00a0…" : ""];
+/** Puts each match inside a `mark`. A formula is marked whole. */
+export function mark(root, terms) {
+  const { text, runs } = textOf(root);
+  const matches = matchesIn(text, terms);
+  for (const { node, start, end } of runs) {
+    const inside = matches.filter((match) => match.start < end && match.end > start);
+    if (!inside.length) continue;
+    if (node.nodeType === Node.ELEMENT_NODE) {
+      const around = document.createElement("mark");
+      node.replaceWith(around);
+      around.append(node);
+      continue;
+    }
+    const nodes = [];
+    let done = start;
+    for (const match of inside) {
+      const [from, to] = [Math.max(match.start, done), Math.min(match.end, end)];
+      if (to <= from) continue;
+      nodes.push(text.slice(done, from), Object.assign(document.createElement("mark"), { textContent: text.slice(from, to) }));
+      done = to;
+    }
+    node.replaceWith(...nodes, text.slice(done, end));
+  }
 }

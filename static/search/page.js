@@ -1,7 +1,7 @@
 // The search page. The address holds the search and the history holds the reader's place, so Back and sharing work.
 
 import { cardFor } from "./cards.js";
-import { applyFilters, FACETS } from "./catalogue.js";
+import { applyFilters, BY_SCORES, FACETS, newestFirst } from "./catalogue.js";
 import { showFilters } from "./filters.js";
 import { find } from "./find.js";
 import { withIndex } from "./index.js";
@@ -10,6 +10,14 @@ const PAGE_SIZE = 20;
 const TYPING_PAUSE = 180;
 const SCROLLING_PAUSE = 150;
 const LONG_WAIT = 400;
+const ORDERS = { newest: newestFirst, ...BY_SCORES };
+const TALLIES = {
+  relevance: (count) => ngettext("%(num)s paper, best match first", "%(num)s papers, best match first", count),
+  newest: (count) => ngettext("%(num)s paper, newest first", "%(num)s papers, newest first", count),
+  gap: (count) => ngettext("%(num)s paper, widest gap in scores first", "%(num)s papers, widest gap in scores first", count),
+  highest: (count) => ngettext("%(num)s paper, highest scores first", "%(num)s papers, highest scores first", count),
+  lowest: (count) => ngettext("%(num)s paper, lowest scores first", "%(num)s papers, lowest scores first", count),
+};
 
 const $ = (selector) => document.querySelector(selector);
 const form = $(".search form");
@@ -24,7 +32,8 @@ let isMidQuery = false;
 function readState() {
   const address = new URLSearchParams(location.search);
   const filters = Object.fromEntries(FACETS.map((facet) => [facet, address.getAll(facet).filter(Boolean).map((value) => value.toLowerCase())]));
-  return { query: address.get("q") ?? "", sort: address.get("sort") === "newest" ? "newest" : "relevance", filters };
+  const sort = Object.keys(ORDERS).find((name) => name === address.get("sort")) ?? "relevance";
+  return { query: address.get("q") ?? "", sort, filters };
 }
 
 /** Typing one query makes one entry in the history, however many keys it takes. */
@@ -33,7 +42,6 @@ function changeState(change, isTyping = false) {
   const set = (name, value) => (value ? address.searchParams.set(name, value) : address.searchParams.delete(name));
   clearTimeout(typing);
   set("q", form.elements.q.value.trim());
-  set("sort", form.elements.sort.value === "newest" ? "newest" : "");
   change?.(address.searchParams);
   if (address.href !== location.href) {
     keepPlace();
@@ -48,42 +56,61 @@ function keepPlace() {
   if (!latest && onShow) history.replaceState({ shown: onShow.cards.length, top: scrollY, areFiltersOpen: $(".filters").open }, "");
 }
 
-async function answer(index, { query, sort, filters }, shown) {
-  const { terms, held, papers } = await find(index, query);
-  const isRanked = terms.length > 0 && sort === "relevance";
-  const found = new Set(papers);
-  const { kept, counts } = applyFilters(isRanked ? papers : index.papers.filter((paper) => found.has(paper)), filters);
-  const { options } = index;
-  const cards = await Promise.all(kept.slice(0, shown).map(async (paper) => cardFor(paper, await index.card(paper), options, terms)));
-  return { cards, total: kept.length, asked: terms.length, held, isRanked, filters, counts, options };
+/** The sorts by scores that this site has a use for, each with its label. */
+function scoreSorts({ papers }) {
+  const gaps = papers.some((paper) => paper.gap !== null) && { gap: gettext("Widest gap") };
+  const levels = papers.some((paper) => paper.level !== null) && { highest: gettext("Highest scores"), lowest: gettext("Lowest scores") };
+  return { ...gaps, ...levels };
 }
 
-function tally({ total, isRanked }) {
-  if (!total) return "No review matches";
-  const reviews = `${total.toLocaleString("en")} ${total === 1 ? "review" : "reviews"}`;
-  return `${reviews}, ${isRanked ? "best match first" : "newest first"}`;
+async function answer(index, { query, sort: wanted, filters }, shown) {
+  const found = await find(index, query);
+  const { sought, held, papers } = found;
+  const sorts = scoreSorts(index);
+  const sort = wanted in BY_SCORES && !(wanted in sorts) ? "relevance" : wanted;
+  const order = sort === "relevance" && !sought ? "newest" : sort;
+  const { kept, counts } = applyFilters(order in ORDERS ? [...papers].sort(ORDERS[order]) : papers, filters);
+  const cards = await Promise.all(kept.slice(0, shown).map((paper) => cardFor(paper, index, found)));
+  return { cards, total: kept.length, sought, held, sort, sorts, order, filters, counts, options: index.options };
+}
+
+function showSorts({ sort, sorts }) {
+  const select = form.elements.sort;
+  for (const [value, label] of Object.entries(sorts)) {
+    if (!select.querySelector(`[value=${value}]`)) select.append(say(new Option("", value), label));
+  }
+  select.value = sort;
+}
+
+function tally(answered) {
+  if (!answered) return gettext("A request for the search index failed");
+  return answered.total ? TALLIES[answered.order](answered.total) : gettext("No review matches");
 }
 
 /** Shows the first `shown` results, and tells whether it did. If that fails, the answer `toKeep` stays on the page. */
 async function search(shown, toKeep) {
   const request = (latest = {});
   const state = readState();
-  const waiting = setTimeout(() => request === latest && (status.textContent = "Searching…"), LONG_WAIT);
+  const waiting = setTimeout(() => request === latest && say(status, gettext("Searching…")), LONG_WAIT);
   const answered = await withIndex((index) => answer(index, state, shown)).catch(console.error);
   clearTimeout(waiting);
   if (request !== latest) return false;
   latest = undefined;
   onShow = answered ?? toKeep;
-  status.textContent = answered ? tally(answered) : "A request for the search index failed";
-  const isPartial = onShow?.total > 0 && onShow.held < onShow.asked;
-  $("#partly").textContent = isPartial ? `No review has all of your words. Showing those with the most: ${onShow.held} of ${onShow.asked}.` : "";
+  say(status, tally(answered));
+  const { total, held, sought } = onShow ?? {};
+  const isPartial = total > 0 && held < sought;
+  const partly = gettext("No review has all of your words. Showing those with the most: %(held)s of %(sought)s.", { held, sought });
+  say($("#partly"), isPartial ? partly : "");
   $("#partly").hidden = !isPartial;
   $("#cards").replaceChildren(...(onShow?.cards ?? []));
-  $("#nothing").hidden = onShow?.total !== 0;
+  $("#nothing").hidden = total !== 0;
+  $("#unsearched")?.toggleAttribute("hidden", !(held < sought)); // an editor's own search.html may lack it
   $("#broken").hidden = Boolean(answered);
   $("#again").hidden = Boolean(onShow);
   $("#more").hidden = !onShow || onShow.cards.length === onShow.total;
-  if (answered) showFilters(answered);
+  if (answered) [showFilters, showSorts].forEach((show) => show(answered));
+  reviewdigest.typeset();
   return Boolean(answered);
 }
 
@@ -91,7 +118,7 @@ async function showMore() {
   if (latest) return;
   const before = onShow.cards.length;
   if (!(await search(before + PAGE_SIZE, onShow))) return;
-  onShow.cards[before]?.querySelector("h3 a").focus();
+  onShow.cards[before]?.querySelector("h3 a")?.focus();
   keepPlace();
 }
 
@@ -104,22 +131,25 @@ function toggleFilter({ name, value, checked }) {
 }
 
 async function showAddress() {
-  const { query, sort } = readState();
+  const { query } = readState();
   const place = history.state;
   clearTimeout(typing);
   form.elements.q.value = query;
-  form.elements.sort.value = sort;
   isMidQuery = false;
   if (place) $(".filters").open = place.areFiltersOpen;
   if ((await search(Math.max(PAGE_SIZE, place?.shown ?? 0))) && place) scrollTo({ top: place.top, behavior: "instant" });
 }
 
-form.addEventListener("input", ({ target }) => {
-  if (target === form.elements.q) {
-    clearTimeout(typing);
-    typing = setTimeout(() => changeState(null, true), TYPING_PAUSE);
-  } else if (target.type === "text" && onShow) showFilters(onShow);
-});
+/** While an input method is composing, the box holds only the sound of a word. */
+function onTyped({ target, isComposing }) {
+  if (target === form.elements.q) clearTimeout(typing);
+  if (isComposing) return;
+  if (target === form.elements.q) typing = setTimeout(() => changeState(null, true), TYPING_PAUSE);
+  else if (target.type === "text" && onShow) showFilters(onShow);
+}
+
+form.addEventListener("input", onTyped);
+form.addEventListener("compositionend", onTyped);
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
   event.preventDefault();
@@ -129,7 +159,7 @@ form.addEventListener("keydown", (event) => {
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("change", ({ target }) => {
   if (target.type === "checkbox") toggleFilter(target);
-  else if (target.name === "sort") changeState();
+  else if (target.name === "sort") changeState((address) => (target.value in ORDERS ? address.set("sort", target.value) : address.delete("sort")));
 });
 $("#more").addEventListener("click", showMore);
 $("#again").addEventListener("click", showAddress);

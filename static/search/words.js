@@ -1,41 +1,20 @@
-// Text as the words that search compares. site/search_words.py reads the reviews by the same rules.
-//
-// A key is what the index is asked for. It finds every word that starts with it, or one word if it ends in END.
+// The keys that the index is asked for. A key finds every word that starts with it, or one word if it ends in END.
 
-export const END = "ø";
-const NAME = "ß";
+import "../words.js";
 
-const SPELLED = {
-  ł: "l", ø: "o", ı: "i", ß: "ss", đ: "d", ð: "d", ħ: "h", þ: "th", æ: "ae", œ: "oe", ς: "σ",
-  "∞": " infinity ", "√": " sqrt ", "∇": " nabla ", "’": "'", ʼ: "'", "\u00ad": "",
-};
-const GREEK = "αβγδεζηθικλμνξοπρστυφχψω";
-const GREEK_NAMES =
-  "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma tau upsilon phi chi psi omega".split(" ");
-const UNSPOKEN = /\\(?:var(?=epsilon|theta|kappa|pi|rho|sigma|phi)|(?:math[a-z]+|text[a-z]*|boldsymbol|operatorname|left|right|rm|bf|bm|cal)(?![a-z]))/g;
+export const { UNSPACED, wordsOf, isUnspaced, runTogether, holding } = reviewdigestWords;
+export const END = "$";
+const NAME = "@";
+
 // What is left of a long word without its ending starts its relatives: regularized, regular, regularization.
 const ENDING = /(?<=^[a-z]{5,})(?:i[sz](?:ations?|ers?|ing|e[ds]?)|ions?|ings?|ness|ments?|[ae]nces?|it(?:y|ies)|ive(?:ly)?|(?<=ic)al(?:ly)?|ly|ers?|e[ds]?|(?<!s)s)$/;
+// Arabic and Hebrew join "the", "and", "in" and the like to the next word.
+const JOINED = [
+  { word: /^(?:ال)?(\p{sc=Arabic}{3,})$/u, openings: ["", "ال", "و", "ب", "ل", "وال", "بال", "لل"] },
+  { word: /^(\p{sc=Hebrew}{3,})$/u, openings: ["", "ה", "ו", "ב", "ל", "מ", "ש", "וה", "שה", "מה"] },
+];
 
-const folded = (run) =>
-  run
-    .replace(/[²³¹⁰-ⁿᴬ-ᵡᶜᶠᶻʰ-ʸˡ-ˣ]+|[₀-ₜᵢ-ᵪⱼ]+/g, " $& ")
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/\p{M}/gu, "")
-    .replace(/./gu, (sign) => SPELLED[sign] ?? sign)
-    .replace(/(?<![α-ω])[α-ω]{1,3}(?![α-ω])/g, (letters) => [...letters].map((letter) => ` ${GREEK_NAMES[GREEK.indexOf(letter)]} `).join(""));
-
-/** Runs of letters or of digits, in lower case and without accents: `O(n²)` and `O(n^2)` are both o, n, 2. */
-export const wordsOf = (text) =>
-  text
-    .replace(UNSPOKEN, " ")
-    .replaceAll("\\infty", "∞")
-    .replace(/\P{ASCII}+/gu, folded)
-    .toLowerCase()
-    .replace(/(?<=[a-z])'s(?![a-z])/g, "")
-    .replace(/(?<=[a-z])\+\+/g, " plusplus ")
-    .replace(/(?<=[a-z])#(?![a-z0-9])/g, " sharp ")
-    .match(/[\p{L}\p{Nl}\p{No}]+|\p{Nd}+/gu) ?? [];
+export const fits = (key, word) => (word + END).startsWith(key);
 
 /** The key for authors of this surname whose first name starts with `given`. */
 export const nameKey = (surname, given) => `${NAME}${surname}${NAME}${given}`;
@@ -62,6 +41,8 @@ function verbKeys(word) {
 
 /** Keys for all that a word may mean, whether or not it has been typed to its end. */
 export function looseKeys(word) {
+  const joined = JOINED.find((script) => script.word.test(word));
+  if (joined) return joined.openings.map((opening) => opening + word.match(joined.word)[1]);
   const root = word.replace(ENDING, "");
   const relatives = root === word ? verbKeys(word) : [root.replace(/([^s])\1$/, "$1")];
   const starts = [word, ...relatives];

@@ -1,4 +1,3 @@
-import gzip
 import json
 import random
 from urllib.parse import quote
@@ -6,8 +5,8 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from reviewdigest.library.words import words
 from reviewdigest.site.search import index as search_index
-from reviewdigest.site.search.words import words
 from support import Digest, paper_id, record
 
 
@@ -86,9 +85,10 @@ def test_newest_first_holds_across_shards_and_pages(search):
     assert found(page) == [paper_id(n) for n in range(23, 0, -1)]
 
 
-def test_a_result_is_a_card_with_its_match_marked_and_no_tex(search):
+def test_a_result_is_a_card_with_its_match_marked_and_its_math_typeset(search):
     card = search("q=quokka").locator("[data-paper]").first
-    assert card.locator("h3 a").text_content() == "A quokka at α<1 <b>"
+    assert card.locator("h3 a .katex annotation").text_content() == r"\alpha<1"
+    assert card.locator("h3 a").text_content().endswith(" <b>")
     assert (card.locator("mark").text_content(), card.locator("[data-verdict]").text_content()) == (
         "quokka",
         "✕ Reject",
@@ -146,9 +146,7 @@ def test_back_returns_to_where_the_reader_was(search):
     assert page.evaluate("scrollY") == top > 1000
 
 
-@pytest.mark.parametrize(
-    "part", ["shards.json", "*/catalogue.bin", "*/*.js", "*/wasm*", "*/*.pf_meta", "*/index/*", "*/fragment/*"]
-)
+@pytest.mark.parametrize("part", ["shards.json", "*/catalogue-*", "*/words/*", "*/cards/*"])
 def test_a_failed_request_is_reported_and_can_be_tried_again(archive, host, open_page, part):
     page = open_page(f"{host(archive)}about.html", expect_faults=True)
     page.context.route(f"**/digest/search/{part}", lambda route: route.fulfill(status=503))
@@ -162,7 +160,7 @@ def test_a_failed_request_is_reported_and_can_be_tried_again(archive, host, open
 
 def test_a_failed_show_more_skips_nothing(archive, host, open_page):
     page = settled(open_page(f"{host(archive)}search.html?q=cat part&sort=newest", expect_faults=True))
-    page.route("**/fragment/*", lambda route: route.abort())
+    page.route("**/cards/*", lambda route: route.abort())
     page.click("#more")
     expect(page.locator("#broken")).to_be_visible()
     assert len(found(page)) == 20
@@ -178,18 +176,6 @@ def test_an_open_tab_follows_a_new_deployment(tmp_path, host, open_page):
     digest.add(record(2, "A tapir"), record(3, "Another okapi")).build()
     page.fill("input[name=q]", "okapis")
     expect(page.locator("[data-paper]")).to_have_attribute("data-paper", paper_id(3))
-
-
-def test_two_shards_may_name_a_fragment_alike(tmp_path, host, open_page, monkeypatch):
-    monkeypatch.setattr(search_index, "SHARD_SIZE", 1)
-    digest = Digest(tmp_path).add(record(1, "A pangolin"), record(2, "An okapi")).build()
-    one, other = digest.site.glob("search/*/fragment/*")
-    old, new = (fragment.stem.removeprefix("und_").encode() for fragment in (other, one))
-    for file in (*other.parents[1].glob("*.pf_meta"), other.parents[1] / "catalogue.bin"):
-        file.write_bytes(gzip.compress(gzip.decompress(file.read_bytes()).replace(old, new)))
-    other.rename(other.with_name(one.name))
-    for number, word in ((1, "pangolin"), (2, "okapi")):
-        assert found(settled(open_page(f"{host(digest)}search.html?q={word}"))) == [paper_id(number)]
 
 
 HEADLINES = [
@@ -216,7 +202,7 @@ ASKED = """async (queries) => {
   const { find } = await import("./static/search/find.js");
   const { withIndex } = await import("./static/search/index.js");
   const answers = await withIndex((index) => Promise.all(queries.map((query) => find(index, query))));
-  return answers.map(({ terms, held, papers }) => (held === terms.length ? papers.map((paper) => paper.id) : []));
+  return answers.map(({ sought, held, papers }) => (held === sought ? papers.map((paper) => paper.id) : []));
 }"""
 
 
@@ -228,7 +214,7 @@ def library(tmp_path_factory):
     papers = [{"id": paper_id(n), "title": "A title", "authors": names} for n, names in enumerate(AUTHORS, 1)]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(search_index, "SHARD_SIZE", 8)
-        patch.setattr(search_index, "_CHUNK_SIZE", "4")
+        patch.setattr(search_index, "CHUNK_BYTES", 40)
         return digest.add_lines(papers, "content/papers.jsonl").build()
 
 
@@ -305,7 +291,7 @@ def test_no_result_vanishes_in_mid_word(ask):
 def test_the_page_and_the_build_read_words_alike(library, host, open_page):
     chance = random.Random(1)
     signs = [*"aAsSzZ019 _-–'’+#^²ⁿ₂ᵀéŁøıİßẞĐæεϵΣςµℝℓ∞√½Ⅳﬁ中한йक\u093f\u0301\u00ad\u200b٣", "\\var", "phi", "++"]
-    signs += ["\\infty", "\\left", "\\mathbb"]
+    signs += ["\\infty", "\\left", "\\mathbb", *"ｸﾞグ\u3099ー。，、Ｆ１ёї\u0306ệน้ำក្រကြီ\u1112\u1161أَةـםָ־ज़\u200c𠮷"]
     texts = ["".join(chance.choices(signs, k=8)) for _ in range(2000)]
     page = open_page(f"{host(library)}search.html")
     read = page.evaluate("async (texts) => texts.map((await import('./static/search/words.js')).wordsOf)", texts)

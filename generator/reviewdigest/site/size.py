@@ -22,6 +22,7 @@ def size_warnings(outputs: Collection[Output], settings: Settings) -> list[Probl
     largest = ", ".join(f"{folder} {in_units(size)}" for folder, size in folders.most_common(4))
     remedies = [
         *(['math = "browser"'] if settings.math != "browser" else []),
+        *(['search_scope = "brief"'] if settings.search and settings.search_scope != "brief" else []),
         *(["a higher min_keyword_reviews"] if settings.shows("keywords") else []),
         "fewer parts of each review under [sections]",
         *(["search = false"] if settings.search else []),

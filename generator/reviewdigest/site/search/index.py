@@ -1,155 +1,125 @@
-"""The search index: Pagefind shards, each with a catalogue of its papers' dates and filter values.
+"""The files of the search index. A shard has a catalogue of its papers, their cards, and the places of every word.
 
-Pagefind cannot sort across shards, so the search page filters, counts and sorts with the catalogues.
+The papers' words stand in one row, in the catalogue's order, so a word's place also says which paper holds it.
 """
 
 import gzip
-import os
-import subprocess
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from operator import sub
+from typing import Any, NamedTuple
 
-import orjson
+from msgspec import json
 
 from reviewdigest import urls
 from reviewdigest.hashes import hash_of
-from reviewdigest.problems import Failure, error
+from reviewdigest.site.search.entry import FACETS, GAP, Catalogued, SearchEntry
 
-FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
-SHARD_SIZE = 1000
 MANIFEST = urls.SEARCH_INDEX + "shards.json"
-_RUNTIME = ("pagefind.js", "wasm.unknown.pagefind")
-_INDEX = ("pagefind-entry.json", "*.pf_meta", "index/*")
-_SIGNATURE = b"pagefind_dcd"
-# A word costs one chunk from every shard, so chunks are a quarter of Pagefind's usual size.
-_CHUNK_SIZE = "5000"
-_SECONDS_BETWEEN_CALLS = 0.05
+# An edit costs the making of one shard, and a word of a query costs one chunk from every shard.
+SHARD_SIZE = 1000  # papers
+SHARD_BYTES = 32_000_000  # of their entries
+CHUNK_BYTES = 12_000  # before compression
 
 
-def deal(ids: Iterable[str]) -> dict[str, list[str]]:
+class Indexed(NamedTuple):
+    entry: SearchEntry
+    card: str  # its HTML
+
+
+def deal(sizes: Mapping[str, int]) -> dict[str, list[str]]:
     """Each shard's papers. They are dealt by the hash of their id, so that adding or editing one changes one shard."""
-    return dict(_halved("s", sorted((int.from_bytes(hash_of(id_.encode())), id_) for id_ in ids)))
+    hashes = {paper: int.from_bytes(hash_of(paper.encode())) for paper in sizes}
+
+    def halved(name: str, papers: list[str]) -> Iterator[tuple[str, list[str]]]:
+        if len(papers) > SHARD_SIZE or (len(papers) > 1 and sum(sizes[paper] for paper in papers) > SHARD_BYTES):
+            for bit in (0, 1):
+                yield from halved(f"{name}{bit}", [paper for paper in papers if hashes[paper] >> len(name) & 1 == bit])
+        elif papers:
+            yield name, papers
+
+    return dict(halved("s", sorted(sizes)))
 
 
-def _halved(name: str, hashed: list[tuple[int, str]]) -> Iterator[tuple[str, list[str]]]:
-    if len(hashed) > SHARD_SIZE:
-        for bit in (0, 1):
-            yield from _halved(f"{name}{bit}", [item for item in hashed if item[0] >> len(name) & 1 == bit])
-    elif hashed:
-        yield name, [id_ for _, id_ in hashed]
+def manifest(versions: Mapping[str, str]) -> bytes:
+    """From each shard's version, by which an open search page knows of a new deployment."""
+    return json.encode(dict(sorted(versions.items())))
 
 
-def manifest(shards: Mapping[str, bytes]) -> bytes:
-    """From a hash of each shard's content, by which an open search page knows of a new deployment."""
-    return orjson.dumps({name: shards[name].hex()[:12] for name in sorted(shards)})
+def shard_files(
+    name: str, version: str, papers: Sequence[Indexed], tick: Callable[[], None]
+) -> Iterator[tuple[str, bytes]]:
+    """Each by its path in the site. A path changes with the content, so no cache can mix two deployments."""
+    folder, cards, lengths, chunks = f"{urls.SEARCH_INDEX}{name}/", [], [], []
+    places: dict[str, array[int]] = defaultdict(partial(array, "I"))
+    start = 0
+    for entry, card in papers:
+        tick()
+        result = json.encode({"card": card, "authors": entry.authors, "origins": entry.origins})
+        cards.append(hash_of(result).hex()[:12])
+        yield f"{folder}cards/{cards[-1]}.bin", _packed(result)
+        row = entry.words.split()
+        for place, word in enumerate(row, start):
+            places[word].append(place)
+        lengths.append(len(row))
+        start += len(row)
+    del places[GAP]
+
+    for number, (first, chunk) in enumerate(_chunks(places)):
+        tick()
+        chunks.append((first, len(chunk) // 1000))
+        yield f"{folder}words/{version}-{number}.bin", _packed(chunk)
+    entries = [paper.entry for paper in papers]
+    catalogue = _columns([entry.catalogued for entry in entries]) | {
+        "leads": [entry.lead for entry in entries],
+        "openings": [entry.opening for entry in entries],
+        "lengths": lengths,
+        "cards": cards,
+        "chunks": chunks,
+    }
+    yield f"{folder}catalogue-{version}.bin", _packed(json.encode(catalogue))
 
 
-def index_shard(
-    name: str,
-    entries: Sequence[bytes],
-    with_runtime: bool,
-    work: Path,
-    write: Callable[[str, bytes], object],
-    while_waiting: Callable[[], None],
-) -> None:
-    """Index the entries in the empty folder `work`, and `write` each file by its path in the site.
-
-    One copy of Pagefind's script serves all shards: ask for the runtime with the first that `deal` gives.
-    `while_waiting` is called often while Pagefind runs, and stops it by raising.
-    """
-    papers = {}
-    (work / "pages").mkdir()
-    for entry in entries:
-        # A fragment is named by a hash that covers its page's name, so no cache can serve an old card under it.
-        page, paper = f"{hash_of(entry).hex()}.html", orjson.loads(entry)
-        (work / "pages" / page).write_bytes(paper.pop("page").encode())
-        papers[page] = paper
-    _run_pagefind(work, while_waiting)
-
-    folder, index = f"{urls.SEARCH_INDEX}{name}/", work / "index"
-    for file in sorted(index.glob("fragment/*")):
-        paper = papers[_page_of(file.read_bytes())]
-        paper["fragment"] = file.stem.removeprefix("und_")
-        write(f"{folder}fragment/{file.name}", _fragment(paper.pop("card")))
-    for pattern in (*_INDEX, *_RUNTIME) if with_runtime else _INDEX:
-        for file in sorted(index.glob(pattern)):
-            write(folder + file.relative_to(index).as_posix(), file.read_bytes())
-    write(folder + "catalogue.bin", _catalogue(papers.values(), _chunk_starts(index)))
+def _chunks(places: Mapping[str, Sequence[int]]) -> Iterator[tuple[str, bytes]]:
+    """Each chunk's first word, and its words in order, each with the steps from one of its places to the next."""
+    lines: dict[str, bytes] = {}
+    size = 0
+    for word in sorted(places, key=lambda word: word.encode("utf-16-be")):  # as JavaScript compares them
+        own = list(places[word])
+        line = json.encode((word, list(map(sub, own, [0, *own]))))
+        if lines and size + len(line) > CHUNK_BYTES:
+            yield next(iter(lines)), b"[%s]" % b",".join(lines.values())
+            lines, size = {}, 0
+        lines[word] = line
+        size += len(line)
+    if lines:
+        yield next(iter(lines)), b"[%s]" % b",".join(lines.values())
 
 
-def _run_pagefind(work: Path, while_waiting: Callable[[], None]) -> None:
-    from pagefind_bin import get_executable
-
-    arguments = ["--site", "pages", "--output-path", "index", "--silent"]
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
-    with subprocess.Popen(
-        [get_executable(), *arguments],
-        cwd=work,
-        env=environment | {"PAGEFIND_UNSTABLE_INDEX_CHUNK_SIZE": _CHUNK_SIZE},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-    ) as pagefind:
-        try:
-            complaint = _wait_for(pagefind, while_waiting)
-        finally:
-            pagefind.kill()
-    if pagefind.returncode:
-        said = complaint.decode(errors="replace").strip()[-400:] or f"exit status {pagefind.returncode}"
-        hint = "Check that there is disk space and memory, or build with --no-search."
-        raise Failure(error(f"Pagefind could not build the search index: {said}", hint))
-
-
-def _wait_for(pagefind: subprocess.Popen[bytes], while_waiting: Callable[[], None]) -> bytes:
-    """What it wrote to its standard error."""
-    while True:
-        while_waiting()
-        try:
-            return pagefind.communicate(timeout=_SECONDS_BETWEEN_CALLS)[1]
-        except subprocess.TimeoutExpired:
-            continue
-
-
-def _page_of(fragment: bytes) -> str:
-    address: str = orjson.loads(gzip.decompress(fragment).removeprefix(_SIGNATURE))["url"]
-    return address.removeprefix("/")
-
-
-def _fragment(card: dict[str, Any]) -> bytes:
-    """Pagefind's own fragment holds only the folded words. This one holds the card, in a form that it still reads."""
-    return _packed(_SIGNATURE + orjson.dumps({"url": "", "content": "", "meta": {}, "anchors": [], "card": card}))
-
-
-def _chunk_starts(index: Path) -> list[str]:
-    """Each chunk's first word. Pagefind loads one chunk for a half-typed word, so the page must ask for the rest."""
-    import cbor2
-
-    (meta,) = index.glob("*.pf_meta")
-    _version, _pages, chunks, *_ = cbor2.loads(gzip.decompress(meta.read_bytes()).removeprefix(_SIGNATURE))
-    return [first for first, _last, _name in chunks]
-
-
-def _catalogue(unsorted: Iterable[dict[str, Any]], chunk_starts: list[str]) -> bytes:
+def _columns(papers: Sequence[Catalogued]) -> dict[str, Any]:
     """Columns, not rows, and a value that is its label's obvious slug is left out: both compress far better."""
-    papers = sorted(unsorted, key=lambda paper: (paper["created"] or 0, paper["id"]))
-    catalogue: dict[str, Any] = {
-        "chunk_starts": chunk_starts,
-        "fragments": [paper["fragment"] for paper in papers],
-        "leads": [paper["lead"] for paper in papers],
-        "ids": [paper["id"] for paper in papers],
-        "created": [paper["created"] for paper in papers],
+    columns: dict[str, Any] = {
+        "ids": [paper.id for paper in papers],
+        "created": [paper.created for paper in papers],
+        "gaps": [paper.gap for paper in papers],
+        "levels": [paper.level for paper in papers],
     }
     for facet in FACETS:
-        options = sorted({tuple(option) for paper in papers for option in paper["facets"][facet]})
+        options = dict.fromkeys(option for paper in papers for option in paper.facets[facet])
         numbers = {option: number for number, option in enumerate(options)}
-        catalogue[facet] = {
-            "values": [label if value == label.replace(" ", "-") else (value, label) for value, label in options],
-            "papers": [[numbers[tuple(option)] for option in paper["facets"][facet]] for paper in papers],
+        columns[facet] = {
+            "values": [label if _is_slug(value, label) else (value, label) for value, label in options],
+            "papers": [[numbers[option] for option in paper.facets[facet]] for paper in papers],
         }
-    return _packed(orjson.dumps(catalogue))
+    return columns
+
+
+def _is_slug(value: str, label: str) -> bool:
+    return label.isascii() and value == label.lower().replace(" ", "-")
 
 
 def _packed(data: bytes) -> bytes:
-    packed = gzip.compress(data, mtime=0)
+    packed = gzip.compress(data, 4, mtime=0)  # a higher level takes six times as long, and saves 4%
     return packed[:9] + b"\xff" + packed[10:]  # this byte of the header would name the operating system

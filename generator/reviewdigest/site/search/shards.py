@@ -1,49 +1,60 @@
 """The jobs that index the site, a shard at a time."""
 
-import tempfile
 from collections.abc import Iterable, Sequence
-from pathlib import Path
+
+from msgspec import msgpack
 
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.jobs import Bench, Job
 from reviewdigest.hashes import hash_of
-from reviewdigest.site.jobs import ListEntry
-from reviewdigest.site.search.index import MANIFEST, deal, index_shard, manifest
+from reviewdigest.site.jobs import Card, ListEntry
+from reviewdigest.site.search.entry import SearchEntry
+from reviewdigest.site.search.index import MANIFEST, Indexed, deal, manifest, shard_files
+from reviewdigest.theme.templates import ROOT
+
+_ENTRY = msgpack.Decoder(SearchEntry)
 
 
 class ShardJob(Job[None], frozen=True):
     returns = None
-    most_at_once = 3  # Pagefind takes up to 280 MB for each
+    most_at_once = 3  # each can take 150 MB
 
     name: str
-    with_runtime: bool
     entries: tuple[bytes, ...]
+    cards: tuple[Card, ...]
 
-    def hash(self) -> bytes:
-        return hash_of(b"".join(self.entries))
+    @property
+    def version(self) -> str:
+        return hash_of(b"".join([*self.entries, *(card.hash for card in self.cards)])).hex()[:12]
+
+    def identity(self) -> object:
+        return "shard", self.name, self.version
 
     def needs(self) -> Iterable[bytes]:
         return self.entries
 
     def effort(self) -> float:
-        return 200 + 2 * len(self.entries)
+        return 60 + len(self.entries)
 
     def run(self, bench: Bench) -> None:
-        entries = list(map(bench.load, self.entries))
-        with tempfile.TemporaryDirectory(dir=bench.scratch) as work:
-            index_shard(self.name, entries, self.with_runtime, Path(work), bench.write, bench.tick)
+        # The search page is at the site's root.
+        cards = (card.html.decode().replace(ROOT, "") for card in self.cards)
+        papers = list(map(Indexed, (_ENTRY.decode(bench.load(name)) for name in self.entries), cards))
+        for path, data in shard_files(self.name, self.version, papers, bench.tick):
+            bench.write(path, data)
 
 
 def write_index(entries: Sequence[ListEntry], engine: Engine) -> None:
-    engine.pool.dismiss()  # which leaves the workers' memory to Pagefind
-    shards = _shard_jobs(entries)
-    engine.run(shards, "Search")
-    engine.write(MANIFEST, manifest({shard.name: shard.hash() for shard in shards}))
-
-
-def _shard_jobs(entries: Iterable[ListEntry]) -> list[ShardJob]:
-    by_id = {str(entry.paper.id): entry.rendered.search_entry for entry in entries}
-    return [
-        ShardJob(name, number == 0, tuple(by_id[paper] for paper in ids))
-        for number, (name, ids) in enumerate(deal(by_id).items())
+    by_id = {str(entry.paper.id): entry for entry in entries}
+    shards = [
+        ShardJob(
+            name,
+            tuple(by_id[paper].rendered.search_entry for paper in papers),
+            tuple(by_id[paper].card for paper in papers),
+        )
+        for name, papers in deal(
+            {paper: getattr(entry.rendered, "search_size", 0) for paper, entry in by_id.items()}
+        ).items()
     ]
+    engine.run(shards, "Search")
+    engine.write(MANIFEST, manifest({shard.name: shard.version for shard in shards}))

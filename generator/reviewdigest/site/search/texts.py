@@ -1,58 +1,125 @@
-"""What the search index holds of one paper, as plain text."""
+"""Which of a paper's texts are searched, and where on the site each of them stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+
+from markupsafe import escape
 
 from reviewdigest.model import Text
+from reviewdigest.model.paper import Term
+from reviewdigest.model.review import AnyBlock, Citations, Comments, Passage, Points, Section
+from reviewdigest.project.verdicts import Verdict
 from reviewdigest.site.pages.review import ReviewPage
 from reviewdigest.site.pages.threads import Post
 from reviewdigest.site.pages.view import PaperView
-from reviewdigest.site.search.entry import Option, Panellist, Searchable
+from reviewdigest.site.search.entry import Catalogued, Option, Part, Plain, Searchable
+
+# The blocks that every scope searches, wherever they stand.
+_IN_BRIEF = ("one_line_summary", "lead", "major_comments", "falsifier", "proposed_test")
 
 
 def searchable(paper: PaperView, current: Sequence[ReviewPage], discussion: Sequence[Post]) -> Searchable:
-    writer, heads = paper.writer, [review.head for review in paper.current]
-    body = [text for page in current for text in _searched(page) if text and text is not paper.claim]
-    leading = [paper.headline, paper.title, *(head.finding for head in heads)]
-    risks = [review.head.facts.get("correctness_risk", "") for review in paper.current]
-    verdicts = map(paper.settings.verdict, paper.paper.verdicts)
-    panel = paper.current if paper.is_panel else ()
+    writer = paper.writer
+    parts = [part for page in current for part in _of_review(page)]
+    if paper.settings.search_scope != "brief":
+        if abstract := paper.details.abstract:
+            caption = paper.language.gettext("The authors’ abstract")
+            parts.append(_part(paper, [abstract], caption, f"{paper.path}#abstract"))
+        for page in current:
+            parts += _replies(paper, _all_posts(page), page.view.path)
+        parts += _replies(paper, discussion, paper.path)
+    versioned_id = paper.lead.label.removeprefix("arXiv:") if paper.paper.id.scheme == "arxiv" else paper.id
+    title = paper.title if paper.plain_title != paper.plain_headline else None
+    findings = _plain(paper, [review.head.finding for review in paper.current])
     return Searchable(
-        id=paper.id,
-        versioned_id=paper.lead.label.removeprefix("arXiv:") if paper.paper.id.scheme == "arxiv" else paper.id,
-        label=paper.label,
-        stem=paper.paper.id.stem,
-        headline=paper.plain_headline,
-        is_claim=bool(paper.claim),
-        finding="" if panel else paper.plain_finding,
-        panel=[Panellist(one.name, one.badge, writer.plain_prose(one.head.finding)) for one in panel],
-        title=paper.plain_title,
+        catalogued=_catalogued(paper),
+        leading=Plain([versioned_id, paper.plain_headline, *paper.plain_keywords], writer.formulas(paper.headline)),
         authors=list(map(writer.plain, paper.names)),
-        body=list(map(writer.plain_prose, body)),
-        formulas=[tex for text in (*leading, *body) if text for tex in writer.formulas(text)],
-        created=paper.created,
-        badges=paper.badges,
-        marks=paper.marks,
+        opening=Plain([writer.plain(title), *findings.texts], [*writer.formulas(title), *findings.formulas]),
+        parts=[part for part in parts if part.plain.texts],
+    )
+
+
+def _of_review(page: ReviewPage) -> Iterator[Part]:
+    paper, view = page.paper, page.view
+    headline = view.head.headline if view.head.headline is not paper.claim else None
+    yield _part(paper, [headline, page.flat.subtitle], view.name, view.path)
+    for section in page.sections:
+        heading = paper.wording.heading(section)
+        caption = paper.language.gettext("%(reviewer)s, under “%(section)s”", reviewer=view.name, section=heading)
+        blocks = [block for block in section.blocks if _is_searched(block, section, page)]
+        yield _part(paper, [text for one in blocks for text in _texts(one)], caption, f"{view.path}#{section.anchor}")
+        for block in blocks:
+            for number, comment in enumerate(block.items if isinstance(block, Comments) else (), 1):
+                anchor = f"{block.name.removesuffix('_comments')}-{number}"
+                yield _part(paper, [comment.place, comment.body], caption, f"{view.path}#{anchor}")
+
+
+def _is_searched(block: AnyBlock, section: Section, page: ReviewPage) -> bool:
+    scope = page.paper.settings.search_scope
+    if scope == "all" or block.name in _IN_BRIEF:
+        return True
+    if section.place == "fold":
+        return False
+    if scope == "standard" or section.key == "summary":
+        return True
+    return bool((brief := page.brief) and brief.anchor == section.anchor)
+
+
+def _texts(block: AnyBlock) -> Sequence[Text | None]:
+    """But for comments, each of which has an address of its own."""
+    if isinstance(block, Citations):
+        return [text for citation in block.items for text in (citation.marker, citation.title, citation.why)]
+    return [block.text] if isinstance(block, Passage) else block.items if isinstance(block, Points) else []
+
+
+def _all_posts(page: ReviewPage) -> Iterator[Post]:
+    for block in (block for section in page.sections for block in section.blocks if isinstance(block, Comments)):
+        for number in range(1, len(block.items) + 1):
+            yield from page.answers(block, number)
+    yield from page.posts
+
+
+def _replies(paper: PaperView, posts: Iterable[Post], path: str) -> Iterator[Part]:
+    gettext = paper.language.gettext
+    for post in posts:
+        reply = post.reply
+        caption = gettext("Reply from %(author)s", author=reply.author) if reply.author else gettext("Unsigned reply")
+        yield _part(paper, [reply.title, reply.text], caption, f"{path}#{getattr(post, 'anchor', 'replies')}")
+
+
+def _part(paper: PaperView, texts: Sequence[Text | None], caption: str, address: str) -> Part:
+    return Part(_plain(paper, texts), paper.language.marked(str(escape(caption))), address)
+
+
+def _plain(paper: PaperView, texts: Sequence[Text | None]) -> Plain:
+    writer, present = paper.writer, list(filter(None, texts))
+    return Plain(list(map(writer.plain_prose, present)), [tex for text in present for tex in writer.formulas(text)])
+
+
+def _catalogued(paper: PaperView) -> Catalogued:
+    heads, spread = [review.head for review in paper.current], paper.paper.spread
+    word, verdicts = paper.wording.word, list(map(paper.settings.verdict, paper.paper.verdicts))
+    risks = [head.facts.get("correctness_risk", "") for head in heads]
+    labels = {
+        "verdict": _with_aliases(verdicts),
+        "confidence": {head.confidence.lower(): word(head.confidence) for head in heads},
+        "risk": {risk.lower(): word(risk) for risk in risks},
+        "keyword": dict(zip([term.slug for term in paper.paper.keywords], paper.plain_keywords, strict=True)),
+        "reviewer": {review.head.reviewer.name.lower(): review.name for review in paper.current},
+        "topic": _with_aliases(paper.topics),
+    }
+    return Catalogued(
+        id=paper.id,
+        created=int(paper.created.timestamp()) if paper.created else None,
+        gap=spread.gap if spread else None,
+        level=spread.level if spread else None,
         facets={
-            "verdict": [Option(verdict.slug, verdict.label) for verdict in verdicts],
-            "confidence": _options([head.confidence for head in heads]),
-            "risk": _options(risks),
-            "keyword": list(map(Option, [term.slug for term in paper.paper.keywords], paper.plain_keywords)),
-            "reviewer": _options([head.reviewer.name for head in heads]),
-            "topic": [Option(topic.slug, topic.label) for topic in paper.topics],
+            facet: [Option(value, paper.language.unmarked(label)) for value, label in of_facet.items() if value]
+            for facet, of_facet in labels.items()
         },
     )
 
 
-def _searched(page: ReviewPage) -> Iterator[Text | None]:
-    flat = page.flat
-    yield from (page.view.head.headline, flat.subtitle, flat.one_line_summary, flat.lead)
-    yield from (text for comment in flat.major_comments for text in (comment.place, comment.body))
-    yield from (flat.falsifier, flat.proposed_test)
-    if not any(section.place == "fold" for section in page.sections):
-        yield flat.summary
-        if (brief := page.brief) and brief.anchor not in ("major-comments", "summary"):
-            yield from brief.texts
-
-
-def _options(labels: Sequence[str]) -> list[Option]:
-    return list({label.lower(): Option(label.lower(), label) for label in labels if label}.values())
+def _with_aliases(terms: Sequence[Term | Verdict]) -> dict[str, str]:
+    """An alias works in an address. It has no label, so it is not offered."""
+    return {alias: "" for term in terms for alias in term.aliases} | {term.slug: term.label for term in terms}
