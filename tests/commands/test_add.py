@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 import reviewdigest
 from reviewdigest.cli import main
+from reviewdigest.records.imported import without_bookkeeping
 from support import ROOT, paper_id, plain, record
 
 LOOSE = {"title": "Counting okapis", "verdict": "Reject", "summary": "It counts them.", "weaknesses": ["One forest."]}
@@ -28,7 +29,8 @@ def correct(file, old, new):
 
 
 def stored(digest):
-    return {path.name: json.loads(path.read_bytes()) for path in (digest.content / "reviews").iterdir()}
+    files = (digest.content / "reviews").iterdir()
+    return {path.name: without_bookkeeping(json.loads(path.read_bytes())) for path in files}
 
 
 def test_add_drops_private_fields_keeps_the_rest_and_can_be_repeated(digest):
@@ -153,11 +155,11 @@ def test_two_verdicts_in_one_run_are_no_correction(digest):
     assert "neither is newer" in digest.refused("add", "in.jsonl")
 
 
-@pytest.mark.parametrize("named", ["in.json", "drafts", f"drafts/{paper_id(1)}.json"])
+@pytest.mark.parametrize("named", ["in.json", "drafts", f"drafts/{paper_id(1)}-v0-695b90fe.json"])
 def test_a_draft_is_released_with_its_corrections(digest, named):
     add(digest, record(1, "A tpyo", id="695b90fe"), "--draft")
     assert (digest.folder / "drafts/.gitignore").read_text() == "*\n" and not (digest.content / "reviews").exists()
-    correct(digest.folder / f"drafts/{paper_id(1)}.json", "tpyo", "typo")
+    correct(digest.folder / f"drafts/{paper_id(1)}-v0-695b90fe.json", "tpyo", "typo")
     assert "Released 1 draft" in digest.run("add", named).output
     assert list(stored(digest).values()) == [record(1, "A typo", id="695b90fe")]
     assert not list(digest.folder.glob("drafts/*.json"))

@@ -135,7 +135,7 @@ def test_new_reviews_follow_the_id_that_the_editor_gave(digest):
 @pytest.mark.parametrize(
     ("later", "warning"),
     [
-        (review(extra={"ddate": 2 * 10**12}), "note rev1 has since been deleted"),
+        (review(day=1, extra={"ddate": 10**12}), "note rev1 has since been deleted"),
         (comment(day=1, extra={"readers": CHAIRS}), "note com1 has since been restricted"),
         (review(day=1, weaknesses={"readers": CHAIRS}), "weaknesses of note rev1 has since been restricted"),
         (submission(day=1, title={"readers": CHAIRS}), f"title of note {FORUM} has since been restricted"),

@@ -10,14 +10,10 @@ from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.importing.ai_scientist.folders import Experiments, usual_first
 from reviewdigest.importing.converting import Converter
 from reviewdigest.importing.given import Given
-from reviewdigest.importing.merge import is_mergeable
-from reviewdigest.importing.openreview.forums import Forums
+from reviewdigest.importing.intake import Intake
 from reviewdigest.importing.openreview.notes import Forum
-from reviewdigest.importing.openreview.papers import Papers
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.reviews import Reviews
 from reviewdigest.importing.sources import REVIEWS, Source, find_sources, piped_input, read_source
-from reviewdigest.importing.store import Store
 from reviewdigest.model import one_line
 from reviewdigest.problems import Failure, Unreadable, error, errors
 from reviewdigest.records.dates import parse_date
@@ -57,30 +53,15 @@ def add_reviews(paths: Sequence[str], given: Given, as_draft: bool) -> None:
 
 def _add(sources: list[Source], piped: bytes, given: Given, account: AddReport) -> None:
     progress = terminal.TerminalProgress()
-    store = Store(progress)
+    intake = Intake(given, account, progress)
     found: dict[str, Forum] = {}
-    converter = Converter(given, store, Experiments(sources), found, account)
-    reviews, papers = Reviews(given, store, account), Papers(store, account)
-    drafted_papers = set()
+    converter = Converter(given, intake, Experiments(sources), found, account)
     for source in progress.track(sources, len(sources), "Adding"):
-        draft = store.draft_in(source.file) if source.is_draft and not account.as_draft else None
-        if draft and draft.forum and not draft.head.is_review:
-            drafted_papers.add(draft.forum)
+        if intake.release(source):
             continue
         # A draft's file is removed on its release, which Windows refuses while it is open.
         pieces = read_source(source.file, piped, found)
-        for incoming in converter.records(source, iter(list(pieces)) if draft else pieces):
-            account.found += 1
-            if incoming.record.get("role") == "paper" and is_mergeable(incoming.record):
-                papers.take(incoming)
-            else:
-                reviews.add(incoming)
-    for forum_id in sorted(drafted_papers):
-        papers.release(forum_id)
-    forums = Forums(given, store, reviews, papers, account)
-    for forum in progress.track(found.values(), len(found), "Forums"):
-        forums.add(forum)
-    account.found += len(found) + len(drafted_papers)
-    hint = "Move this file out of content/ before you push. `reviewdigest add` stores a copy without them."
-    for file in store.exposed:
-        account.warn("this file still holds private fields", hint, file)
+        for equals in converter.records(source, iter(list(pieces)) if source.is_draft else pieces):
+            account.found += len(equals)
+            intake.add(equals)
+    intake.finish(found)

@@ -4,65 +4,89 @@ A record is compared part by part: each field, detail of the paper, section, sco
 had when it was imported tells who has changed it since: the editor, its writer, or both.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from reviewdigest.importing.names import fingerprint
+import msgspec
+
+from reviewdigest.importing.incoming import released
+from reviewdigest.importing.names import filled, fingerprint
 from reviewdigest.importing.openreview import decisions
+from reviewdigest.records.imported import bookkeeping, with_bookkeeping
 
 _NAMED_BY = {"replies": "id", "sections": "heading", "scores": "name"}
 # These are the digest's own affair, and no export changes them.
-_NOT_COMPARED = ("format", "role", "id", "reviewer", "review_version", "draft", "source")
+_NOT_COMPARED = ("format", "role", "id", "reviewer", "review_version", "source")
+_BEFORE_ANY_NOTE = 1  # when the parts of a paper's record that is no export's count as edited
 
 
-class Merged(NamedTuple):
+class MergedRecord(NamedTuple):
     record: dict[str, Any]
     disputed: list[str]  # the parts that both sides changed
 
 
-def bookkeeping(record: dict[str, Any]) -> dict[str, Any]:
-    source = record.get("source")
-    imported = source.get("imported") if isinstance(source, dict) else None
-    return imported if isinstance(imported, dict) else {}
+class _OfReview(TypedDict):
+    edited: int
+    hashes: dict[str, str]
+    carried: NotRequired[dict[str, dict[str, str]]]  # by version, the corrections that have been taken into account
+
+
+class _OfPaper(TypedDict):
+    edited: dict[str, int]
+    hashes: dict[str, str]
+    decision: decisions.Evidence
+    reviews: dict[str, int]  # each that has been stored, with its last edit
+    withheld: NotRequired[dict[str, int]]
+    originals: NotRequired[list[str]]
 
 
 def is_mergeable(record: dict[str, Any]) -> bool:
-    """Whether it came from an export, and its bookkeeping is as `add` left it."""
-    kept = bookkeeping(record)
-    if not isinstance(kept.get("hashes"), dict) or not isinstance(kept.get("forum"), str):
+    """Whether its bookkeeping is as `add` left it."""
+    try:
+        msgspec.convert(bookkeeping(record), _OfPaper if record.get("role") == "paper" else _OfReview)
+    except (msgspec.ValidationError, UnicodeError):
         return False
-    if record.get("role") != "paper":
-        return isinstance(kept.get("edited"), int)
-    match kept:
-        case {"edited": dict(edited), "decision": dict(evidence), "reviews": dict(reviews)}:
-            moments = [
-                item.get("edited") if isinstance(item, dict) and "text" in item else None for item in evidence.values()
-            ]
-            return all(isinstance(moment, int) for moment in (*edited.values(), *reviews.values(), *moments))
-    return False
+    return True
 
 
 def hashes(record: dict[str, Any]) -> dict[str, str]:
     return {name: _hash(name, value) for name, value in _parts(record).items()}
 
 
-def next_version(stored: dict[str, Any], edited: dict[str, Any]) -> Merged:
-    """The review as its writer has edited it, with the editor's corrections to the parts that did not change."""
-    base, now = bookkeeping(stored)["hashes"], bookkeeping(edited)["hashes"]
-    mine, theirs = _parts(stored), _parts(edited)
-    parts, disputed = {}, []
-    for name in theirs | mine:
-        changed = base.get(name) != now.get(name)
-        parts[name] = theirs.get(name) if changed else mine.get(name)
-        if changed and _hash(name, mine.get(name)) not in (base.get(name, ""), now.get(name, "")):
-            disputed.append(name)
-    return Merged(_whole(stored, parts, bookkeeping(edited)), disputed)
+def as_mergeable(paper: dict[str, Any], imported: dict[str, Any]) -> dict[str, Any]:
+    """A paper's record that came from no export. What a note of OpenReview says counts before it."""
+    decision = _parts(paper).get("paper.decision")
+    evidence = {"given": {"text": str(decision), "edited": _BEFORE_ANY_NOTE}} if decision else {}
+    edited = dict.fromkeys(base := hashes(paper), _BEFORE_ANY_NOTE)
+    return with_bookkeeping(paper, imported | {"decision": evidence, "reviews": {}, "edited": edited, "hashes": base})
 
 
-def merge_paper(stored: dict[str, Any], later: dict[str, Any]) -> Merged:
+def with_corrections(review: dict[str, Any], versions: Iterable[dict[str, Any]]) -> MergedRecord:
+    """A version of a review, with what the editor has changed in the others since it last looked at them."""
+    imported, parts, disputed = bookkeeping(review), _parts(review), []
+    carried = dict(imported.get("carried", {}))
+    for other in versions:
+        version, kept, theirs = str(other.get("review_version") or 1), bookkeeping(other), _parts(other)
+        before, corrected = kept["hashes"] | carried.get(version, {}), {}
+        for name in theirs | before:
+            own, now, then = _hash(name, parts.get(name)), _hash(name, theirs.get(name)), before.get(name, "")
+            if now != (original := kept["hashes"].get(name, "")):
+                corrected[name] = now
+            if own in (then, original):
+                parts[name] = theirs.get(name)
+            elif now not in (then, own):
+                disputed.append(name)
+        # Whatever the other had taken into account has come with it.
+        carried = kept.get("carried", {}) | carried | {version: corrected}
+    imported = imported | filled({"carried": filled(carried)})
+    return MergedRecord(_whole(review, parts, imported), list(dict.fromkeys(disputed)))
+
+
+def merge_paper(stored: dict[str, Any], later: dict[str, Any]) -> MergedRecord:
     """New and edited parts come in, and none goes because an export lacks it. In a dispute the editor's text stays."""
     kept, new = bookkeeping(stored), bookkeeping(later)
     parts, theirs = _parts(stored), _parts(later)
-    base, now, edited = dict(kept["hashes"]), dict(new["hashes"]), dict(kept["edited"])
+    base, now = dict(kept["hashes"]), dict(new["hashes"])
     evidence = decisions.combined(kept["decision"], new["decision"])
     if (decision := decisions.decision(evidence)) != decisions.decision(new["decision"]):
         theirs["paper.decision"] = decision or None
@@ -70,7 +94,7 @@ def merge_paper(stored: dict[str, Any], later: dict[str, Any]) -> Merged:
     disputed = []
     # `later` may be a draft, whose parts the editor has changed, added or removed as well.
     for name in theirs | now:
-        if new["edited"].get(name, 0) < edited.get(name, 0):
+        if name == "paper.id" or _is_outdated(name, new, kept):
             continue
         mine, incoming, original = _hash(name, parts.get(name)), _hash(name, theirs.get(name)), base.get(name, "")
         if mine == original != incoming:
@@ -79,18 +103,39 @@ def merge_paper(stored: dict[str, Any], later: dict[str, Any]) -> Merged:
             disputed.append(name)
         if name in now:
             base[name] = now[name]
-        if name in new["edited"]:
-            edited[name] = new["edited"][name]
-    reviews = kept["reviews"] | {name: max(at, kept["reviews"].get(name, 0)) for name, at in new["reviews"].items()}
-    imported = kept | {"decision": evidence, "edited": edited, "hashes": base, "reviews": reviews}
-    record = _whole(stored, parts, imported)
-    return Merged(with_marked_replies(record, machines_in(stored) | machines_in(later)), disputed)
+    latest = {key: _latest(kept.get(key, {}), new.get(key, {})) for key in ("edited", "reviews", "withheld")}
+    originals = list(dict.fromkeys([*kept.get("originals", ()), *new.get("originals", ())]))
+    imported = kept | filled({"forum": new.get("forum"), "originals": originals} | latest)
+    if "forum" in new and "forum" not in kept:
+        stored = stored | {"source": later["source"]}  # the credit for the replies
+    record = _whole(stored, parts, imported | {"decision": evidence, "hashes": base})
+    return MergedRecord(with_marked_replies(record, machines_in(stored) | machines_in(later)), disputed)
+
+
+def corrected_as(paper: dict[str, Any], draft: dict[str, Any]) -> MergedRecord:
+    """A paper's record, in which each part that the editor has changed in the draft is the draft's."""
+    base, now = bookkeeping(draft)["hashes"], bookkeeping(paper)["hashes"]
+    parts, mine, disputed = _parts(paper), _parts(draft), []
+    for name in now:
+        if _hash(name, mine.get(name)) != base.get(name, ""):
+            parts[name] = mine.get(name)
+            disputed += [name] if name in mine and now[name] != base.get(name) else []
+    return MergedRecord(_whole(paper, parts, bookkeeping(paper)), disputed)
+
+
+def only(paper: dict[str, Any], is_wanted: Callable[[str], bool]) -> dict[str, Any]:
+    """A paper's record as if its export had held only some of the parts."""
+    imported = bookkeeping(paper)
+    parts, base = (
+        {name: value for name, value in values.items() if name == "paper.id" or is_wanted(name)}
+        for values in (_parts(paper), imported["hashes"])
+    )
+    return _whole(paper, parts, imported | {"hashes": base})
 
 
 def machines_in(record: dict[str, Any]) -> set[str]:
     """The names that a record marks as models'."""
-    names = {str(reply.get("from")) for reply in _objects(record.get("replies")) if reply.get("kind") == "model"}
-    return names | {str(who.get("name")) for who in _objects(record.get("reviewer")) if who.get("kind") == "model"}
+    return {str(reply.get("from")) for reply in replies_in(record) if _is_marked(reply)}
 
 
 def with_marked_replies(record: dict[str, Any], machines: set[str]) -> dict[str, Any]:
@@ -98,12 +143,30 @@ def with_marked_replies(record: dict[str, Any], machines: set[str]) -> dict[str,
         unmarked = isinstance(reply, dict) and "kind" not in reply and str(reply.get("from")) in machines
         return reply | {"kind": "model"} if isinstance(reply, dict) and unmarked else reply
 
-    replies = record.get("replies")
-    return record | {"replies": list(map(marked, replies))} if isinstance(replies, list) else record
+    return record | {"replies": list(map(marked, replies_in(record)))} if "replies" in record else record
 
 
-def _objects(value: object) -> list[dict[str, Any]]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, dict)]
+def replies_in(record: dict[str, Any]) -> list[Any]:
+    return _listed(record.get("replies"))
+
+
+def reply_name(reply: object) -> str:
+    return _name("replies", reply)
+
+
+def _is_marked(reply: object) -> bool:
+    return isinstance(reply, dict) and reply.get("kind") == "model"
+
+
+def _is_outdated(name: str, new: dict[str, Any], kept: dict[str, Any]) -> bool:
+    """A detail that a later copy of the submission lacked is outdated too, for it may have been restricted."""
+    is_of_submission = name.startswith("paper.") and name in new["edited"] and "standing" in new["decision"]
+    submitted = kept["decision"].get("standing", {}).get("edited", 0) if is_of_submission else 0
+    return bool(new["edited"].get(name, 0) < kept["edited"].get(name, submitted))
+
+
+def _latest(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
+    return one | {name: max(edited, one.get(name, 0)) for name, edited in other.items()}
 
 
 def _hash(name: str, value: object) -> str:
@@ -112,15 +175,24 @@ def _hash(name: str, value: object) -> str:
     return "" if value is None else fingerprint(value)
 
 
+def _name(key: str, item: object) -> str:
+    own = item.get(_NAMED_BY[key]) if isinstance(item, dict) else None
+    return f"{key}.{own or fingerprint(item)}"
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
 def _parts(record: dict[str, Any]) -> dict[str, Any]:
     parts: dict[str, Any] = {}
-    for key, value in record.items():
+    for key, value in released(record).items():
         if key == "paper":
             details = value if isinstance(value, dict) else {"id": value}
             parts |= {f"paper.{name}": detail for name, detail in details.items()}
         elif key in _NAMED_BY:
-            for number, item in enumerate(value if isinstance(value, list) else [value]):
-                name = f"{key}.{item.get(_NAMED_BY[key]) if isinstance(item, dict) else None}"
+            for number, item in enumerate(_listed(value)):
+                name = _name(key, item)
                 parts[f"{name}#{number}" if name in parts else name] = item
         elif key not in _NOT_COMPARED:
             parts[key] = value
@@ -128,7 +200,8 @@ def _parts(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _whole(stored: dict[str, Any], parts: dict[str, Any], imported: dict[str, Any]) -> dict[str, Any]:
-    record: dict[str, Any] = {"paper": {}} | {key: stored[key] for key in _NOT_COMPARED if key in stored}
+    compared = released(stored).keys() - set(_NOT_COMPARED)
+    record: dict[str, Any] = {"paper": {}} | {key: value for key, value in stored.items() if key not in compared}
     for name, value in parts.items():
         key, _, inner = name.partition(".")
         if value is None:
@@ -139,5 +212,5 @@ def _whole(stored: dict[str, Any], parts: dict[str, Any], imported: dict[str, An
             record.setdefault(key, []).append(value)
         else:
             record[name] = value
-    source = record.pop("source") | {"imported": imported}
-    return {key: record[key] for key in stored if key in record} | record | {"source": source}
+    order = [key for key in stored | record if key in record and key != "source"]
+    return with_bookkeeping({key: record[key] for key in order} | filled({"source": stored.get("source")}), imported)

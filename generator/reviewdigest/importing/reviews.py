@@ -1,183 +1,246 @@
-"""Store one record, unless it is there already, has been corrected since, or clashes with another."""
+"""Store one review, unless its original has been added before or it clashes with another."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
-from reviewdigest.importing.converting import Incoming, released
+from reviewdigest.importing import merge
+from reviewdigest.importing.checked import CheckedRecord, check
 from reviewdigest.importing.given import Given, marked
-from reviewdigest.importing.merge import bookkeeping
-from reviewdigest.importing.names import fingerprint
+from reviewdigest.importing.incoming import Incoming, released
+from reviewdigest.importing.origins import Origin, flags_in, leaves, shares_most_texts
+from reviewdigest.importing.papers import damaged, named
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.sources import REVIEWS, lies_in
-from reviewdigest.importing.store import Checked, Entry, Store, check
-from reviewdigest.problems import Problem, Severity, error
-from reviewdigest.records import foreign
-from reviewdigest.records.read import located
+from reviewdigest.importing.sources import lies_in
+from reviewdigest.importing.store import Store, tagged
+from reviewdigest.importing.stored import StoredRecord
+from reviewdigest.library.reading import fingerprint as published_hash
+from reviewdigest.model.review import Head
+from reviewdigest.problems import Failure, Problem, error
+from reviewdigest.records.imported import bookkeeping, with_bookkeeping, without_bookkeeping
+from reviewdigest.records.tags import filing_hashes
 
-_NO_PAPER = "Name the paper with --paper, which takes its arXiv id, DOI, OpenReview address or title."
+_RELEASE = "Correct the draft, and release it with `reviewdigest add FILE`."
 
 
 @dataclass
-class Reviews:
+class ReviewIntake:
     given: Given
     store: Store
-    account: AddReport
-    _numbers: dict[str, Iterator[int]] = field(default_factory=dict)
+    report: AddReport
 
-    def add(self, incoming: Incoming) -> None:
-        checked, problems = check(incoming.record)
-        if not checked:
-            self._report(problems, incoming)
-            return
-        is_release = not self.account.as_draft and incoming.source.is_draft
-        if copy := next((entry for entry in self._copies(checked, incoming) if self._counts(entry, incoming)), None):
-            self._found_again(copy, checked, incoming)
-        elif (rival := self._rival(checked, incoming)) and incoming.kind == foreign.AI_SCIENTIST:
-            self._put(self._relabelled(checked, incoming), incoming, is_release)
+    def copy_of(self, incoming: Incoming, head: Head, origin: Origin) -> StoredRecord | None:
+        """The stored record that was made from the same original, whatever the editor has done to it since."""
+        for original in (origin.original, origin.content):
+            if file := self.store.faulty.get(original):
+                message = f"this was added before as {file}, which now has errors"
+                raise Failure(error(message, "Mend what `reviewdigest check` lists."))
+        found = [stored for stored in self._made_from(incoming, head, origin) if self._counts(stored, incoming)]
+        # The editor's own copies name the same original.
+        return min(found, key=lambda stored: bool(stored.head.filing and stored.head.filing.is_corrected), default=None)
+
+    def add(self, incoming: Incoming, checked: CheckedRecord, origin: Origin) -> bool:
+        """For a review of which `copy_of` finds nothing. Whether it was stored."""
+        rivals = [stored for stored in self.store.rivals(checked.review.head) if self._counts(stored, incoming)]
+        published = published_hash(checked.review) if rivals else b""
+        twin = next((stored for stored in rivals if stored.published == published), None)
+        rival = next((stored for stored in rivals if stored.published != published), None)
+        if twin and (twin.is_held_back or self.is_release(incoming)):
+            self.found_again(twin, incoming, None)
+        elif rival and incoming.may_rename:
+            return self.add(incoming, self._renamed(checked, incoming), origin)
         elif rival and _is_corrected(rival, checked):
-            self._found_again(rival, checked, incoming)
-        elif rival and checked.head.is_review:
-            self.account.problems.append(_clash(rival, incoming))
+            self.found_again(rival, incoming, origin)
+        elif rival:
+            raise Failure(_clash(rival, incoming))
+        elif self.is_release(incoming):
+            self._release_named(incoming, checked, origin)
+            return True
         else:
-            self._report(problems, incoming)
-            self._put(checked, incoming, is_release)
+            self._put(incoming, checked, origin, twin)
+            return True
+        return False
 
-    def settle(self, entry: Entry) -> Entry:
-        """What adding a stored record again does: --machine marks it, and without --draft it leaves the drafts."""
-        record = entry.load()
-        changed = record if entry.head.round is not None else marked(record, self.given.machines)
-        # A draft that says so itself waits until it is named.
-        leaves = entry.in_drafts and not self.account.as_draft and not entry.head.is_draft
-        is_ours = entry.is_alone and (entry.in_drafts or entry.file.is_relative_to(REVIEWS))
-        if not is_ours or (changed == record and not leaves) or not (checked := check(changed)[0]):
-            self.account.repeated += entry.head.is_review
-            return entry
-        self.account.marked += changed != record
-        if not leaves:
-            return self.store.replace(entry, checked)
-        live = self.store.put(checked, as_draft=False)
-        self.store.remove(entry)
-        self.account.released += 1
-        return live
+    def is_release(self, incoming: Incoming) -> bool:
+        return incoming.source.is_draft and not self.report.as_draft
 
-    def _copies(self, checked: Checked, incoming: Incoming) -> Iterator[Entry]:
-        same = self.store.with_fields(checked.record)
-        yield from (entry for entry in same if entry.in_drafts or entry.file.is_relative_to(REVIEWS))
-        if not incoming.kind:
-            return
-        yield from self.store.converted_as(checked.head.id)
-        # Without the flags that it was first added with, the same original is still no new review.
-        if not (self.given.reviewer or self.given.paper_id or self.given.paper_title):
-            earlier = self.store.converted_from(bookkeeping(checked.record)["original"])
-            yield from (entry for entry in earlier if not entry.is_new)
-
-    def _counts(self, entry: Entry, incoming: Incoming) -> bool:
-        """A record that is being released, or converted where it lies, is neither its own copy nor its own rival."""
-        if entry.in_drafts and not self.account.as_draft and incoming.source.is_draft:
-            return False
-        return not _is_source(entry, incoming) or entry.whole == fingerprint(incoming.record)
-
-    def _rival(self, checked: Checked, incoming: Incoming) -> Entry | None:
-        rivals = (entry for entry in self.store.rivals(checked.head) if entry.published != checked.published)
-        return next((entry for entry in rivals if self._counts(entry, incoming)), None)
-
-    def _found_again(self, entry: Entry, checked: Checked, incoming: Incoming) -> None:
-        differs = _substance(entry.load()) != _substance(checked.record)
-        entry = self.settle(entry)
+    def found_again(self, stored: StoredRecord, incoming: Incoming, origin: Origin | None) -> None:
+        differs = _substance(stored.load()) != _substance(incoming.record)
+        if not _is_source(stored, incoming):
+            stored = self.settle(stored, origin.as_bookkeeping() if origin and not self.is_release(incoming) else {})
+        else:
+            stored = self.settle(stored, None)
+        place = incoming.source.file, incoming.piece.line
         if differs:
-            message = f"left alone: {entry.file} is this review with changes"
             hint = "The stored copy wins. To take this one instead, delete that copy, or raise review_version."
-            self.account.notice(message, hint, incoming.source.file, incoming.piece.line)
-        elif not self.account.as_draft and incoming.source.is_draft:
-            self._discard_draft(checked, incoming)
+            self.report.notice(f"left alone: {stored.file} is this review with changes", hint, *place)
+        elif self.is_release(incoming):
+            self.discard_draft(incoming)
+        elif stored.in_drafts and not self.report.as_draft:
+            self.report.notice(f"left alone: {stored.file} stays a draft until you name it", _RELEASE, *place)
 
-    def _put(self, checked: Checked, incoming: Incoming, is_release: bool) -> None:
-        entry = self.store.put(checked, self.account.as_draft)
-        if is_release:
-            self.account.released += 1
-            self._discard_draft(checked, incoming)
-            return
-        self.account.took(checked.head)
-        if incoming.source.is_in_content and not any(
-            _is_source(other, incoming) for other in self.store.publishing(checked.published)
+    def settle(self, stored: StoredRecord, origin: dict[str, Any] | None, role: str = "") -> StoredRecord:
+        """What adding a review again does: --machine marks it, and without --draft it leaves the drafts.
+
+        A record of an earlier release also gets its tag and `origin`, unless that is None.
+        """
+        if not (stored.is_alone and stored.lies_in_store):
+            self.report.repeated += stored.head.is_review
+            return stored
+        record = stored.load()
+        changed = record if stored.head.reviewer.kind else marked(record, self.given.machines)
+        self.report.marked += changed != record
+        if (
+            origin is not None
+            and not stored.head.filing
+            and stored.head.is_review
+            and (tag := self.store.tag_of(stored))
         ):
-            hint = "Move the original out of content/, because a build would read both."
-            self.account.warn(f"its converted copy is {entry.file}", hint, incoming.source.file)
+            changed = tagged(changed | ({"role": role} if role else {}), stored.head, tag)[0]
+        if origin and not stored.knows_its_original:
+            changed = with_bookkeeping(changed, bookkeeping(changed) | origin)
+        is_newly_live = bool(stored.head.filing) and not (stored.in_drafts or stored.was_live)
+        if changed != record or is_newly_live:
+            stored = self.store.replace(stored, check(changed))
+        if stored.in_drafts and not (self.report.as_draft or stored.is_held_back):
+            if live := self._release(stored, changed):
+                self.store.remove(stored)
+            return live or stored
+        self.report.repeated += stored.head.is_review
+        return stored
 
-    def _discard_draft(self, checked: Checked, incoming: Incoming) -> None:
+    def with_corrections(self, review: dict[str, Any], versions: list[StoredRecord]) -> merge.MergedRecord:
+        """A version of an OpenReview review, with the editor's corrections to the others, the latest first."""
+        records = {stored: stored.load() for stored in sorted(versions, key=lambda item: -(item.head.version or 1))}
+        for stored, record in records.items():
+            if not merge.is_mergeable(record):
+                raise Failure(damaged(stored))
+        renamed = next((record for stored, record in records.items() if _was_renamed(stored.head)), None)
+        if renamed and not _was_renamed(check(review).review.head):
+            review = review | {"reviewer": renamed.get("reviewer")}
+        return merge.with_corrections(review, records.values())
+
+    def hold_back(self, draft: StoredRecord, disputed: list[str]) -> None:
+        cause = f"also changed {named(disputed)}, which you had corrected" if disputed else "edited it"
+        self.report.warn(f"the reviewer has {cause}, so the new version is a draft", _RELEASE, draft.file)
+
+    def discard_draft(self, incoming: Incoming) -> None:
         """Only if the live copy has everything that the draft had."""
-        entry = self.store.draft_in(incoming.source.file)
-        if entry and _leaves(released(entry.load())) <= _leaves(checked.record):
-            self.store.remove(entry)
+        draft = self.store.draft_in(incoming.source.file)
+        if draft and not _holds_more(draft, incoming.record):
+            self.store.remove(draft)
             return
         hint = "It holds more than the released copy, so it was not removed. Move it out of drafts/."
-        self.account.notice("released, but still among the drafts", hint, incoming.source.file)
+        self.report.notice("released, but still among the drafts", hint, incoming.source.file)
 
-    def _relabelled(self, checked: Checked, incoming: Incoming) -> Checked:
+    def _made_from(self, incoming: Incoming, head: Head, origin: Origin) -> Iterator[StoredRecord]:
+        for stored in self.store.made_from([origin.content]):
+            if stored.knows_its_original or stored.lies_in_store:
+                yield stored
+        for stored in self.store.made_from([origin.original]):
+            if stored.knows_its_original and not origin.names_another(flags_in(bookkeeping(stored.load()))):
+                yield stored
+        for stored in self.store.made_from(origin.formerly):
+            # Such a record does not say which flags it was added with, but its id was made from them.
+            is_same = stored.head.id == head.id or _byline(stored.head) == _byline(head) or not origin.flags
+            if stored.lies_in_store and (
+                is_same if "original" in bookkeeping(stored.load()) else not stored.knows_its_original
+            ):
+                yield stored
+        forum = str(bookkeeping(incoming.record).get("forum"))
+        for stored in chain(self.store.made_from(origin.inherited), self.store.of_forum(forum)):
+            if not (stored.is_new or incoming.source.is_draft) and _as_added(stored.head) == _as_added(head):
+                yield stored
+
+    def _counts(self, stored: StoredRecord, incoming: Incoming) -> bool:
+        """A record that is being released, or converted where it lies, is neither its own copy nor its own rival."""
+        if stored.in_drafts and self.is_release(incoming):
+            return False
+        return not _is_source(stored, incoming) or stored.load() == incoming.record
+
+    def _put(self, incoming: Incoming, checked: CheckedRecord, origin: Origin, twin: StoredRecord | None) -> None:
+        source, head = incoming.source, checked.review.head
+        siblings = self.store.of_paper(head.paper) if source.is_in_content else []
+        own = next((stored for stored in siblings if _is_source(stored, incoming)), None)
+        record = with_bookkeeping(checked.record, bookkeeping(checked.record) | origin.as_bookkeeping())
+        stored = self.store.put(checked._replace(record=record), self.report.as_draft, replacing=twin or own)
+        self.report.took(head)
+        if source.is_in_content and not (own and own.published == stored.published):
+            hint = "Move the original out of content/, because a build would read both."
+            self.report.warn(f"its converted copy is {stored.file}", hint, source.file)
+
+    def _release_named(self, incoming: Incoming, checked: CheckedRecord, origin: Origin) -> None:
+        """A draft that `add` stored is no original, for the editor may have corrected it."""
+        draft, record = self.store.draft_in(incoming.source.file), checked.record
+        if not draft or _holds_more(draft, record):
+            record = with_bookkeeping(record, bookkeeping(record) | origin.as_bookkeeping())
+        if self._release(draft, record):
+            self.discard_draft(incoming)
+
+    def _release(self, draft: StoredRecord | None, record: dict[str, Any]) -> StoredRecord | None:
+        """The live record, unless the draft has to wait, because a correction made since cannot be carried over."""
+        if draft and draft.forum and merge.is_mergeable(record):
+            others = [other for other in self.store.of_forum(draft.forum) if other.head.id == draft.head.id]
+            record, disputed = self.with_corrections(record, [other for other in others if other is not draft])
+            if disputed:
+                self.hold_back(self.store.replace(draft, check(record | {"draft": True})), disputed)
+                return None
+        self.report.released += 1
+        return self.store.put(check(record), as_draft=False, replacing=draft)
+
+    def _renamed(self, checked: CheckedRecord, incoming: Incoming) -> CheckedRecord:
         """The AI Scientist's files name no reviewer, and two of one paper are equals."""
-        name = checked.head.reviewer.name
-        label, numbers = (
-            Path(incoming.source.file).stem,
-            self._numbers.setdefault(f"{checked.head.paper} {name}", count(2)),
-        )
-        while True:
-            reviewer = checked.record["reviewer"] | {"name": f"{name} ({label})"}
-            other = check(checked.record | {"reviewer": reviewer})[0] or checked
-            if other is checked or not next(self.store.rivals(other.head), None):
-                return other
-            label = str(next(numbers))
-
-    def _report(self, problems: list[Problem], incoming: Incoming) -> None:
-        shown = [problem for problem in problems if problem.severity is not Severity.NOTE]
-        for problem in located(shown, incoming.piece.data):
-            if problem.field == "paper.id" and not incoming.record.get("paper"):
-                problem = problem._replace(hint=_NO_PAPER)
-            self.account.problems.append(problem.at(incoming.source.file, incoming.piece.line))
+        name = checked.review.head.reviewer.name or "Reviewer"
+        labels = chain([Path(incoming.source.file).stem], map(str, count(2)))
+        others = (with_name(checked, f"{name} ({label})") for label in labels)
+        return next(other for other in others if not next(self.store.rivals(other.review.head), None))
 
 
-def _is_source(entry: Entry, incoming: Incoming) -> bool:
+def with_name(checked: CheckedRecord, name: str) -> CheckedRecord:
+    reviewer = checked.record.get("reviewer")
+    return check(checked.record | {"reviewer": (reviewer if isinstance(reviewer, dict) else {}) | {"name": name}})
+
+
+def _holds_more(draft: StoredRecord, record: dict[str, Any]) -> bool:
+    return not leaves(released(draft.load())) <= leaves(record)
+
+
+def _byline(head: Head) -> tuple[object, ...]:
+    return head.paper, head.reviewer.name
+
+
+def _as_added(head: Head) -> tuple[object, ...]:
+    """What one record has in common in two digests."""
+    return head.is_review, head.id or (head.filing and head.filing.tag), head.paper_version, head.version or 1
+
+
+def _was_renamed(head: Head) -> bool:
+    return bool(head.filing and head.filing.reviewer != filing_hashes(head)["reviewer"])
+
+
+def _is_source(stored: StoredRecord, incoming: Incoming) -> bool:
     source = incoming.source
     is_within = source.is_in_content or source.is_draft
-    return is_within and entry.span.start == incoming.piece.offset and lies_in(source.file, entry.file)
+    return is_within and stored.span.start == incoming.piece.offset and lies_in(source.file, stored.file)
 
 
-def _is_corrected(stored: Entry, checked: Checked) -> bool:
-    """Whether a review that clashes with this one is this one, after the editor's corrections."""
-    if stored.is_new or stored.head.id != checked.head.id:
+def _is_corrected(stored: StoredRecord, checked: CheckedRecord) -> bool:
+    """Whether a review that clashes with this one is this one, with changes."""
+    if stored.is_new or stored.head.id != checked.review.head.id:
         return False
-    if stored.head.id:
-        return True
-    mine, theirs = _texts(stored.load()), _texts(checked.record)
-    return 2 * len(mine & theirs) > max(len(mine), len(theirs))
+    return bool(stored.head.id) or (not stored.knows_its_original and shares_most_texts(stored.load(), checked.record))
 
 
-def _clash(rival: Entry, incoming: Incoming) -> Problem:
-    message = (
-        f"this review of {rival.head.paper} differs from the one in {rival.file}:{rival.line}, and neither is newer"
-    )
-    hint = "Delete one, or give the newer one a higher review_version or a later created_at."
-    if incoming.kind:
-        hint = "Name another reviewer with --reviewer, date both with --date, or delete the stored one."
+def _clash(rival: StoredRecord, incoming: Incoming) -> Problem:
+    place = f"{rival.file}:{rival.line}"
+    message = f"this review of {rival.head.paper} differs from the one in {place}, and neither is newer"
+    hint = "Delete the stored one, name another reviewer, or give the newer a higher review_version or a later date."
     return error(message, hint, file=incoming.source.file, line=incoming.piece.line, field="review_version")
 
 
 def _substance(record: dict[str, Any]) -> dict[str, Any]:
-    """Without what flags supply."""
-    return {key: value for key, value in released(record).items() if key not in ("reviewer", "id", "created_at")}
-
-
-def _texts(record: dict[str, Any]) -> set[str]:
-    """Its prose. Words such as a verdict or an id are alike in quite different reviews."""
-    own = {key: value for key, value in record.items() if key not in ("paper", "reviewer", "created_at", "source")}
-    return {leaf for leaf in _leaves(own) if isinstance(leaf, str) and " " in leaf}
-
-
-def _leaves(value: object) -> set[object]:
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return set().union(*map(_leaves, value))
-    return set() if value in (None, "") else {value}
+    """Without what flags and `add` supply."""
+    fields = released(without_bookkeeping(record))
+    return {key: value for key, value in fields.items() if key not in ("reviewer", "id", "created_at")}

@@ -27,7 +27,8 @@ def age(head: Head) -> tuple[int, int, datetime]:
 
 
 def reviewer_key(head: Head) -> str:
-    return head.signature or head.reviewer.name.casefold()
+    """A meta-review neither supersedes a review nor is superseded by one."""
+    return (head.signature or head.reviewer.name.casefold()) + "\n" * (head.role == "meta-review")
 
 
 def same_review(one: Head, other: Head) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from reviewdigest.model.review import Filing, Head
 from reviewdigest.records.fields import Fields
-from reviewdigest.records.plain import FORMAT
+from reviewdigest.records.plain.table import is_plain
 from reviewdigest.records.tags import filing_hashes
 
 LATEST_MOMENT = 10**14  # milliseconds; a later one is no date
@@ -27,7 +27,7 @@ def bookkeeping(record: dict[str, Any]) -> dict[str, Any]:
 
 def with_bookkeeping(record: dict[str, Any], imported: dict[str, Any]) -> dict[str, Any]:
     source = record.get("source") or {}
-    if isinstance(source, str) and record.get("format") == FORMAT:
+    if isinstance(source, str) and is_plain(record):
         source = {"url": source}
     return record | (
         {"source": source | {"imported": imported}} if isinstance(source, dict) else {"imported": imported}

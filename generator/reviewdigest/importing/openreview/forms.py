@@ -7,8 +7,8 @@ from typing import Any
 from reviewdigest.importing.names import filled, heading, score
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.openreview.notes import Note
-from reviewdigest.records.foreign import bare_key
 from reviewdigest.records.private import is_private
+from reviewdigest.records.values import bare_key
 
 # All of these match a field's name in small letters, without its gaps.
 _NEVER_TAKEN = {
@@ -137,7 +137,9 @@ def _is_placeholder(text: str, key: str, signed: str) -> bool:
     """Nothing, "N/A", or only the writer's name, as in "Summary by Model 1"."""
     if len(text) > _LONGEST_ANSWER:
         return not text.strip()
-    return bool(_PLACEHOLDER.fullmatch(text.strip()) or (signed and bare_key(text) in (signed, f"{key}by{signed}")))
+    # "Reviewer_2" may well give a 2, and "Reviewer_A" an A.
+    is_name = bare_key(text) == signed and len(signed) > 2 and not signed.isdigit()
+    return bool(_PLACEHOLDER.fullmatch(text.strip()) or is_name or (signed and bare_key(text) == f"{key}by{signed}"))
 
 
 def _unused_marks(answers: dict[str, str | int | float]) -> list[str]:

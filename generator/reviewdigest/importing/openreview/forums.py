@@ -1,165 +1,194 @@
 """Store an OpenReview forum, or merge it into what an earlier export left."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
+from reviewdigest.identifiers import PaperId
 from reviewdigest.importing import merge
-from reviewdigest.importing.converting import released
+from reviewdigest.importing.checked import check
 from reviewdigest.importing.given import Given
-from reviewdigest.importing.merge import bookkeeping
+from reviewdigest.importing.incoming import Incoming
+from reviewdigest.importing.names import filled
 from reviewdigest.importing.omissions import Reason
+from reviewdigest.importing.openreview import decisions, withheld
 from reviewdigest.importing.openreview import records as openreview
-from reviewdigest.importing.openreview.notes import Forum
-from reviewdigest.importing.openreview.papers import Paper, Papers, Record, accepted, damaged, named
+from reviewdigest.importing.openreview.notes import Forum, Note, NoteKind
+from reviewdigest.importing.papers import PaperIntake, StoredPaper, damaged, named
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.reviews import Reviews
-from reviewdigest.importing.store import Entry, Store
+from reviewdigest.importing.reviews import ReviewIntake
+from reviewdigest.importing.store import Store
+from reviewdigest.importing.stored import StoredRecord
 from reviewdigest.problems import Failure, error, shortened
+from reviewdigest.records.imported import bookkeeping, with_bookkeeping
+
+_WITHHELD = "To take it all the same, remove source.imported.withheld from the paper's record, and add it again."
+_NO_REPLIES = (
+    'Export again with get_all_notes(…, details="replies"), and save vars(note): note.to_json() drops the replies.'
+)
 
 
 @dataclass
-class Forums:
+class ForumIntake:
     given: Given
     store: Store
-    reviews: Reviews
-    papers: Papers
-    account: AddReport
+    reviews: ReviewIntake
+    papers: PaperIntake
+    report: AddReport
+    _withheld: dict[str, int] = field(default_factory=dict)  # of forums with no public note
 
     def add(self, forum: Forum) -> None:
         try:
             self._add(forum)
         except Failure as failure:
-            self.account.problems += [problem._replace(file=problem.file or forum.file) for problem in failure.problems]
+            self.report.problems += [problem._replace(file=problem.file or forum.file) for problem in failure.problems]
 
-    def _add(self, forum: Forum) -> None:
-        if file := self.store.faulty.get(f"openreview:{forum.id}"):
-            message = f"it has errors, so the export of forum {shortened(forum.id)} cannot be merged into it"
-            raise Failure(error(message, "Mend what `reviewdigest check` lists, and add the export again.", file=file))
-        live, draft = self.papers.stored(forum.id)
-        versions: dict[str, list[Entry]] = {}
-        for entry in self.store.of_forum(forum.id):
-            if entry.head.is_review:
-                versions.setdefault(entry.head.id, []).append(entry)
-        self._warn_of_withdrawn_notes(forum, versions, [live, draft])
-        reviews, paper = openreview.convert(forum, self.given.machines, self.account.omissions)
+    def finish(self, forums: Collection[Forum]) -> None:
+        for record in withheld.records_of(self._withheld):
+            self.store.put(check(record), as_draft=False)
+        has_reviews = (stored.head.is_review for forum in forums for stored in self.store.of_forum(forum.id))
+        if forums and all(forum.notes.keys() == {forum.id} for forum in forums) and not any(has_reviews):
+            self.report.warn(
+                "this export holds submissions, but no review or reply",
+                _NO_REPLIES,
+                min(forum.file for forum in forums),
+            )
+
+    def stays_out(self, incoming: Incoming) -> bool:
+        """Whether this is another digest's copy of a review that an export showed to be withheld."""
+        imported, note = bookkeeping(incoming.record), str(incoming.record.get("id"))
+        if incoming.source.is_draft or not merge.is_mergeable(incoming.record):
+            return False
+        if found := withheld.is_withheld(self.store.withheld, imported["edited"], str(imported.get("forum")), note):
+            self._say_withheld([note], incoming.source.file)
+        return found
+
+    def _add(self, export: Forum) -> None:
+        if file := self.store.faulty.get(export.id):
+            message = f"it has errors, so the export of forum {shortened(export.id)} cannot be merged into it"
+            hint = "Mend what `reviewdigest check` lists, and add the export again."
+            raise Failure(error(message, hint, file=str(file)))
+        stored = self.papers.stored(PaperId("openreview", export.id), export.id)
+        versions: dict[str, list[StoredRecord]] = {}
+        for record in self.store.of_forum(export.id):
+            if record.head.is_review:
+                versions.setdefault(record.head.id, []).append(record)
+        self._warn_of_withdrawn_notes(export, versions, stored)
+        forum = withheld.forum_without(export, self.store.withheld)
+        if masked := [name for name, note in export.notes.items() if note is not forum.notes[name]]:
+            self._say_withheld(masked, export.file)
+        hidden = withheld.shown_by(forum, self.store.withheld)
+        reviews, paper = openreview.convert(forum, self.given.machines, self.report.omissions)
         if not paper:
+            self._withheld |= {
+                name: edited for name, edited in hidden.items() if self.store.withheld.get(name) != edited
+            }
             return
-        accepted(paper | {"replies": [], "source": None})
+        check(paper | {"replies": [], "source": None})
+        if hidden:
+            bookkeeping(paper)["withheld"] = hidden
+        live, draft = stored
         seen = bookkeeping(live.record).get("reviews", {}) | bookkeeping(draft.record).get("reviews", {})
         machines = merge.machines_in(live.record) | merge.machines_in(draft.record)
-        machines |= {
-            entry.head.reviewer.name
-            for own in versions.values()
-            for entry in own
-            if entry.head.reviewer.kind == "model"
-        }
+        heads = [record.head for own in versions.values() for record in own]
+        machines |= {head.reviewer.name for head in heads if head.reviewer.kind == "model"}
         for review in reviews:
-            if known := live.entries or draft.entries:
-                review["paper"]["id"] = _paper_id(known[0], review)
+            # The editor may have given the paper its arXiv id or DOI.
+            if (known := live.files or draft.files) and known[0].head.paper != PaperId("openreview", forum.id):
+                review["paper"]["id"] = str(known[0].head.paper)
             if review["reviewer"]["name"] in machines:
                 review["reviewer"]["kind"] = "model"
             if self._add_review(review, versions.get(review["id"], []), seen.get(review["id"]), forum.file):
                 bookkeeping(paper)["reviews"][review["id"]] = bookkeeping(review)["edited"]
         # It is written last, so that it lists no review that a killed `add` failed to store.
-        self.papers.add(merge.with_marked_replies(paper, machines), live, draft)
+        self.papers.add(merge.with_marked_replies(paper, machines), stored)
 
-    def _add_review(self, review: Record, versions: list[Entry], seen: int | None, file: str) -> bool:
+    def _add_review(self, review: dict[str, Any], versions: list[StoredRecord], seen: int | None, file: str) -> bool:
         """Whether it is now accounted for. `seen` is when it was last edited, as far as earlier exports knew."""
         if not versions and seen is not None:
             message = f"review {shortened(review['id'])} stays out, because its stored copy was deleted"
             hint = "To have it back, remove its id from source.imported.reviews in the paper's record, and add again."
-            self.account.notice(message, hint, file)
+            self.report.notice(message, hint, file)
             return True
         try:
-            if not versions:
-                self.account.took(self.store.put(accepted(review), self.account.as_draft).head)
-            elif _is_edited(review, versions, seen or 0):
-                self._add_version(review, versions)
+            if versions:
+                self._add_again(review, sorted(versions, key=lambda stored: stored.head.version or 1), seen or 0)
             else:
-                self._settle(review, versions)
+                self.report.took(self.store.put(check(review), self.report.as_draft).head)
         except Failure as failure:
             name = f"review {shortened(review['id'])}"
-            self.account.problems += [
+            self.report.problems += [
                 fault._replace(file=file, line=0, field=f"{name}: {fault.field}".rstrip(": "))
                 for fault in failure.problems
             ]
             return False
         return True
 
-    def _settle(self, review: Record, versions: list[Entry]) -> None:
-        """An older export releases no draft of a later version."""
-        same = [entry for entry in versions if bookkeeping(entry.load()).get("hashes") == bookkeeping(review)["hashes"]]
-        if same:
-            self.reviews.settle(same[-1])
+    def _add_again(self, review: dict[str, Any], versions: list[StoredRecord], seen: int) -> None:
+        """`versions` are oldest first. An older export makes no version, and releases no draft of a later one."""
+        imported, latest = bookkeeping(review), versions[-1]
+        records = {stored: stored.load() for stored in versions}
+        if not merge.is_mergeable(records[latest]):
+            raise Failure(damaged(latest))
+        same = [stored for stored in versions if _is_same_note(bookkeeping(records[stored]), imported)]
+        now, last = imported["edited"], bookkeeping(records[latest])["edited"]
+        # A note can change without its date.
+        if (now == last >= seen and not same) or (now > max(seen, last) and latest not in same):
+            self._add_version(review, versions, records[latest])
+        elif same:
+            self.reviews.settle(same[-1], {"originals": imported["originals"]}, review.get("role", ""))
         else:
-            self.account.repeated += 1
+            self.report.repeated += 1
 
-    def _add_version(self, review: Record, versions: list[Entry]) -> None:
-        latest = _latest(versions)
-        merged = merge.next_version(released(latest.load()), review)
-        record = merged.record | {"review_version": (latest.head.version or 1) + 1}
-        if not latest.head.reviewer.kind and "kind" in review["reviewer"]:
-            record["reviewer"] = {"name": latest.head.reviewer.name, "kind": "model"}
+    def _add_version(self, review: dict[str, Any], versions: list[StoredRecord], latest: dict[str, Any]) -> None:
+        head = versions[-1].head
+        reviewer = filled({"name": head.reviewer.name, "kind": head.reviewer.kind or review["reviewer"].get("kind")})
+        own = {"reviewer": reviewer, "review_version": (head.version or 1) + 1, "source": latest.get("source")}
+        review = with_bookkeeping(review | own, bookkeeping(review))
+        record, disputed = self.reviews.with_corrections(review, versions)
         # What follows a draft that awaits the editor has to wait too.
-        if not merged.disputed and not latest.head.is_draft:
-            self.account.took(self.store.put(accepted(record), self.account.as_draft).head)
-            self.account.edited += 1
+        if disputed or versions[-1].is_held_back:
+            self.reviews.hold_back(self.store.put(check(record | {"draft": True}), as_draft=True), disputed)
             return
-        entry = self.store.put(accepted(record | {"draft": True}), as_draft=True)
-        cause = f"also changed {named(merged.disputed)}, which you had corrected" if merged.disputed else "edited it"
-        message = f"the reviewer has {cause}, so the new version is a draft: {entry.file}"
-        self.account.warn(message, "Correct the draft, and release it with `reviewdigest add FILE`.", latest.file)
+        self.report.took(self.store.put(check(record), self.report.as_draft).head)
+        self.report.edited += 1
 
-    def _warn_of_withdrawn_notes(self, forum: Forum, versions: dict[str, list[Entry]], papers: list[Paper]) -> None:
-        held = [(paper, merge.hashes(paper.record).keys()) for paper in papers if paper.record]
+    def _say_withheld(self, notes: list[str], file: str) -> None:
+        message = f"all or part of note {named(notes)} stays out, because another export showed it as withheld"
+        self.report.notice(message, _WITHHELD, file)
+
+    def _warn_of_withdrawn_notes(
+        self, forum: Forum, versions: dict[str, list[StoredRecord]], paper: StoredPaper
+    ) -> None:
+        hint = "It is still published here. Remove it from the file, or delete the file, unless you may keep it."
         for note in forum.notes.values():
-            if not (parts := openreview.not_public(note)):
-                continue
-            files = [
-                entry.file
-                for entry in versions.get(note.id, ())
-                if parts & merge.hashes(stored := entry.load()).keys() and _edited(stored) <= note.edited
-            ]
-            files += [
-                paper.entries[0].file
-                for paper, names in held
-                if any(
-                    part in names
-                    and part in (edited := bookkeeping(paper.record)["edited"])
-                    and edited[part] <= note.edited
-                    for part in parts
-                )
-            ]
             state = "deleted" if note.withheld is Reason.DELETED else "restricted"
-            what = (
-                f"note {shortened(note.id)}"
-                if note.withheld
-                else f"{named(note.restricted)} of note {shortened(note.id)}"
-            )
-            for file in files:
-                hint = (
-                    "It is still published here. Remove it from the file, or delete the file, unless you may keep it."
-                )
-                self.account.warn(f"{what} has since been {state} on OpenReview", hint, file)
+            what = f"{'' if note.withheld else f'{named(note.restricted)} of '}note {shortened(note.id)}"
+            for stored in _holding(forum, note, versions.get(note.id, []), paper):
+                self.report.warn(f"{what} has since been {state} on OpenReview", hint, stored.file)
 
 
-def _paper_id(stored: Entry, review: Record) -> str:
-    """The editor may have given the paper its arXiv id or DOI."""
-    return review["paper"]["id"] if stored.head.paper.scheme == "openreview" else str(stored.head.paper)
+def _is_same_note(stored: dict[str, Any], imported: dict[str, Any]) -> bool:
+    """Even if it would now convert differently. Earlier releases stored no hash of a note, only its date."""
+    key = "originals" if "originals" in stored else "edited"
+    return bool(stored.get(key) == imported[key] or stored.get("hashes") == imported["hashes"])
 
 
-def _latest(versions: list[Entry]) -> Entry:
-    return max(versions, key=lambda entry: entry.head.version or 1)
-
-
-def _edited(record: Record) -> int:
-    return bookkeeping(record)["edited"] if merge.is_mergeable(record) else 0
-
-
-def _is_edited(review: Record, versions: list[Entry], seen: int) -> bool:
-    latest = _latest(versions)
-    if not merge.is_mergeable(stored := latest.load()):
-        raise Failure(damaged(latest))
-    now, hashes = _edited(review), bookkeeping(review)["hashes"]
-    if now == _edited(stored) >= seen:  # a note can change without its date
-        return all(bookkeeping(entry.load()).get("hashes") != hashes for entry in versions)
-    return now > max(seen, _edited(stored)) and hashes != bookkeeping(stored)["hashes"]
+def _holding(forum: Forum, note: Note, versions: list[StoredRecord], paper: StoredPaper) -> Iterator[StoredRecord]:
+    """The records that hold what the public can no longer see of this note."""
+    if not (note.withheld or note.restricted):
+        return
+    parts = openreview.not_public(note)
+    for stored in versions if parts else ():
+        record = stored.load()
+        edited = bookkeeping(record)["edited"] if merge.is_mergeable(record) else 0
+        if parts & merge.hashes(record).keys() and edited <= note.edited:
+            yield stored
+    for files, record in paper:
+        if not record or note.kind is NoteKind.REVIEW:
+            continue
+        imported, held = bookkeeping(record), merge.hashes(record).keys()
+        if any(imported["edited"].get(part, note.edited + 1) <= note.edited for part in parts & held) or (
+            "paper.decision" in held and decisions.is_withdrawn(imported["decision"], note, forum)
+        ):
+            yield files[0]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -11,12 +12,12 @@ from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.imported import LATEST_MOMENT
-from reviewdigest.records.window import MOST_LEVELS
+from reviewdigest.records.scanner import MOST_LEVELS
 
 _NOTE_KEY = re.compile(r'(?<!\\)"(forum|invitation|content|signatures)s?"\s*:')
 
 
-class Kind(Enum):
+class NoteKind(Enum):
     SUBMISSION = auto()
     REVIEW = auto()
     META_REVIEW = auto()
@@ -45,19 +46,19 @@ class Note:
         return self.invitation.rpartition("/")[2]
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> NoteKind:
         form = self.form.lower()
         if self.id == self.forum:
-            return Kind.SUBMISSION
+            return NoteKind.SUBMISSION
         if "ethic" in form:
-            return Kind.ETHICS
+            return NoteKind.ETHICS
         if re.search(r"meta_?review\d*$", form):
-            return Kind.META_REVIEW
+            return NoteKind.META_REVIEW
         if re.search(r"(?:^|_)review\d*$", form):
-            return Kind.REVIEW
+            return NoteKind.REVIEW
         if re.search(r"(?:^|_)decision$|^acceptance$", form):
-            return Kind.DECISION
-        return Kind.REPLY
+            return NoteKind.DECISION
+        return NoteKind.REPLY
 
     def text(self, name: str) -> str:
         value = self.fields.get(name)
@@ -75,7 +76,7 @@ class Forum:
         """Oldest first."""
         public = []
         for note in sorted(self.notes.values(), key=lambda note: (note.created, note.id)):
-            if reason := note.withheld or (Reason.ETHICS if note.kind is Kind.ETHICS else None):
+            if reason := note.withheld or (Reason.ETHICS if note.kind is NoteKind.ETHICS else None):
                 omissions.add(reason, f"{note.form} note")
                 continue
             public.append(note)
@@ -126,7 +127,9 @@ def _precedence(note: Note) -> tuple[int, bool, int]:
 
 def _note(raw: dict[str, Any]) -> Note:
     withheld = None
-    if raw.get("ddate"):
+    deleted = _moment(raw.get("ddate"))
+    is_due = deleted <= time.time() * 1000  # a note can be set to expire
+    if raw.get("ddate") and is_due:
         withheld = Reason.DELETED
     elif not _is_public(raw.get("readers")):
         withheld = Reason.RESTRICTED
@@ -148,7 +151,7 @@ def _note(raw: dict[str, Any]) -> Note:
         signature=_first(raw.get("signatures")),
         licence=_first(raw.get("license")),
         created=_moment(raw.get("cdate")) or _moment(raw.get("tcdate")),
-        edited=max(_moment(raw.get(key)) for key in ("mdate", "tmdate", "ddate"))
+        edited=max(_moment(raw.get("mdate")), _moment(raw.get("tmdate")), deleted if is_due else 0)
         or _moment(raw.get("cdate") or raw.get("tcdate")),
         withheld=withheld,
         fields=fields,

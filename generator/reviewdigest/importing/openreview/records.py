@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import quote
 
 from reviewdigest.importing.merge import hashes
-from reviewdigest.importing.names import filled, is_machine
+from reviewdigest.importing.names import filled, fingerprint, is_machine
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.openreview import decisions
 from reviewdigest.importing.openreview.forms import never_taken, places, reply_fields, review_fields
-from reviewdigest.importing.openreview.notes import Forum, Kind, Note
-from reviewdigest.records.foreign import bare_key
-from reviewdigest.records.plain import FORMAT
-from reviewdigest.records.values import separated
+from reviewdigest.importing.openreview.notes import Forum, Note, NoteKind
+from reviewdigest.records.imported import from_milliseconds
+from reviewdigest.records.plain.table import FORMAT
+from reviewdigest.records.values import bare_key, separated
 
 _SITE = "https://openreview.net"
 _LICENCE = "CC BY 4.0"  # OpenReview's terms; notes of the old API do not state it
@@ -32,7 +31,7 @@ def convert(forum: Forum, machines: Sequence[str], omissions: Omissions) -> tupl
     reviews = []
     names: set[str] = set()
     for note in notes:
-        if note.kind not in (Kind.REVIEW, Kind.META_REVIEW):
+        if note.kind not in (NoteKind.REVIEW, NoteKind.META_REVIEW):
             continue
         if not (fields := review_fields(note, omissions)):
             omissions.add(Reason.NO_TEXT, f"{note.form} note")
@@ -49,9 +48,9 @@ def convert(forum: Forum, machines: Sequence[str], omissions: Omissions) -> tupl
 
 def not_public(note: Note) -> set[str]:
     """The parts of a stored record that would hold what the public cannot see of this note."""
-    if note.kind is Kind.SUBMISSION:
+    if note.kind is NoteKind.SUBMISSION:
         return {f"paper.{name}" for name in (("title", "authors", "abstract") if note.withheld else note.restricted)}
-    if note.kind in (Kind.REVIEW, Kind.META_REVIEW):
+    if note.kind in (NoteKind.REVIEW, NoteKind.META_REVIEW):
         return {"paper.id"} if note.withheld else {part for name in note.restricted for part in places(name)}
     # A reply that still has a public text is simply replaced.
     emptied = note.restricted and "text" not in reply_fields(note, Omissions())
@@ -62,6 +61,7 @@ def _review_record(note: Note, reviewer: dict[str, str], fields: dict[str, Any])
     record = filled(
         {
             "format": FORMAT,
+            "role": "meta-review" if note.kind is NoteKind.META_REVIEW else None,
             "paper": filled({"id": f"openreview:{note.forum}", "venue": _venue(note)}),
             "reviewer": reviewer,
             "id": note.id,
@@ -70,7 +70,8 @@ def _review_record(note: Note, reviewer: dict[str, str], fields: dict[str, Any])
         }
     )
     link = f"{_link('forum', note.forum)}&noteId={quote(note.id, safe='', errors='replace')}"
-    imported = {"forum": note.forum, "edited": note.edited, "hashes": hashes(record)}
+    original = fingerprint([note.id, note.fields])
+    imported = {"forum": note.forum, "originals": [original], "edited": note.edited, "hashes": hashes(record)}
     return record | {"source": {"url": link, "licence": note.licence or _LICENCE, "imported": imported}}
 
 
@@ -81,14 +82,15 @@ def _paper_record(forum: Forum, notes: list[Note], machines: Sequence[str], omis
     replies, licences = [], set()
     edited: dict[str, int] = {}
     for note in notes:
-        if note.kind is Kind.SUBMISSION:
+        if note.kind is NoteKind.SUBMISSION:
             details = _details(note, omissions)
             paper |= details
             edited |= {f"paper.{key}": note.edited for key in details}
-        elif note.kind in (Kind.REPLY, Kind.DECISION) and (reply := _reply(note, machines, omissions)):
-            replies.append(reply)
-            edited[f"replies.{note.id}"] = note.edited
-            licences.add(note.licence or _LICENCE)
+        elif note.kind in (NoteKind.REPLY, NoteKind.DECISION):
+            edited[f"replies.{note.id}"] = note.edited  # even if its writer has emptied it
+            if reply := _reply(note, machines, omissions):
+                replies.append(reply)
+                licences.add(note.licence or _LICENCE)
     evidence = decisions.evidence(notes)
     paper = filled(paper | {"decision": decisions.decision(evidence)})
     record = filled({"format": FORMAT, "role": "paper", "paper": paper, "replies": replies})
@@ -122,7 +124,7 @@ def _words(value: object) -> list[str]:
 
 def _reply(note: Note, machines: Sequence[str], omissions: Omissions) -> dict[str, Any] | None:
     fields = reply_fields(note, omissions)
-    if note.kind is Kind.DECISION and fields.get("text") == f"**Decision:** {note.text('decision')}":
+    if note.kind is NoteKind.DECISION and fields.get("text") == f"**Decision:** {note.text('decision')}":
         return None  # the paper's record says as much
     if not fields:
         omissions.add(Reason.NO_TEXT, f"{note.form} note")
@@ -151,13 +153,13 @@ def _reviewer(note: Note, taken: set[str]) -> str:
     """Two reviews under one name would hide one another."""
     name = _signed(note)
     if _SHARED.fullmatch(name):
-        return f"{'Area chair' if note.kind is Kind.META_REVIEW else 'Reviewer'} {note.id}"
+        return f"{'Area chair' if note.kind is NoteKind.META_REVIEW else 'Reviewer'} {note.id}"
     return f"{name} ({note.id})" if name in taken else name
 
 
 def _kind(note: Note, machines: Sequence[str]) -> str | None:
     name = note.signature.rpartition("/")[2]
-    return "model" if is_machine(name, machines) else None
+    return "model" if note.form.lower() == "ai_review" or is_machine(name, machines) else None
 
 
 def _venue(note: Note) -> str:
@@ -170,8 +172,8 @@ def _venue(note: Note) -> str:
 
 
 def _date(note: Note) -> str:
-    moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=note.created)
-    return f"{moment:%Y-%m-%dT%H:%M:%SZ}" if note.created else ""
+    moment = from_milliseconds(note.created)
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}" if moment else ""
 
 
 def _link(page: str, forum: str) -> str:

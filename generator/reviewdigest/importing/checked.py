@@ -1,0 +1,36 @@
+"""A record that the reader accepts, with the bytes under which it would be stored."""
+
+import json
+from typing import Any, NamedTuple
+
+from reviewdigest.model.review import Review
+from reviewdigest.problems import Failure, Problem, error, errors
+from reviewdigest.records.read import read_review
+from reviewdigest.records.scanner import MOST_BYTES
+
+
+class CheckedRecord(NamedTuple):
+    record: dict[str, Any]
+    review: Review
+    problems: list[Problem]  # none of them an error
+
+
+def check(record: dict[str, Any]) -> CheckedRecord:
+    """Fails with the reader's errors."""
+    review, problems = read_review(encoded(record, indent=None))
+    if not review:
+        raise Failure(*(problem._replace(line=0) for problem in errors(problems)))
+    return CheckedRecord(record, review, problems)
+
+
+def readable(record: dict[str, Any]) -> bytes:
+    """Indented, unless that would take the record past the limit."""
+    if len(data := encoded(record, indent=2)) > MOST_BYTES and len(data := encoded(record, indent=None)) > MOST_BYTES:
+        message = f"the record takes {len(data) / MOST_BYTES:.1f} MB, and the limit is 1 MB"
+        raise Failure(error(message, "Shorten it, or check that it is one review."))
+    return data
+
+
+def encoded(value: object, indent: int | None) -> bytes:
+    text = json.dumps(value, ensure_ascii=False, indent=indent, separators=None if indent else (",", ":"))
+    return text.encode(errors="backslashreplace") + b"\n"

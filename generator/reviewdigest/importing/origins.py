@@ -1,0 +1,90 @@
+"""Which original a stored record came from. `add` writes that into the record, so no correction can disguise it."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from reviewdigest.importing.given import Given
+from reviewdigest.importing.incoming import Incoming, released
+from reviewdigest.importing.names import filled, fingerprint
+from reviewdigest.records.imported import bookkeeping, without_bookkeeping
+from reviewdigest.records.private import without_private
+
+
+class Origin(NamedTuple):
+    """Hashes, none of a private field: beside the rest of a record, a short one could be guessed from its hash."""
+
+    original: str  # of the value in the file, which an upgrade does not change
+    content: str  # of the record as converted, which neither the value's wrapper nor a reworded filter changes
+    flags: dict[str, str]  # of the reviewer and the paper that the command named
+    inherited: list[str]  # from the digest in which it was first stored
+    formerly: list[str]  # as earlier releases stored it
+
+    def as_bookkeeping(self) -> dict[str, Any]:
+        originals = list(dict.fromkeys([*self.inherited, self.original, self.content]))
+        return filled({"originals": originals, "flags": self.flags})
+
+    def repeated(self, originals: int, contents: int) -> "Origin":
+        """Told from the reviews before it in one list, of which so many, with it, have the same hashes."""
+        origin = self._replace(content=fingerprint([self.content, contents]), formerly=[]) if contents > 1 else self
+        return origin._replace(original=fingerprint([self.original, originals])) if originals > 1 else origin
+
+    def names_another(self, flags: dict[str, Any]) -> bool:
+        """One file may be added for several reviewers or papers, if the command names each."""
+        return any(flags.get(name, value) != value for name, value in self.flags.items())
+
+
+def origin_of(incoming: Incoming, given: Given) -> Origin:
+    record, kept = incoming.record, bookkeeping(incoming.record)
+    if given.date and record.get("created_at") == given.date:
+        record = record | {"created_at": None}
+    named = filled({"reviewer": given.reviewer, "paper": given.paper_id or given.paper_title})
+    public = without_private(incoming.original)
+    return Origin(
+        original=fingerprint(public),
+        content=content_hash(record),
+        flags=flags_in(kept) | {name: fingerprint(value) for name, value in named.items()},
+        inherited=originals_in(kept),
+        formerly=[*map(fingerprint, incoming.formerly), fingerprint(incoming.original), content_hash(incoming.record)],
+    )
+
+
+def content_hash(record: dict[str, Any]) -> str:
+    fields = released(without_bookkeeping(record))
+    return fingerprint({key: value for key, value in fields.items() if key != "id" and value is not None})
+
+
+def originals_in(imported: dict[str, Any]) -> list[str]:
+    originals = imported.get("originals")
+    return [item for item in originals if isinstance(item, str)] if isinstance(originals, list) else []
+
+
+def flags_in(imported: dict[str, Any]) -> dict[str, Any]:
+    flags = imported.get("flags")
+    return flags if isinstance(flags, dict) else {}
+
+
+def assumed_originals(record: dict[str, Any]) -> Iterator[str]:
+    """For a record that an earlier release or the editor stored. Unless it was converted, it is its own original."""
+    yield content_hash(record)
+    if isinstance(original := bookkeeping(record).get("original"), str):
+        yield original
+
+
+def shares_most_texts(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """All that there is to go by, for a corrected record that has neither an id nor a stored original."""
+    mine, theirs = _texts(one), _texts(other)
+    return 2 * len(mine & theirs) > max(len(mine), len(theirs))
+
+
+def leaves(value: object) -> set[object]:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return set().union(*map(leaves, value))
+    return set() if value in (None, "") else {value}
+
+
+def _texts(record: dict[str, Any]) -> set[str]:
+    """Its prose. Words such as a verdict or an id are alike in quite different reviews."""
+    own = {key: value for key, value in record.items() if key not in ("paper", "reviewer", "created_at", "source")}
+    return {leaf for leaf in leaves(own) if isinstance(leaf, str) and " " in leaf}
