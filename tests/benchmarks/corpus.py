@@ -54,34 +54,6 @@ def records(count):
         }
 
 
-def notes(count):
-    """The same texts as OpenReview's API v2 gives them: four reviews to a submission, each with a reply."""
-
-    def note(name, forum, parent, kind, signature, **content):
-        return {
-            "id": name,
-            "forum": forum,
-            "replyto": parent,
-            "cdate": 1_700_000_000_000,
-            "readers": ["everyone"],
-            "invitations": [f"Venue/2026/Conference/-/{kind}"],
-            "signatures": [f"Venue/2026/Conference/{signature}"],
-            "content": {key: {"value": value} for key, value in content.items()},
-        }
-
-    for number, record in enumerate(records(count)):
-        forum, pith, referee = f"Forum{number // 4:05d}", record["pith_extraction"], record["referee_report"]
-        if number % 4 == 0:
-            yield note(
-                forum, forum, None, "Submission", "Authors", title=pith["headline"], abstract=pith["pith_summary"]
-            )
-        weaknesses = "\n\n".join(item["comment"] for item in referee["major_comments"])
-        texts = {"summary": referee["summary"], "strengths": referee["significance"], "weaknesses": weaknesses}
-        yield note(f"Review{number}", forum, forum, "Official_Review", f"Reviewer_{number % 4}", rating=5, **texts)
-        letter = record["desk_editor"]["letter"] + pith["core_discovery"] + pith["key_machinery"]
-        yield note(f"Reply{number}", forum, f"Review{number}", "Official_Comment", "Authors", comment=letter)
-
-
 def _rewritten(value, varied, seen=None):
     """Texts that were equal stay equal, as a citation's two descriptions must."""
     seen = {} if seen is None else seen

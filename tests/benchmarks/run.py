@@ -1,6 +1,6 @@
 """Times whole commands on an invented corpus, and prints Markdown tables.
 
-uv run --group benchmark python tests/benchmarks/run.py [hugo] [scale] [compact] [preview] [import]
+uv run --group benchmark python tests/benchmarks/run.py [hugo] [scale] [compact] [preview] [import] [conference]
 """
 
 import json
@@ -18,6 +18,7 @@ from typing import NamedTuple
 from urllib.request import urlopen
 
 import click
+import conference
 import corpus
 import psutil
 
@@ -150,8 +151,7 @@ def importing(work, reviews):
     heading("An OpenReview export in one file", "Time", "Peak memory")
     for count in (reviews // 10, reviews):
         folder = work / str(count)
-        folder.mkdir()
-        (export := folder / "export.json").write_text(json.dumps({"notes": list(corpus.notes(count))}), "utf-8")
+        conference.write_export(count, export := folder / "export.json")
         cost = measured([*COMMAND, "add", export], folder)
         row(
             f"{count:,} reviews, {export.stat().st_size / 1e6:.0f} MB",
@@ -160,7 +160,16 @@ def importing(work, reviews):
         )
 
 
-PARTS = "hugo", "scale", "compact", "preview", "import"
+def at_a_conference(work, reviews):
+    heading(f"{reviews:,} reviews by people, with replies, cold", "Time", "Peak memory", "Site, a review")
+    conference.write_export(reviews, work / "export.json")
+    measured([*COMMAND, "add", "export.json"], work)
+    report("All defaults", work, reviews, "--clean")
+    report("`--math browser`", work, reviews, "--clean", "--math", "browser")
+    report("`--no-search`", work, reviews, "--clean", "--no-search")
+
+
+PARTS = "hugo", "scale", "compact", "preview", "import", "conference"
 
 
 @click.command(help=__doc__)
@@ -169,7 +178,11 @@ PARTS = "hugo", "scale", "compact", "preview", "import"
 @click.option("--runs", type=click.IntRange(1), default=5, show_default=True, help="For hugo, which takes the median.")
 def main(parts, reviews, runs):
     benchmarks = {"hugo": (against_hugo, runs), "scale": (at_scale, reviews), "compact": (compact, reviews)}
-    benchmarks |= {"preview": (preview, reviews), "import": (importing, reviews)}
+    benchmarks |= {
+        "preview": (preview, reviews),
+        "import": (importing, reviews),
+        "conference": (at_a_conference, reviews),
+    }
     for benchmark, amount in map(benchmarks.get, parts or PARTS):
         with tempfile.TemporaryDirectory(prefix="reviewdigest-benchmark-") as work:
             benchmark(Path(work), amount)
