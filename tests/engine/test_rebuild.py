@@ -1,3 +1,4 @@
+import errno
 import os
 import random
 import signal
@@ -102,9 +103,12 @@ def test_a_dead_worker_is_an_error(large):
 
 
 def test_a_failed_index_is_an_error_and_leaves_the_site(digest, monkeypatch):
+    def full_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
     before = digest.add(record(1)).build().files()
-    monkeypatch.setattr("pagefind_bin.get_executable", lambda: sys.executable)  # which refuses Pagefind's flags
-    assert "Pagefind could not build the search index" in digest.add(record(2)).refused()
+    monkeypatch.setattr("reviewdigest.site.search.shards.shard_files", full_disk)
+    assert "No space left on device" in digest.add(record(2)).refused()
     assert digest.files() == before
 
 

@@ -1,7 +1,6 @@
 """A unit of work, and the bench at which it is done."""
 
 from collections.abc import Callable, Iterable, Mapping
-from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from msgspec import Struct, msgpack
@@ -30,10 +29,6 @@ class Bench:
         self.outputs: list[Output] = []
         self.kept: dict[bytes, bytes] = {}
         self._stage, self._stored = stage, stored
-
-    @property
-    def scratch(self) -> Path:
-        return self._stage.scratch
 
     def write(self, path: str, data: bytes) -> None:
         """Add a file to the site."""
