@@ -21,6 +21,7 @@ from reviewdigest.site.jobs import CardJob, ListEntry, PaperJob
 from reviewdigest.site.link_check import Link, editors_links, link_warnings, pages_to_read
 from reviewdigest.site.lists.issues import issue_warnings, published_issues
 from reviewdigest.site.lists.listings import list_jobs
+from reviewdigest.site.navigation import navigation_warnings
 from reviewdigest.site.search.shards import write_index
 from reviewdigest.site.size import size_warnings
 from reviewdigest.site.tools import Rendering
@@ -55,7 +56,7 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
     if engine.out and stops(project, problems):
         return MadeSite(Report(False, problems))
 
-    pages = [*plan.withdrawal_jobs(library.withdrawn), *list_jobs(entries, project.pages, project.issues, frame)]
+    pages = [*plan.withdrawal_jobs(library), *list_jobs(entries, library.withdrawn_dates, project, frame)]
     problems += dict.fromkeys(problem for found in engine.run(pages, "Lists", rendering) for problem in found)
     for path, data in tables(entries):
         engine.write(path, data)
@@ -63,17 +64,15 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
         write_index(entries, engine)
 
     problems += link_warnings(links, engine.outputs, engine.read, project.settings)
-    problems += _site_problems(project, library, engine)
+    problems += _site_problems(project, library, frame, engine)
     return MadeSite(_report(project, papers, problems, engine), paper_jobs)
 
 
 def open_frame(project: Project, library: Library, engine: Engine) -> Frame:
     """Writes the files that every page needs, and gives what every page has in common."""
-    request = project.request
     for path, data in assets(project.static, project.settings, project.catalogue):
         engine.write(path, data)
-    verify_math = request.strict or request.out is None
-    return frame_for(project, library.papers, verify_math)
+    return frame_for(project, library)
 
 
 def reading_problems(project: Project, library: Library) -> list[Problem]:
@@ -101,7 +100,7 @@ def _is_empty(project: Project, problems: Sequence[Problem], library: Library) -
 
 def _open_links(project: Project, library: Library, engine: Engine) -> list[Link]:
     """Finds the links in the editor's published texts, and writes the images that those lead to."""
-    issues = published_issues(project.issues, library.papers)
+    issues = published_issues(project.issues, library.papers, library.withdrawn_dates)
     links = editors_links(library.papers, library.withdrawn, project.pages, issues, project.settings.base_url)
     for path in sorted(project.images.keys() & {link.path for link in links}):
         engine.write(path, project.images[path])
@@ -118,14 +117,15 @@ def _page_problems(entries: Sequence[ListEntry], library: Library) -> Iterator[P
     return iter(found)
 
 
-def _site_problems(project: Project, library: Library, engine: Engine) -> Iterator[Problem]:
+def _site_problems(project: Project, library: Library, frame: Frame, engine: Engine) -> Iterator[Problem]:
     settings = project.settings
-    yield from issue_warnings(project.issues, library.papers, library.known)
+    yield from issue_warnings(project.issues, library.papers, library.known, library.drafts, library.withdrawn_dates)
+    yield from navigation_warnings(project, library.papers, frame.contents)
     if project.templates:
         # Imported here, because a process that only hands out work has no other use for Jinja.
         from reviewdigest.theme.overrides import template_warnings
 
-        yield from template_warnings(project.templates)
+        yield from template_warnings(project.templates, any(len(paper.current) > 1 for paper in library.papers))
     yield from size_warnings(engine.outputs.values(), settings)
     if engine.out and not settings.base_url:
         yield Problem(Severity.NOTICE, _NO_BASE_URL, f"{_SET_BASE_URL} {_NOT_FOUND_PAGE}")

@@ -24,10 +24,12 @@ SITEMAP = "sitemap.xml"
 CSV = "data/reviews.csv"
 JSON_LINES = "data/reviews.jsonl"
 EACH_REVIEW_CSV = "data/each-review.csv"
+SCORES_CSV = "data/scores.csv"
 ADDRESSES = "data/addresses.json"
 SEARCH_INDEX = "search/"
 STATIC = "static/"
 
+ORDERS = ("gap", "highest", "lowest")  # of search, by scores
 _FOLDERS_OF_PAGES = [
     "papers",
     "page",
@@ -81,6 +83,10 @@ def keyword_letter(letter: str) -> str:
 
 def keyword_search(slug: str) -> str:
     return f"{SEARCH}?keyword={quote(slug)}"
+
+
+def sorted_search(order: str) -> str:
+    return f"{SEARCH}?sort={order}"
 
 
 def month(year_and_month: str) -> str:

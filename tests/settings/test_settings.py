@@ -3,6 +3,7 @@ import json
 import pytest
 
 from reviewdigest.project.sections import SECTIONS
+from reviewdigest.records import five_role
 from reviewdigest.theme.colours import contrast, readable
 from support import paper_id, record, words
 
@@ -91,7 +92,7 @@ def test_a_section_that_is_off_is_absent_from_every_output(digest):
     digest.add(record(**fields)).write(
         "content/papers.jsonl", json.dumps({"id": paper_id(1), "abstract": mark("abstract")})
     )
-    signs = {section: mark(section) for section in SECTIONS[: SECTIONS.index("strengths")]} | {
+    signs = {section: mark(section) for section in (*five_role.SECTIONS, "abstract", "keywords")} | {
         "bibtex": "@misc",
         "checklist": "- [ ]",
     }

@@ -8,7 +8,7 @@ from itertools import compress
 
 from msgspec.structs import replace
 
-from reviewdigest.library.history import are_current, reviewer_key
+from reviewdigest.library.history import are_current, reviewer_key, same_review
 from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.paper import Note
 from reviewdigest.model.review import Head, Outcome, Reply
@@ -68,13 +68,11 @@ def notes_of(reviews: Sequence[Head], rulings: Rulings, problems: list[Problem])
 def with_tag(written: str, reviews: Sequence[Head]) -> list[int]:
     """The places of the reviews that a tag names. A whole address names one too."""
     written = written.lower().partition("#")[0].removesuffix(".html")
-    places = [place for place, review in enumerate(reviews) if review.tag == written.rpartition("-")[2]]
+    tag = written.rpartition("-")[2]
+    places = [place for place, review in enumerate(reviews) if review.tag == tag]
+    # A review whose version the editor has raised in its record has a new tag, and must not come out of hiding.
+    places = places or [place for place, review in enumerate(reviews) if review.filing and review.filing.tag == tag]
     return [place for place in places if f"v{reviews[place].paper_version or 0}-" in written] or places
-
-
-def same_review(one: Head, other: Head) -> bool:
-    """Whether they are versions of one review."""
-    return one.id == other.id and reviewer_key(one) == reviewer_key(other)
 
 
 def described(reviews: Sequence[Head]) -> str:

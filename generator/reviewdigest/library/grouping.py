@@ -1,6 +1,7 @@
 """Which papers are published. Start at `group`."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
@@ -32,6 +33,16 @@ class Library(NamedTuple):
     records: dict[bytes, Record]  # by the name of their content
     known: set[str]  # the id of every paper that has a record, published or not
     problems: list[Problem]
+    hidden: set[str]  # every address that the editor's hiding takes away
+    drafts: set[str]  # the ids of the papers that have only drafts
+
+    @property
+    def withdrawn_dates(self) -> list[datetime]:
+        """Of the withdrawn reviews, whose issues keep their addresses."""
+        withdrawn = [paper for paper, _ in self.withdrawn]
+        dates = [one.created for paper in (*self.papers, *withdrawn) for one in paper.withdrawals]
+        dates += [review.created for paper in withdrawn for review in paper.reviews if not review.is_draft]
+        return list(filter(None, dates))
 
 
 def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Library:
@@ -53,7 +64,9 @@ def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Li
             papers.append(settled.paper)
     papers = with_scales(without_rare_pages(papers, settings.min_keyword_reviews), settings.scales)
     papers = [replace(paper, is_split=True) if is_split(paper, settings) else paper for paper in papers]
-    library = Library(papers, withdrawn, records, {*map(str, by_paper), *found.faulty}, problems)
+    library = Library(
+        papers, withdrawn, records, {*map(str, by_paper), *found.faulty}, problems, maker.hidden, maker.drafts
+    )
 
     keywords = written_slugs(record.head for record in found.records) if editorial.replacements else ()
     problems += editorial.unmatched(library.known, keywords, "" in found.faulty)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from reviewdigest import urls
 from reviewdigest.library import history, takedowns
 from reviewdigest.library.answers import notes_of, with_answers
 from reviewdigest.library.details import details_of, verdicts_of
@@ -32,6 +33,8 @@ class PaperMaker:
     def __init__(self, project: Project, load: takedowns.Load, problems: list[Problem]) -> None:
         self._project, self._settings, self._load, self._problems = project, project.settings, load, problems
         self._keywords = Keywords(project.editorial.aliases)
+        self.hidden: set[str] = set()  # addresses
+        self.drafts: set[str] = set()  # ids of papers
 
     def settle(self, records: Sequence[Record], rulings: Rulings) -> Settled | None:
         """None if it leaves no trace. `records` are newest first."""
@@ -39,6 +42,10 @@ class PaperMaker:
         # Tags are given before anything is taken down, so that no address moves.
         reviews, shared = _tagged([record.head for record in records if record.head.is_review])
         down = takedowns.taken_down(reviews, rulings.reviews, self._problems) if rulings.reviews else {}
+        if rulings.takes_down:
+            self.hidden.update(_hidden_addresses(reviews, shared, down, rulings))
+        elif reviews and reviews[0].is_draft:
+            self.drafts.add(str(reviews[0].paper))
         shown = [one for one in records if one.head.content not in down and (with_drafts or not one.head.is_draft)]
         if conflicts := list(_conflicts(shown)):
             self._problems += conflicts
@@ -133,6 +140,17 @@ def _with_standings(reviews: Sequence[Head]) -> list[Head]:
         ),
         *(replace(draft, standing="waiting") for draft in reviews[len(contenders) :]),
     ]
+
+
+def _hidden_addresses(
+    reviews: Sequence[Head], shared: Sequence[history.Address], down: Mapping[bytes, ReviewRuling], rulings: Rulings
+) -> Iterator[str]:
+    hidden = [one for one in reviews if rulings.hidden or (one.content in down and down[one.content].hidden)]
+    for review in hidden:
+        yield urls.review(review.paper, review.paper_version, review.tag)
+    if hidden and all(review.is_draft or review in hidden for review in reviews):
+        yield urls.paper(hidden[0].paper)
+        yield from (urls.review(hidden[0].paper, *address) for address in shared)
 
 
 def _withdrawals(reviews: Sequence[Head], down: Mapping[bytes, ReviewRuling]) -> Iterator[Withdrawal]:

@@ -20,9 +20,8 @@ from reviewdigest.model.text import contents
 from reviewdigest.problems import Failure, Problem, error
 from reviewdigest.project.folder import Project, RecordFile
 from reviewdigest.records.decode import outline
-from reviewdigest.records.foreign import RUN_ADD
 from reviewdigest.records.read import read_review, readable_id
-from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
+from reviewdigest.records.split import RUN_ADD, Piece, as_utf8, is_utf8, split
 
 _LARGE = 2_000_000  # a larger file is read record by record, in parallel, and an edit costs only its own record
 _BYTES_A_MILLISECOND = 20_000
@@ -186,7 +185,11 @@ def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:
 
 def fingerprint(review: Review) -> bytes:
     """Equal for records whose content is equal, however it was spelled. A released draft equals its live copy."""
-    return hash_of(msgpack.encode(contents(replace(review, head=replace(review.head, is_draft=False)))))
+    return hash_of(
+        msgpack.encode(
+            contents(replace(review, head=replace(review.head, is_draft=False, filing=None, former_paper=None)))
+        )
+    )
 
 
 def _terms(review: Review) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from reviewdigest.library.answers import described, same_review, with_tag
+from reviewdigest.library.answers import described, with_tag
+from reviewdigest.library.history import same_review
 from reviewdigest.model.review import Head, Review
 from reviewdigest.problems import Problem, did_you_mean
 from reviewdigest.project.editorial import ReviewRuling

@@ -19,7 +19,7 @@ from reviewdigest.project.arxiv_rows import ArxivRow, read_papers
 from reviewdigest.project.discover import SETTINGS, Content
 from reviewdigest.project.editorial import Editorial, load_editorial
 from reviewdigest.project.issues import EditorIssue, read_issues
-from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage, place_on_site, read_pages
+from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage, home_page, place_on_site, read_pages
 from reviewdigest.project.settings import Settings, load_settings
 from reviewdigest.request import Request
 from reviewdigest.theme.catalogue import ENGLISH, LOCALES, UNTRANSLATED, Catalogue
@@ -47,6 +47,7 @@ class Project:
     drafts: dict[str, RecordFile]
     rows: dict[str, ArxivRow]
     pages: list[EditorPage]
+    home: EditorPage | None  # the one of them that opens the home page
     issues: dict[str, EditorIssue]
     templates: dict[str, bytes]  # the editor's own
     static: dict[str, bytes]  # the built-in files, under the editor's
@@ -89,6 +90,7 @@ class ProjectReader:
         issues, issue_problems = read_issues(issue_files if settings.issues else {})
         problems += [*row_problems, *page_problems, *issue_problems, *_missing_pictures(settings, static)]
 
+        home = home_page(settings.home, pages, problems)
         locales = {f"{LOCALES}/{name}": file for name, file in own_files(root, LOCALES).items()}
         catalogue = _catalogue(settings.language, locales, problems)
 
@@ -106,6 +108,7 @@ class ProjectReader:
             drafts=drafts,
             rows=rows,
             pages=pages,
+            home=home,
             issues=issues,
             templates=templates,
             static=static,

@@ -1,13 +1,13 @@
 """The editor's own pages: Markdown files in `content/pages/`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
 from reviewdigest.model import Text
-from reviewdigest.problems import Problem, Unreadable, error
-from reviewdigest.project.discover import ISSUES, PAGES
+from reviewdigest.problems import Problem, Unreadable, did_you_mean, error
+from reviewdigest.project.discover import ISSUES, PAGES, SETTINGS
 from reviewdigest.project.markdown import first_heading, markdown_text, without_comments
 from reviewdigest.slugs import slug
 
@@ -36,6 +36,16 @@ def read_pages(files: Mapping[str, bytes]) -> tuple[list[EditorPage], list[Probl
             message = f"would have the same address as {pages[page.slug].body.file}"
             problems.append(error(message, "Rename one of them.", file=file))
     return list(pages.values()), problems
+
+
+def home_page(written: str, pages: Sequence[EditorPage], problems: list[Problem]) -> EditorPage | None:
+    """The page that the setting `home` names."""
+    found = next((page for page in pages if page.slug == page_slug(written)), None) if written else None
+    if written and not found:
+        suggestion = did_you_mean(written, [PurePath(page.body.file).name for page in pages])
+        hint = 'Name a Markdown file of content/pages, as home = "welcome.md".'
+        problems.append(error(f'there is no page "{written}"{suggestion}', hint, file=SETTINGS, field="home"))
+    return found
 
 
 def page_slug(file: str) -> str:

@@ -25,8 +25,9 @@ MACHINE_DESCRIPTION = translatable(
 GENERAL_DESCRIPTION = translatable(
     "Reviews of research papers: what each claims, whether it holds, and what would settle it."
 )
+VENUE_DESCRIPTION = translatable("Every paper with its reviews and scores, side by side.")
 BUILT_IN_WORDING = {
-    *(MACHINE_DESCRIPTION, GENERAL_DESCRIPTION),
+    *(MACHINE_DESCRIPTION, GENERAL_DESCRIPTION, VENUE_DESCRIPTION),
     *(words for verdict in (*VERDICTS, WITHDRAWN) for words in (verdict.label, verdict.meaning)),
 }
 _PREVIEW_FORMATS = (".png", ".jpg", ".jpeg", ".webp", ".gif")

@@ -29,6 +29,7 @@ class Rendered(Value, frozen=True):
     falsifier: bytes  # this and the next two are names of stored excerpts
     split: bytes
     search_entry: bytes
+    search_size: int
     rows: tuple[bytes, ...]  # its lines in each of `tables.PATHS`
 
 

@@ -40,7 +40,11 @@ def editors_links(
     """Those that stay within the site. Pass only what is published, since an image is published if it is linked."""
     shown = [(page.body, Form.DOCUMENT, urls.editor_page(page.slug)) for page in pages]
     shown += [(issue.introduction, Form.DOCUMENT, urls.issue(issue.week)) for issue in issues if issue.introduction]
-    shown += [(notice, Form.NOTE, urls.paper(paper.id)) for paper, notice in withdrawn]
+    for paper, notice in withdrawn:
+        tags = {one.tag for one in paper.withdrawals}
+        texts = [notice, *(one.notice for one in paper.withdrawals)]
+        texts += [note.text for note in paper.notes if not tags.isdisjoint(note.tags)]
+        shown += [(text, Form.NOTE, urls.paper(paper.id)) for text in dict.fromkeys(texts)]
     shown += [(text, Form.NOTE, page) for paper in papers for text, page in _notes(paper) if text]
     return [link for text, form, page in shown for link in _links(text, form, page, base_url)]
 
@@ -78,7 +82,8 @@ def pages_to_read(links: Iterable[Link]) -> frozenset[str]:
 
 def _notes(paper: Paper) -> Iterator[tuple[Text | None, str]]:
     """Each with a page that shows it."""
-    yield paper.note, urls.paper(paper.id)
+    yield from ((note.text, urls.paper(paper.id)) for note in paper.notes)
+    yield from ((one.notice, urls.review(paper.id, one.paper_version, one.tag)) for one in paper.withdrawals)
     for review in paper.reviews:
         if review.outcome:
             is_alone = paper.current == [review]

@@ -12,17 +12,19 @@ from reviewdigest.counts import counted
 from reviewdigest.engine.jobs import Bench
 from reviewdigest.hashes import hash_of
 from reviewdigest.identifiers import parse_arxiv_id
+from reviewdigest.library.takedowns import without_replies_to
 from reviewdigest.model import Text
 from reviewdigest.model.dates import timestamp
 from reviewdigest.model.paper import Paper
-from reviewdigest.model.review import Review
+from reviewdigest.model.review import Head, Review
 from reviewdigest.problems import Problem
-from reviewdigest.site.exports import citations, rows, tables
+from reviewdigest.site.exports import blurb, citations, rows, tables
+from reviewdigest.site.exports.revision import paper_revision
 from reviewdigest.site.formulas import Formulas, Pending
 from reviewdigest.site.frame import Frame
 from reviewdigest.site.jobs import Card, PageJob, PaperJob, Rendered
 from reviewdigest.site.pages.review import History, ReviewPage
-from reviewdigest.site.pages.threads import threads
+from reviewdigest.site.pages.threads import laid_out, threads
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.search.entry import search_entry
 from reviewdigest.site.search.texts import searchable
@@ -43,17 +45,17 @@ class Renderer:
         self._wording = Wording(frame.settings, self._language)
         self._settings = self._wording.settings
         # Exports are read by programs, so they are in English whatever the site's language.
-        self._english = (
-            self._wording if frame.catalogue == UNTRANSLATED else Wording(frame.settings, Language(UNTRANSLATED))
-        )
-        self._writer = Writer(frame.settings.macros)
+        self._english = Wording(frame.settings, Language(UNTRANSLATED), is_for_exports=True)
+        self._writer = Writer(frame.settings.macros, self._language.tag, self._language.direction)
         self._formulas = Formulas(frame)
         navigation = self._navigation()
         self._tabs = {path for _, path in navigation}
         shared = {
             "site": self._settings,
             "frame": frame,
-            "holds": frame,  # as editors' copies of older templates call it
+            "contents": frame.contents,
+            # Editors' copies of the masthead and the footer use this.
+            "holds": {**frame.contents._asdict(), "built_in_styles": frame.built_in_styles},
             "language": self._language,
             "wording": self._wording,
             "urls": urls,
@@ -71,6 +73,9 @@ class Renderer:
             self.feed_id,
             self.tab,
             self.letter,
+            self._wording.shown,
+            blurb.blurb_heading,
+            blurb.blurb_lines,
         )
         filters = self._writer.filters() | {function.__name__: function for function in functions}
         filters |= {name: getattr(self._language, name) for name in ("day", "month", "week", "number", "percent")}
@@ -114,25 +119,30 @@ class Renderer:
     def paper(self, job: PaperJob, bench: Bench) -> Callable[[], Rendered]:
         paper = self.view(job.paper)
         wholes = {name: _REVIEW.decode(bench.load(name)) for name in job.needs()}
+        if job.paper.silenced:
+            wholes = {name: without_replies_to(job.paper.silenced, whole) for name, whole in wholes.items()}
         posts = threads(job.paper, wholes)
-        pages = [
-            ReviewPage(view, wholes[view.head.content], posts.get(view.head.content, []), paper)
+        discussion = laid_out(posts.get(None, []), "comment")
+        pages = {
+            view: ReviewPage(view, wholes[view.head.content], posts.get(view.head.content, []), paper)
             for view in paper.reviews
-        ]
-        current = sorted((page for page in pages if page.view.is_current), key=lambda page: page.view.name.casefold())
-        published = [page for page in pages if page.view.head.standing != "waiting"]
+        }
+        columns, meta_reviews = [pages[view] for view in paper.current], [pages[view] for view in paper.meta_reviews]
+        published = [page for page in pages.values() if page.view.head.standing != "waiting"]
         context = {
             "paper": paper,
             "history": History(paper),
-            "discussion": posts.get(None, []),
+            "discussion": discussion,
+            "meta_reviews": meta_reviews,
+            "published": published,
             "related": [(Markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours],
         }
         by_path = {
-            page.view.path: self._page(page.view.path, "paper.html", context | {"page": page, "review": page.flat})
-            for page in pages
+            view.path: self._page(view.path, "paper.html", context | {"page": page, "review": page.flat})
+            for view, page in pages.items()
         }
         if paper.is_panel:
-            by_path[paper.path] = self._page(paper.path, "panel.html", context | {"columns": current})
+            by_path[paper.path] = self._page(paper.path, "panel.html", context | {"columns": columns})
         if len(pages) > 1:  # what follows repeats their texts, whose problems are not the last page's
             self._writer.sheet = Sheet()
         for path in _forwarding(paper):
@@ -140,16 +150,16 @@ class Renderer:
         tested = [page for page in published if _has_a_test(page)]
         falsifier = self._pending("excerpts/falsifier.html", context | {"pages": tested}) if tested else None
         split = self._pending("excerpts/split.html", context) if paper.is_split else None
-        entry = (
-            bench.keep(search_entry(searchable(paper, current, posts.get(None, [])))) if self._settings.search else b""
-        )
-        lines = tables.rows(rows.paper_row(paper.in_english), [rows.review_row(page.in_english) for page in published])
+        words = search_entry(searchable(paper, [*columns, *meta_reviews], discussion)) if self._settings.search else b""
+        entry = bench.keep(words) if words else b""
+        row = rows.paper_row(paper.in_english) | {"revision": paper_revision(job.paper, wholes)}
+        lines = tables.rows(row, [rows.review_row(page.in_english) for page in published])
 
         def end() -> Rendered:
             for path, pending in by_path.items():
                 self._write(path, pending, bench)
             kept = [bench.keep(self._formulas.filled(pending)) if pending else b"" for pending in (falsifier, split)]
-            return Rendered(self._problems(paper, by_path, wholes), kept[0], kept[1], entry, lines)
+            return Rendered(self._problems(paper, by_path, wholes), kept[0], kept[1], entry, len(words), lines)
 
         return end
 
@@ -168,20 +178,10 @@ class Renderer:
         return {name: tuple(problems) for name, problems in found.items()}
 
     def _navigation(self) -> list[tuple[str, str]]:
-        frame, settings, gettext = self._frame, self._settings, self._language.gettext
-        links = [
-            (gettext("Latest"), urls.HOME, True),
-            (gettext("Issues"), urls.ISSUES, frame.has_issues),
-            (gettext("Topics"), urls.TOPICS, frame.has_topics),
-            (gettext("Verdicts"), urls.VERDICTS, True),
-            (gettext("Keywords"), urls.KEYWORDS, settings.shows("keywords")),
-            (gettext("Falsifiers"), urls.FALSIFIERS, settings.shows("falsifier")),
-            (gettext("Search"), urls.SEARCH, settings.search),
-            (gettext("Saved"), urls.SAVED, True),
-            *((self._writer.plain(title), path, True) for title, path in frame.pages),
-            (gettext("About"), urls.ABOUT, True),
+        return [
+            (self._writer.plain(link.name) or self._wording.page_name(link.path, self._frame.contents), link.path)
+            for link in self._frame.navigation
         ]
-        return [(label, path) for label, path, is_shown in links if is_shown]
 
     def _page(self, path: str, template: str, context: dict[str, Any]) -> Pending:
         self._writer.sheet = Sheet()
@@ -200,6 +200,14 @@ def _forwarding(paper: PaperView) -> Iterator[str]:
     if not paper.is_panel:
         yield paper.lead.permanent_path
     yield from (urls.review(paper.paper.id, *address) for address in paper.paper.shared_tags)
+    yield from sorted({path for review in paper.reviews for path in _former_paths(review.head)})
+
+
+def _former_paths(head: Head) -> Iterator[str]:
+    """An earlier release took some spellings of an id for another paper."""
+    if head.former_paper:
+        yield urls.paper(head.former_paper)
+        yield urls.review(head.former_paper, head.paper_version, head.tag)
 
 
 def _has_a_test(page: ReviewPage) -> bool:

@@ -3,8 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from reviewdigest.model.review import Block, Fact, Section
+from reviewdigest import urls
+from reviewdigest.model.review import Block, Fact, Scale, Score, Section
+from reviewdigest.project.reviewers import rule_for
 from reviewdigest.project.settings import BUILT_IN_WORDING, Settings
+from reviewdigest.project.verdicts import WITHDRAWN, Verdict
+from reviewdigest.site.contents import Contents
 from reviewdigest.theme.language import Language
 from reviewdigest.translatable import translatable
 
@@ -96,12 +100,34 @@ _OUTCOMES = {
     "survived": translatable("Claim survived its test"),
     "inconclusive": translatable("Test inconclusive"),
 }
+_PAGES = {
+    urls.HOME: translatable("Latest"),
+    urls.ISSUES: translatable("Issues"),
+    urls.TOPICS: translatable("Topics"),
+    urls.VERDICTS: translatable("Verdicts"),
+    urls.SPLITS: translatable("Split decisions"),
+    urls.KEYWORDS: translatable("Keywords"),
+    urls.FALSIFIERS: translatable("Falsifiers"),
+    urls.ARCHIVE: translatable("Archive"),
+    urls.STATS: translatable("Statistics"),
+    urls.SEARCH: translatable("Search"),
+    urls.sorted_search("gap"): translatable("Most contested"),
+    urls.sorted_search("highest"): translatable("Highest scored"),
+    urls.sorted_search("lowest"): translatable("Lowest scored"),
+    urls.SAVED: translatable("Saved"),
+    urls.ABOUT: translatable("About"),
+    urls.FEED: translatable("Feed"),
+}
 
 
 class Wording:
-    def __init__(self, settings: Settings, language: Language) -> None:
-        self.language = language
+    def __init__(self, settings: Settings, language: Language, is_for_exports: bool = False) -> None:
+        """Exports keep each reviewer's name and each score as the record has them."""
+        self.language, self.is_for_exports = language, is_for_exports
         self.settings = self._translated(settings)
+        self._explained = {
+            slug for slug, one in settings.verdicts.items() if one.meaning not in ("", *BUILT_IN_WORDING)
+        }
 
     def heading(self, section: Section) -> str:
         return section.heading or self._from(
@@ -132,6 +158,57 @@ class Wording:
         if level[0].isdigit():
             return self.language.gettext("confidence %(figure)s", figure=level)
         return self.language.gettext("%(level)s confidence", level=level)
+
+    def shown(self, verdict: Verdict) -> Verdict:
+        """One that was counted without the catalogue, in the site's language."""
+        return self.settings.verdicts.get(verdict.slug) or (
+            self.settings.withdrawn if verdict == WITHDRAWN else verdict
+        )
+
+    def is_editors(self, verdict: Verdict) -> bool:
+        """Whether the editor has said what it means."""
+        return verdict.slug in self._explained
+
+    def reviewer(self, name: str) -> str:
+        rules = () if self.is_for_exports else self.settings.reviewers
+        return (rule_for(name, rules).label or name) if rules else name
+
+    def score(self, score: Score) -> str:
+        """With its scale, if one is stated."""
+        scale = score.scale
+        if self.is_for_exports or not scale or scale.is_observed:
+            return score.figure
+        return f"{score.value}/{scale.high:g}" if scale.low in (0, 1) else self.scores(score.value, score)
+
+    def scores(self, values: str, like: Score) -> str:
+        """Several on one scale."""
+        gettext, scale = self.language.gettext, like.scale
+        if scale and scale.low not in (0, 1) and not scale.is_observed:
+            return gettext("%(scores)s (from %(low)s to %(high)s)", scores=values, **self._ends(scale))
+        top = f"{scale.high:g}" if scale and not scale.is_observed else like.of
+        return gettext("%(scores)s of %(top)s", scores=values, top=top) if top else values
+
+    def stand_in(self, scale: Scale | None) -> str:
+        """What is known of a scale that nobody has stated."""
+        if not (scale and scale.is_observed):
+            return ""
+        return self.language.gettext("lowest given %(low)s, highest %(high)s", **self._ends(scale))
+
+    def _ends(self, scale: Scale) -> dict[str, str]:
+        return {"low": f"{scale.low:g}", "high": f"{scale.high:g}"}
+
+    def page_name(self, path: str, contents: Contents) -> str:
+        """Of a page that the site names itself."""
+        folder, _, name = path.removesuffix(".html").partition("/")
+        if path == urls.HOME and (contents.is_conference or contents.is_scored):
+            return self.language.gettext("Papers")
+        if path == urls.VERDICTS and contents.is_conference:
+            return self.language.gettext("Decisions")
+        if path in _PAGES:
+            return self._from(_PAGES, path)
+        if folder == "verdicts":
+            return self.settings.verdicts[name].label
+        return self.language.week(name) if folder == "issues" else self.language.month(name)
 
     def outcome(self, result: str) -> str:
         return self._from(_OUTCOMES, result)

@@ -49,12 +49,22 @@ class _Theme:
         return []
 
 
-def template_warnings(own: Mapping[str, bytes]) -> list[Problem]:
-    """For the files in the editor's `templates/`."""
+def template_warnings(own: Mapping[str, bytes], has_panels: bool) -> list[Problem]:
+    """For the files in the editor's `templates/`. `has_panels` says that some paper has several current reviews."""
     sources = {name: data.decode(json.detect_encoding(data), "replace") for name, data in own.items()}
-    return override_warnings(
-        sources, {name: file.read_text("utf-8") for name, file in built_in_files(TEMPLATES).items()}
-    )
+    built_in = {name: file.read_text("utf-8") for name, file in built_in_files(TEMPLATES).items()}
+    problems = override_warnings(sources, built_in)
+    if has_panels and "paper.html" in sources:
+        problems += _missing_from_panels(_Theme(sources, built_in), "panel.html" in sources)
+    return problems
+
+
+def _missing_from_panels(theme: _Theme, has_own_panel: bool) -> Iterator[Problem]:
+    filled = theme.blocks("panel.html") if has_own_panel else set()
+    for block in sorted(theme.blocks("paper.html") & {"after_finding", "after_review"} - filled):
+        message = f'the block "{block}" is not on the page of a paper with several reviews, which is panel.html'
+        hint = f'To show it there too, fill "{block}" in a templates/panel.html that extends "default/panel.html".'
+        yield Problem(Severity.NOTE, message, hint, f"{_FOLDER}paper.html")
 
 
 def override_warnings(own: Mapping[str, str], built_in: Mapping[str, str]) -> list[Problem]:

@@ -46,10 +46,16 @@ class Templates:
         self._environment.globals.update(shared, root=ROOT, link=_link, part=cache(self._part))
         self._environment.filters.update(filters)
         # A translation is text, so it is escaped before Jinja takes it for markup and fills it in.
+        pattern = cache(lambda message: escape(language.pattern(message)))
         self._environment.install_gettext_callables(  # type: ignore[attr-defined]
-            cache(lambda message: escape(language.pattern(message))),
+            pattern,
             cache(lambda one, many, num: escape(language.plural_pattern(one, many, num))),
             newstyle=True,
+        )
+        # The same as the extension's own, without the two calls through Jinja that every page would pay for each.
+        fixed = cache(lambda message: pattern(message) % {})
+        self._environment.globals["_"] = lambda message, **values: (
+            pattern(message) % values if values else fixed(message)
         )
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:

@@ -1,21 +1,26 @@
 """Every page that is not a paper's. A new kind of list is a row of LISTINGS, and its templates."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from reviewdigest import urls
 from reviewdigest.model.dates import month_of, week_of
 from reviewdigest.model.paper import Paper, Term
 from reviewdigest.project.editorial import OUTCOMES
-from reviewdigest.project.issues import EditorIssue
+from reviewdigest.project.folder import Project
 from reviewdigest.project.pages import EditorPage
 from reviewdigest.project.settings import Settings
 from reviewdigest.site.frame import Frame
 from reviewdigest.site.jobs import ListEntry, PageJob
 from reviewdigest.site.lists import feeds, statistics
 from reviewdigest.site.lists.groups import Group, Pager, Tally, mix, newest_first, paginated, tally
+from reviewdigest.site.lists.home import gap, highlights
 from reviewdigest.site.lists.issues import Issue, issues_of
+from reviewdigest.slugs import verdict_slug
 
 UNDATED_MONTH = "undated"
 _MOST_USED = 24
@@ -29,23 +34,24 @@ class Listing(NamedTuple):
     terms: Callable[[Paper, Settings], Iterable[Term]]
     overview: Callable[[list[Group], Frame], Iterable[PageJob]]
     feed: Callable[[str], str] | None = None
+    tells_who_judged: bool = False
     is_in_time: bool = False  # each page leads to the one before and the one after
 
 
 def list_jobs(
-    entries: Sequence[ListEntry], pages: Sequence[EditorPage], written: Mapping[str, EditorIssue], frame: Frame
+    entries: Sequence[ListEntry], withdrawn_dates: Sequence[datetime], project: Project, frame: Frame
 ) -> list[PageJob]:
     settings, entries = frame.settings, newest_first(entries)
     papers = [entry.paper for entry in entries]
     groups = {name: _grouped(entries, listing, settings) for name, listing in LISTINGS.items()}
-    issues = issues_of(papers, written, settings) if frame.has_issues else []
+    issues = issues_of(papers, project.issues, settings, withdrawn_dates) if frame.contents.has_issues else []
     jobs = [
-        *_home(entries, groups["topics"], [issue for issue, _ in issues], settings),
+        *_home(entries, groups["topics"], [issue for issue, _ in issues], project.home, frame),
         *(job for name, listing in LISTINGS.items() for job in _listing_pages(listing, groups[name], frame)),
         *_issue_pages(issues, entries, settings),
         *_boards(entries, settings),
         PageJob(urls.STATS, "stats.html", statistics.figures(entries, _most_used(groups["keywords"]), settings)),
-        *_fixed_pages(pages, settings),
+        *_fixed_pages(project.pages, settings),
     ]
     if settings.base_url:
         jobs += feeds.sitemaps(papers, [job.path for job in jobs])
@@ -53,11 +59,14 @@ def list_jobs(
         for name, listing in LISTINGS.items():
             for group in groups[name] if listing.feed else ():
                 assert listing.feed
-                slug = group.term.slug
-                jobs.append(feeds.feed(listing.feed(slug), listing.path(slug), group.term.label, group.papers))
+                term = group.term
+                for slug in (term.slug, *term.aliases):
+                    jobs.append(feeds.feed(listing.feed(slug), listing.path(term.slug), term.label, group.papers))
         if issues:
             jobs.append(feeds.issue_feed(issues))
-    if frame.has_drafts:
+    # These come after the sitemap, which names each list once.
+    jobs += [job for name, listing in LISTINGS.items() for job in _alias_pages(listing, groups[name], settings)]
+    if frame.contents.has_drafts:
         drafts = [entry for entry in entries if any(review.is_draft for review in entry.paper.reviews)]
         jobs += _card_pages(urls.DRAFTS, "drafts.html", {}, drafts, settings)
     return [*jobs, PageJob(urls.SAVED, "saved.html", {}), PageJob(urls.NOT_FOUND, "404.html", {})]
@@ -79,17 +88,34 @@ def _commonest(terms: list[Term]) -> Term:
     if terms.count(terms[0]) == len(terms):
         return terms[0]
     counts = Counter(terms)
-    return max(counts, key=lambda term: (counts[term], term.label))
+    aliases = tuple(sorted({alias for term in counts for alias in term.aliases}))
+    return replace(max(counts, key=lambda term: (counts[term], term.label)), aliases=aliases)
 
 
 def _listing_pages(listing: Listing, groups: list[Group], frame: Frame) -> Iterator[PageJob]:
     yield from listing.overview(groups, frame)
     terms = [None, *(group.term for group in groups), None]
     for place, group in enumerate(groups):
-        context: dict[str, Any] = {"term": group.term}
+        context: dict[str, Any] = _about(group, listing)
         if listing.is_in_time:
             context |= {"earlier": terms[place], "later": terms[place + 2]}
         yield from _card_pages(listing.path(group.term.slug), listing.template, context, group.entries, frame.settings)
+
+
+def _alias_pages(listing: Listing, groups: list[Group], settings: Settings) -> Iterator[PageJob]:
+    for group in groups:
+        for alias in group.term.aliases:
+            context = _about(group, listing) | {"unlisted": True}
+            yield from _card_pages(listing.path(alias), listing.template, context, group.entries, settings)
+
+
+def _about(group: Group, listing: Listing) -> dict[str, Any]:
+    return {"term": group.term} | ({"judges": _judges(group.papers)} if listing.tells_who_judged else {})
+
+
+def _judges(papers: Iterable[Paper]) -> list[str]:
+    """Whose verdicts these papers are listed under."""
+    return sorted({"venue" if paper.details.decision else "reviews" for paper in papers})
 
 
 def _card_pages(
@@ -105,12 +131,14 @@ def _page(pager: Pager, template: str, context: dict[str, Any], entries: Iterabl
 
 
 def _home(
-    entries: Sequence[ListEntry], topics: list[Group], issues: Sequence[Issue], settings: Settings
+    entries: Sequence[ListEntry], topics: list[Group], issues: Sequence[Issue], page: EditorPage | None, frame: Frame
 ) -> Iterator[PageJob]:
+    settings, is_venue = frame.settings, frame.contents.is_conference or frame.contents.is_scored
     opening = {
+        "page": page,
         "issue": next((issue for issue in issues if issue.is_edited), None),
         "topics": _most_used(topics)[:_TOPICS_AT_HOME],
-        "splits": sum(bool(entry.rendered.split) for entry in entries),
+        "highlights": highlights([entry.paper for entry in entries], settings) if is_venue else None,
     }
     for pager, part in paginated(urls.HOME, entries, settings.page_size):
         weeks = [week_of(entry.paper.created) if entry.paper.created else "" for entry in part]
@@ -132,7 +160,8 @@ def _issue_pages(
 
 
 def _boards(entries: Sequence[ListEntry], settings: Settings) -> Iterator[PageJob]:
-    splits = [entry.rendered.split for entry in entries if entry.rendered.split]
+    widest_first = sorted((entry for entry in entries if entry.paper.is_split), key=lambda entry: -gap(entry.paper))
+    splits = [entry.rendered.split for entry in widest_first]
     for pager, names in paginated(urls.SPLITS, splits, settings.page_size):
         yield PageJob(urls.numbered(pager.first, pager.number), "splits.html", {"pager": pager}, stored=tuple(names))
     if not settings.shows("falsifier"):
@@ -168,7 +197,11 @@ def _most_used(groups: Iterable[Group]) -> list[Tally]:
 
 
 def _verdict_terms(paper: Paper, settings: Settings) -> list[Term]:
-    return [Term(verdict.slug, verdict.label) for verdict in map(settings.verdict, paper.verdicts)]
+    terms = []
+    for verdict in map(settings.verdict, paper.verdicts):
+        written = [verdict_slug(alias) for alias in paper.verdict_aliases if settings.verdict(alias) == verdict]
+        terms.append(Term(verdict.slug, verdict.label, aliases=tuple(sorted({*verdict.aliases, *written}))))
+    return terms
 
 
 def _verdict_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
@@ -177,7 +210,8 @@ def _verdict_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
     used = {share.verdict.slug for share in shares}
     unused = [verdict for slug, verdict in frame.settings.verdicts.items() if slug not in used]
     context = {"mix": shares, "unused": unused, "total": len(papers), "profiles": statistics.profiles(groups)}
-    yield PageJob(urls.VERDICTS, "verdicts.html", context)
+    judges = {group.term.slug: _judges(group.papers) for group in groups}
+    yield PageJob(urls.VERDICTS, "verdicts.html", context | {"judges": judges})
 
 
 def _keyword_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
@@ -224,7 +258,9 @@ def _month_index(groups: list[Group], frame: Frame) -> Iterator[PageJob]:
 
 
 LISTINGS = {
-    "verdicts": Listing("verdict.html", urls.verdict, _verdict_terms, _verdict_index, feed=urls.verdict_feed),
+    "verdicts": Listing(
+        "verdict.html", urls.verdict, _verdict_terms, _verdict_index, feed=urls.verdict_feed, tells_who_judged=True
+    ),
     "keywords": Listing("keyword.html", urls.keyword, lambda paper, _: paper.keywords, _keyword_index),
     "topics": Listing("topic.html", urls.topic, lambda paper, _: paper.topics, _topic_index, feed=urls.topic_feed),
     "months": Listing("month.html", urls.month, _month_terms, _month_index, is_in_time=True),

@@ -1,63 +1,73 @@
 """One whole review, as its page and its column beside others see it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reviewdigest.model import Text
 from reviewdigest.model.dates import has_time
-from reviewdigest.model.review import AnyBlock, Comments, Passage, Points, Review, Section
+from reviewdigest.model.review import AnyBlock, Review, Section
+from reviewdigest.site.pages.excerpt import Excerpt, gist_of, objections_of
 from reviewdigest.site.pages.flat import FlatReview
-from reviewdigest.site.pages.threads import Post
-from reviewdigest.site.pages.view import PaperView, ReviewView
+from reviewdigest.site.pages.review_view import ReviewView
+from reviewdigest.site.pages.threads import Post, laid_out
+from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.wording import sentence_case
+from reviewdigest.theme.language import Language
 
 _MOST_OTHERS = 12  # on a page but the paper's own, so that a paper's pages grow in proportion to its reviews
-_MOST_IN_BRIEF, _LONG_IN_BRIEF = 4, 300  # texts; characters, as in panel.html
-_IN_BRIEF = ("major_comments", "weaknesses")
 
 
 class HistoryLine(NamedTuple):
     review: ReviewView
-    when: str
+    words: str
+    standing: str
 
 
-class Brief(NamedTuple):
-    """A review's main objections, for its column."""
-
+class Headed(NamedTuple):
+    section: Section
     heading: str
-    anchor: str
-    texts: list[Text]
-
-    @property
-    def opening(self) -> list[Text]:
-        """The first few. Only the last of them can be long enough to be cut short."""
-        shown: list[Text] = []
-        for text in self.texts[:_MOST_IN_BRIEF]:
-            shown.append(text)
-            if len(text.source) > _LONG_IN_BRIEF:
-                break
-        return shown
+    gloss: str
 
 
 class ReviewPage:
     def __init__(self, view: ReviewView, whole: Review, posts: list[Post], paper: PaperView) -> None:
-        self._whole, self._thread = whole, posts
+        self.whole, self._thread = whole, posts
         self.view, self.paper, self.flat = view, paper, FlatReview(whole, paper.paper)
         self.headline, self.is_claim = view.head.headline or paper.title or paper.headline, bool(view.head.headline)
         if not self.is_claim and self.headline is paper.claim:  # another reviewer's words
             self.headline = Text(paper.label or paper.id)
         self.sections = [section for section in whole.sections if section.place in ("body", "fold")]
         self.margin = [section for section in whole.sections if section.place == "margin"]
-        self.posts = [*posts, *(Post(answer) for answer in view.head.answers if not answer.comment)]
+        everything = laid_out([*posts, *map(Post, view.head.answers)], "reply") if posts or view.head.answers else []
+        self.posts = [post for post in everything if not post.reply.comment]
+        self.all_posts = everything
 
-    @property
+    @cached_property
     def in_english(self) -> "ReviewPage":
         """As exports see it."""
         paper = self.paper.in_english
         if paper is self.paper:
             return self
-        return ReviewPage(ReviewView(self.view.head, paper), self._whole, self._thread, paper)
+        return ReviewPage(paper.reviews[self.paper.reviews.index(self.view)], self.whole, self._thread, paper)
+
+    @cached_property
+    def headed(self) -> list[Headed]:
+        wording = self.paper.wording
+        return [Headed(section, wording.heading(section), wording.gloss(section)) for section in self.sections]
+
+    @property
+    def anchors(self) -> list[str]:
+        return [section.anchor for section in self.sections]
+
+    def later_with_replies(self, pages: Sequence["ReviewPage"]) -> "ReviewPage | None":
+        """The replies to every version of a review stand under its latest."""
+        if not (self.view.is_earlier and self.view.head.id):
+            return None
+        return next(
+            (one for one in pages if one is not self and one.posts and one.view.head.id == self.view.head.id), None
+        )
 
     def answers(self, block: AnyBlock, number: int) -> list[Post]:
         """The replies under one comment."""
@@ -66,13 +76,13 @@ class ReviewPage:
     @cached_property
     def _under_comments(self) -> dict[int | None, list[Post]]:
         found: dict[int | None, list[Post]] = {}
-        for answer in self.view.head.answers:
-            found.setdefault(answer.comment, []).append(Post(answer))
+        for post in self.all_posts:
+            found.setdefault(post.reply.comment, []).append(post)
         return found
 
     @property
     def replied(self) -> str:
-        replies = [*self.view.head.answers, *(post.reply for post in self.posts)]
+        replies = [post.reply for post in self.all_posts]
         if any(reply.is_by_authors for reply in replies):
             return self.paper.language.gettext("Authors replied")
         return self.paper.language.gettext("Has a reply") if replies else ""
@@ -88,23 +98,19 @@ class ReviewPage:
         if section.key == "summary":
             return self.flat.one_line_summary or ""
         said = (judgement.says for judgement in self.view.judgements if judgement.anchor == section.anchor)
-        return sentence_case(next(said, ""))
+        conclusion = sentence_case(next(said, ""))
+        if conclusion and section.key == "referee":
+            return self.paper.language.gettext("Recommendation: %(recommendation)s", recommendation=conclusion)
+        return conclusion
+
+    @cached_property
+    def excerpt(self) -> Excerpt | None:
+        choose = gist_of if self.view in self.paper.meta_reviews else objections_of
+        return choose(self.sections, self.paper.wording)
 
     @property
-    def brief(self) -> Brief | None:
-        named = [section for key in _IN_BRIEF for section in self.sections if section.key == key]
-        further = [section for section in self.sections if section.key == "further"]
-        weak = [section for section in further if "weak" in section.heading.lower()]
-        section = next(iter([*named, *weak, *further, *(s for s in self.sections if s.key == "summary")]), None)
-        if section is None:
-            return None
-        block = section.blocks[0]
-        if isinstance(block, Comments):
-            return Brief(
-                self.paper.wording.heading(section), section.anchor, [item.body for item in block.items if item.body]
-            )
-        texts = list(block.items) if isinstance(block, Points) else [block.text] if isinstance(block, Passage) else []
-        return Brief(self.paper.wording.heading(section), section.anchor, texts)
+    def brief(self) -> Any:
+        return self.excerpt
 
     @property
     def page_title(self) -> str:
@@ -124,7 +130,7 @@ class ReviewPage:
         if self.view.path == self.paper.path:
             return self.paper.description
         finding = self.paper.writer.plain_prose(self.view.head.finding)
-        own = self.paper.describe(self.view.noun, self.view.badge.label, finding)
+        own = self.paper.describe(self.view.noun, self.view.badge.label, finding, is_score=not self.view.badge.slug)
         if not self.paper.is_panel:
             return own
         others = self.paper.language.gettext("All reviews: %(verdicts)s.", verdicts=self.paper.verdict_line)
@@ -139,7 +145,7 @@ class History:
         days = Counter(review.head.created and review.head.created.date() for review in paper.reviews)
         minutes = Counter(review.head.created and f"{review.head.created:%F %R}" for review in paper.reviews)
         self._lines = []
-        for review in paper.reviews:
+        for review in paper.reviews if len(paper.reviews) > 1 else ():
             when = []
             if created := review.head.created:
                 when.append(paper.language.day(created))
@@ -147,13 +153,26 @@ class History:
                     when.append(f"{created:%T} UTC" if minutes[f"{created:%F %R}"] > 1 else f"{created:%R} UTC")
             if (review.head.version or 1) > 1:
                 when.append(paper.language.gettext("revision %(number)s", number=review.head.version))
-            self._lines.append(HistoryLine(review, ", ".join(when)))
+            self._lines.append(_line(review, when, paper.language))
         self.earlier = sum(review.is_earlier for review in paper.reviews)
         self.waiting = [review for review in paper.reviews if review.head.standing == "waiting"][:_MOST_OTHERS]
 
     def beside(self, shown: ReviewView | None) -> list[HistoryLine]:
-        """On the side-by-side page, where `shown` is None, those that have no column."""
-        if shown is None:
+        """`shown` is None on the side-by-side page. The paper's own page lists only those that it does not show."""
+        if shown is None or shown.path == self._paper.path:
             return [line for line in self._lines if not line.review.is_current]
-        lines = self._lines if shown.path == self._paper.path else self._lines[: _MOST_OTHERS + 1]
+        lines = self._lines[: _MOST_OTHERS + 1]
         return [line for line in lines if line.review is not shown]
+
+
+def _line(review: ReviewView, when: list[str], language: Language) -> HistoryLine:
+    gettext, head = language.gettext, review.head
+    names = {"review": review.noun if review.is_meta_review else gettext("Review"), "reviewer": review.name}
+    if head.paper_version and head.reviewer.name:
+        words = gettext("%(review)s of v%(version)s by %(reviewer)s", version=head.paper_version, **names)
+    elif head.paper_version:
+        words = gettext("%(review)s of v%(version)s", version=head.paper_version, **names)
+    else:
+        words = gettext("%(review)s by %(reviewer)s", **names) if head.reviewer.name else names["review"]
+    standing = gettext("draft") if head.is_draft else gettext("current") if review.is_current else gettext("superseded")
+    return HistoryLine(review, ", ".join([words, *when]), standing)

@@ -1,18 +1,38 @@
 """Replies in the order in which they answer one another."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from reviewdigest.model.dates import UNDATED
+from reviewdigest.hashes import hash_of_values
+from reviewdigest.model.dates import UNDATED, timestamp
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Reply, Review
 
 _DEEPEST = 3
+_LONG_THREAD, _BRIEF_REPLY = 1500, 200  # characters: about two screens of a phone, and a few lines
 
 
 class Post(NamedTuple):
     reply: Reply
     depth: int = 0
+    anchor: str = ""
+    is_folded: bool = False
+
+
+def laid_out(posts: Sequence[Post], prefix: str) -> list[Post]:
+    """With anchors that no correction of their text moves. In a long thread, all but the briefest are folded."""
+    lengths = [len(post.reply.text.source) if post.reply.text else 0 for post in posts]
+    is_long = sum(lengths) > _LONG_THREAD
+    uses: Counter[str] = Counter()
+    laid = []
+    for post, length in zip(posts, lengths, strict=True):
+        reply = post.reply
+        name = hash_of_values(reply.id or (reply.author, timestamp(reply.date), reply.comment)).hex()[:6]
+        uses[name] += 1
+        anchor = f"{prefix}-{name}" if uses[name] == 1 else f"{prefix}-{name}-{uses[name]}"
+        laid.append(Post(reply, post.depth, anchor, is_long and length > _BRIEF_REPLY))
+    return laid
 
 
 def threads(paper: Paper, reviews: Mapping[bytes, Review]) -> dict[bytes | None, list[Post]]:

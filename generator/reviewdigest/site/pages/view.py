@@ -1,115 +1,42 @@
-"""A paper and its reviews as cards, feeds and exports see them. None of it needs a review's whole text."""
+"""A paper as cards, feeds and exports see it. None of it needs a review's whole text."""
 
 import uuid
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from reviewdigest import urls
-from reviewdigest.library import splits
 from reviewdigest.model import Text
-from reviewdigest.model.paper import Paper, Term
-from reviewdigest.model.review import Head
-from reviewdigest.project.settings import Settings
-from reviewdigest.project.verdicts import Verdict
+from reviewdigest.model.paper import Note, Paper, Term
+from reviewdigest.model.review import Head, Reply
+from reviewdigest.project.reviewers import rule_for
 from reviewdigest.site.pages.authors import author_names
-from reviewdigest.site.pages.judgements import Judgement, judgements
+from reviewdigest.site.pages.review_view import Badge, ReviewView
+from reviewdigest.site.pages.scores import ScaleLine, in_words, scale_lines
 from reviewdigest.site.wording import Wording
 from reviewdigest.site.writer import Writer
 
+__all__ = ["Badge", "Mark", "PaperView", "ReviewView"]
+
 _AUTHORS_ON_A_CARD = 3
-
-
-class Badge(NamedTuple):
-    slug: str  # empty for a score that stands in a verdict's place
-    label: str
-    symbol: str = ""
-    reviews: int = 1  # that give it
-    is_decision: bool = False
-
-    @classmethod
-    def of(cls, verdict: Verdict) -> "Badge":
-        return cls(verdict.slug, verdict.label, verdict.symbol)
+_REVIEWERS_ON_A_CARD = 8  # it stands on the page of each reviewer's keywords, which must not grow with their square
 
 
 class Mark(NamedTuple):
     """What qualifies a verdict."""
 
-    kind: str  # draft, split, reply, outcome or version
+    kind: str  # draft, corrected, split, reply, outcome or version
     label: str
 
 
-class ReviewView:
-    def __init__(self, head: Head, paper: "PaperView") -> None:
-        self.head, self.tag, self.outcome = head, head.tag, head.outcome
-        self._paper = paper
-        self.is_current, self.is_earlier = head.standing == "current", head.standing == "earlier"
-        self.is_machine = head.reviewer.kind == "model"
-        self.permanent_path = urls.review(head.paper, head.paper_version, head.tag)
-        self.path = paper.path if self.is_current and not paper.is_panel else self.permanent_path
-        self.label = head.paper.label(head.paper_version)
-        self.link = head.paper.link(head.paper_version) or paper.details.url
-        gettext = paper.language.gettext
-        self.name = head.reviewer.name or (gettext("Unnamed model") if self.is_machine else gettext("Unnamed reviewer"))
-        self.noun = gettext("Machine review") if self.is_machine else gettext("Review")
-        self.badge = self._badge(paper.settings)
-
-    def _badge(self, settings: Settings) -> Badge:
-        score = self.head.score
-        if score and not self.head.verdict:
-            return Badge("", f"{score.name} {score.figure}")
-        return Badge.of(settings.verdict(self.head.verdict or "unverdicted"))
-
-    @property
-    def authors(self) -> str:
-        """Who wrote it: every model of a five-role review. Empty if it does not say."""
-        return (
-            self._paper.language.listed(list(dict.fromkeys(model for _, model in self.head.models)))
-            or self.head.reviewer.name
-        )
-
-    @cached_property
-    def judgements(self) -> list[Judgement]:
-        return judgements(self.head, self._paper.wording)
-
-    @property
-    def is_split(self) -> bool:
-        return splits.roles_split(self.head, self._paper.settings)
-
-    @property
-    def outcome_label(self) -> str:
-        return self._paper.wording.outcome(self.outcome.result) if self.outcome else ""
-
-    @property
-    def newer_version(self) -> int | None:
-        latest, reviewed = self._paper.details.latest_version, self.head.paper_version
-        return latest if latest and reviewed and latest > reviewed else None
-
-    @property
-    def newer_version_label(self) -> str:
-        return self._paper.language.gettext(
-            "This review is of v%(reviewed)s; v%(latest)s is out",
-            reviewed=self.head.paper_version,
-            latest=self.newer_version,
-        )
-
-    @property
-    def pdf(self) -> str:
-        paper = self.head.paper
-        return self.link.replace("/abs/", "/pdf/") if paper.scheme == "arxiv" else self._paper.details.pdf
-
-    @property
-    def report_url(self) -> str:
-        """The contact address, with the subject filled in where it can take one."""
-        contact = self._paper.settings.contact
-        language, paper = self._paper.language, self.label or self._paper.plain_title
-        words = language.gettext("Problem with the review of %(paper)s (%(tag)s)", paper=paper, tag=self.tag)
-        subject = quote(language.unmarked(words))
-        if contact.startswith("mailto:"):
-            return f"{contact}?subject={subject}"
-        return f"{contact}?title={subject}" if contact.endswith("/issues/new") else contact
+class ShownNote(NamedTuple):
+    note: Note
+    anchor: str
+    reviewer: str  # whose review it is about, where that is not plain from the page
 
 
 class PaperView:
@@ -118,11 +45,16 @@ class PaperView:
         self.wording, self.settings, self.language, self._english = wording, wording.settings, wording.language, english
         self.id, self.label, self.path = str(paper.id), paper.id.label(), urls.paper(paper.id)
         self.title, self.topics, self.created = paper.details.title, paper.topics, paper.created
-        self.is_panel = len(paper.current) > 1
-        self.reviews = [ReviewView(head, self) for head in paper.reviews]
-        current = [review for review in self.reviews if review.is_current]
-        self.lead = current[0]  # the newest
+        reviewers = paper.current
+        self.is_panel = len(reviewers) > 1
+        alone = None if self.is_panel else reviewers[0]
+        self.reviews = [ReviewView(head, paper, wording, head is alone) for head in paper.reviews]
+        standing, tags = [review for review in self.reviews if review.is_current], {head.tag for head in reviewers}
+        current = [review for review in standing if review.tag in tags]
+        self.meta_reviews = [review for review in standing if review.tag not in tags]
+        self.lead, self._newest = current[0], standing[0]
         self.current = sorted(current, key=lambda review: review.name.casefold())
+        self.notes = [note for note in paper.notes if not note.tags]
         # The claim stands beside the verdicts, so it comes from a review that gives one if it can.
         claimants = [review for review in current if review.head.headline]
         judges = [review for review in claimants if review.head.verdict]
@@ -135,8 +67,8 @@ class PaperView:
     @cached_property
     def in_english(self) -> "PaperView":
         """As exports see it."""
-        is_english = self.wording is self._english
-        return self if is_english else PaperView(self.paper, self._english, self.writer, self._english)
+        is_the_same = self.wording is self._english
+        return self if is_the_same else PaperView(self.paper, self._english, self.writer, self._english)
 
     @property
     def url(self) -> str:
@@ -153,14 +85,30 @@ class PaperView:
 
     @cached_property
     def badges(self) -> list[Badge]:
-        """The venue's decision and every current verdict. Scores stand in only for a lone review."""
-        if not (self.is_panel or self.decision):
+        """The venue's decision and every current verdict. Where there is neither, the scores stand in."""
+        if not (self.is_panel or self.decision or self.meta_reviews):
             return [self.lead.badge]
-        given = [review.badge for review in self.current if review.head.verdict]
+        given = [review.badge for review in (*self.current, *self.meta_reviews) if review.head.verdict]
         counts = Counter(badge.slug for badge in given)
         distinct = {badge.slug: badge._replace(reviews=counts[badge.slug]) for badge in given}
         badges = [*filter(None, [self.decision]), *distinct.values()]
+        if not (badges or self.wording.is_for_exports):
+            scores = [review.score for review in self.current if review.score]
+            badges = [Badge("", words) for words in in_words(scores, self.wording)]
         return badges or [Badge.of(self.settings.verdict("unverdicted"))]
+
+    @cached_property
+    def scale_lines(self) -> list[ScaleLine]:
+        return scale_lines(self.current, self.wording) if self.paper.spread else []
+
+    @property
+    def on_a_card(self) -> list[ReviewView]:
+        """The reviewers that a card names. It has no use for the signatures of referees whose scores it draws."""
+        if not self.is_panel:
+            return []
+        is_told = any(one.head.verdict or one.head.finding or one.is_machine for one in self.current)
+        is_drawn = all(one.score.scale for one in self.current if one.score)
+        return self.current[:_REVIEWERS_ON_A_CARD] if is_told or not (is_drawn and self.scale_lines) else []
 
     @property
     def is_split(self) -> bool:
@@ -171,6 +119,9 @@ class PaperView:
         marks, gettext = [], self.language.gettext
         if any(review.head.is_draft for review in self.reviews):
             marks.append(Mark("draft", gettext("Draft") if self.paper.is_draft else gettext("Has a draft")))
+        notes = [*self.notes, *(note for one in (*self.current, *self.meta_reviews) for note in one.notes)]
+        if any(note.is_correction for note in notes):
+            marks.append(Mark("corrected", gettext("Corrected")))
         if self.is_split:
             marks.append(Mark("split", gettext("Split decision")))
         if replied := self.replied(review.head for review in self.current):
@@ -184,6 +135,36 @@ class PaperView:
         if behind := next((review for review in self.current if review.newer_version), None):
             marks.append(Mark("version", behind.newer_version_label))
         return list(dict.fromkeys(marks))
+
+    def notes_beside(self, shown: ReviewView | None) -> list[ShownNote]:
+        """Those on the paper, and on the reviews that a page shows. `shown` is None on the side-by-side page."""
+        others = [
+            *(() if shown else self.current),
+            *(self.meta_reviews if not shown or shown.path == self.path else ()),
+        ]
+        notes = []
+        for number, note in enumerate(self.paper.notes, 1):
+            about = next((review.name for review in others if review.tag in note.tags), "")
+            if about or not note.tags or (shown and shown.tag in note.tags):
+                notes.append(ShownNote(note, "note" if number == 1 else f"note-{number}", about))
+        return notes
+
+    @property
+    def withdrawn_paths(self) -> list[str]:
+        """Of the latest version under each notice."""
+        latest = {one.notice: one for one in reversed(self.paper.withdrawals)}
+        return [urls.review(self.paper.id, one.paper_version, one.tag) for one in latest.values()]
+
+    def signed(self, reply: Reply) -> tuple[str, bool]:
+        """Who wrote a reply, and whether that is a model. One of the paper's reviewers is called as on their review."""
+        if review := self._by_signature.get(reply.author):
+            return review.name, (reply.kind or review.head.reviewer.kind) == "model"
+        rule = rule_for(reply.author, [rule for rule in self.settings.reviewers if rule.is_named(reply.author)])
+        return rule.label or reply.author or self.language.gettext("Unsigned"), (reply.kind or rule.kind) == "model"
+
+    @cached_property
+    def _by_signature(self) -> dict[str, ReviewView]:
+        return {review.head.reviewer.name: review for review in self.reviews if review.head.reviewer.name}
 
     def replied(self, reviews: Iterable[Head]) -> str:
         """Who has answered these reviews, as a mark says it."""
@@ -199,26 +180,38 @@ class PaperView:
         authors = self.details.authors
         return list(self.details.names) or (author_names(authors.source) if authors else [])
 
-    def authors(self, start: int = 0, stop: int | None = None, more: str = "") -> Text | None:
+    def authors(self, start: int = 0, stop: int | None = None) -> Text | None:
         whole = self.details.authors
         if whole is None or (start, stop) == (0, None):
             return whole
-        return Text(", ".join(self.names[start:stop]) + more, whole.field, whole.file)
+        return Text(", ".join(self.names[start:stop]), whole.field, whole.file)
 
     @property
     def short_authors(self) -> Text | None:
         is_long = len(self.names) > _AUTHORS_ON_A_CARD
-        return self.authors(0, _AUTHORS_ON_A_CARD, " et al.") if is_long else self.authors()
+        if not (is_long and (first := self.authors(0, _AUTHORS_ON_A_CARD))):
+            return self.authors()
+        return replace(
+            first, source=self.language.unmarked(self.language.gettext("%(names)s et al.", names=first.source))
+        )
+
+    def keywords_of(self, review: ReviewView) -> Sequence[Term]:
+        """Beside others, a review's page has only its own, so that a paper's pages do not grow with their square."""
+        if (own := self.paper.review_keywords.get(review.tag)) is None:
+            return self.paper.keywords
+        return [term for term in self.paper.keywords if term.slug in own]
 
     def keyword_text(self, keyword: Term) -> Text:
         written = self.lead.head.keywords
         return Text(keyword.label, written[0].field if written else "")
 
-    def keyword_path(self, keyword: Term) -> str:
+    def keyword_links(self, keywords: Iterable[Term]) -> Iterator[tuple[str, Text]]:
         """A keyword too rare for a page links to search, or to nothing if there is none."""
-        if keyword.has_page:
-            return urls.keyword(keyword.slug)
-        return urls.keyword_search(keyword.slug) if self.settings.search else ""
+        for keyword in keywords:
+            if keyword.has_page:
+                yield urls.keyword(keyword.slug), self.keyword_text(keyword)
+            else:
+                yield urls.keyword_search(keyword.slug) if self.settings.search else "", self.keyword_text(keyword)
 
     @cached_property
     def plain_title(self) -> str:
@@ -249,6 +242,13 @@ class PaperView:
             "%(decision)s (reviews: %(verdicts)s)", decision=self.decision.label, verdicts=verdicts
         )
 
+    @cached_property
+    def reviews_line(self) -> str:
+        """What the reviews say between them: their verdicts, or else their scores."""
+        if self.has_verdicts:
+            return self.verdict_line
+        return ", ".join(in_words([review.score for review in self.current if review.score], self.wording))
+
     @property
     def noun(self) -> str:
         if not self.is_panel:
@@ -274,9 +274,11 @@ class PaperView:
 
     @property
     def description(self) -> str:
-        return self.describe(self.noun, self.verdict_line, self.plain_finding, bool(self.decision))
+        return self.describe(
+            self.noun, self.verdict_line, self.plain_finding, bool(self.decision), not self.badges[0].slug
+        )
 
-    def describe(self, noun: str, verdict: str, finding: str, is_decision: bool = False) -> str:
+    def describe(self, noun: str, verdict: str, finding: str, is_decision: bool = False, is_score: bool = False) -> str:
         gettext = self.language.gettext
         if self.title:
             subject = gettext("%(reviews)s of “%(title)s”.", reviews=noun, title=self.plain_title)
@@ -284,6 +286,8 @@ class PaperView:
             subject = gettext("%(reviews)s.", reviews=noun)
         if is_decision:
             judged = gettext("Decision: %(decision)s.", decision=verdict)
+        elif is_score:
+            judged = gettext("Scores: %(scores)s.", scores=verdict)
         else:
             judged = gettext("Verdict: %(verdict)s.", verdict=verdict)
         return f"{subject} {judged} {finding}".rstrip()
@@ -291,5 +295,14 @@ class PaperView:
     @property
     def feed_id(self) -> str:
         """Names the newest review in feeds, wherever the site moves."""
-        head = self.lead.head
-        return uuid.uuid5(uuid.NAMESPACE_URL, f"{head.paper.link(head.paper_version) or self.id}#{self.lead.tag}").urn
+        head = self._newest.head
+        return uuid.uuid5(uuid.NAMESPACE_URL, f"{head.paper.link(head.paper_version) or self.id}#{head.tag}").urn
+
+    def report_url(self, review: ReviewView) -> str:
+        """The contact address, with the subject filled in where it can take one."""
+        contact, paper = self.settings.contact, review.label or self.plain_title
+        words = self.language.gettext("Problem with the review of %(paper)s (%(tag)s)", paper=paper, tag=review.tag)
+        subject = quote(self.language.unmarked(words))
+        if contact.startswith("mailto:"):
+            return f"{contact}?subject={subject}"
+        return f"{contact}?title={subject}" if contact.endswith("/issues/new") else contact

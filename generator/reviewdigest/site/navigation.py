@@ -1,0 +1,96 @@
+"""The links in the masthead: those that the editor names, or those that suit what the site holds."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reviewdigest import urls
+from reviewdigest.model import Text
+from reviewdigest.model.dates import month_of, week_of
+from reviewdigest.model.paper import Paper
+from reviewdigest.problems import Problem, Severity, did_you_mean
+from reviewdigest.project.folder import Project
+from reviewdigest.project.pages import page_slug
+from reviewdigest.project.settings import FILE
+from reviewdigest.site.contents import Contents
+
+
+class NavLink(NamedTuple):
+    path: str
+    name: Text | None = None  # None for a page that the site names itself
+
+
+def navigation(project: Project, papers: Sequence[Paper], contents: Contents) -> tuple[NavLink, ...]:
+    if project.settings.nav is None:
+        return tuple(_suitable(project, contents))
+    named = _named(project, papers, contents)
+    return tuple(link for written in project.settings.nav if (link := named.get(_path(written))))
+
+
+def navigation_warnings(project: Project, papers: Sequence[Paper], contents: Contents) -> Iterator[Problem]:
+    named = _named(project, papers, contents) if project.settings.nav else {}
+    for written in project.settings.nav or ():
+        if _path(written) not in named:
+            message = f'the site has no page "{written}" to list{did_you_mean(written, list(named))}'
+            hint = 'Give an address from the site\'s root, such as "stats.html" or "pages/method.html".'
+            yield Problem(Severity.WARNING, message, hint, FILE, field="nav")
+
+
+def _suitable(project: Project, contents: Contents) -> Iterator[NavLink]:
+    """Only lists that have something in them. A conference is not followed by the week."""
+    is_venue = contents.is_conference or contents.is_scored
+    lists = {
+        urls.HOME: True,
+        urls.ISSUES: contents.has_issues and (bool(project.issues) or not contents.is_conference),
+        urls.TOPICS: contents.has_several_topics if is_venue else contents.has_topics,
+        urls.VERDICTS: contents.has_verdicts,
+        urls.SPLITS: contents.has_splits and is_venue,
+        urls.KEYWORDS: contents.has_keywords,
+        urls.FALSIFIERS: contents.has_falsifiers,
+        urls.STATS: contents.has_several_reviewers,
+        urls.SEARCH: project.settings.search,
+        urls.SAVED: True,
+    }
+    yield from (NavLink(path) for path, is_shown in lists.items() if is_shown)
+    home = project.home.slug if project.home else ""
+    yield from (
+        NavLink(urls.editor_page(one.slug), one.title) for one in project.pages if one.slug not in ("about", home)
+    )
+    yield NavLink(urls.ABOUT)
+
+
+def _path(written: str) -> str:
+    path = written.removeprefix("./").lstrip("/")
+    if path.lower().endswith(".md"):
+        return urls.editor_page(page_slug(path))
+    return path + urls.HOME if path.endswith("/") or not path else path
+
+
+def _named(project: Project, papers: Sequence[Paper], contents: Contents) -> dict[str, NavLink | None]:
+    """None for a page that this build leaves out, as --no-search does, which is no mistake."""
+    settings = project.settings
+    fixed = {
+        **dict.fromkeys(
+            (urls.HOME, urls.VERDICTS, urls.SPLITS, urls.ARCHIVE, urls.STATS, urls.SAVED, urls.ABOUT), True
+        ),
+        **dict.fromkeys((urls.SEARCH, *map(urls.sorted_search, urls.ORDERS)), settings.search),
+        urls.ISSUES: contents.has_issues,
+        urls.TOPICS: settings.shows("topics"),
+        urls.KEYWORDS: settings.shows("keywords"),
+        urls.FALSIFIERS: settings.shows("falsifier"),
+        urls.FEED: bool(settings.base_url),
+    }
+    names: dict[str, Text | None] = {urls.editor_page(page.slug): page.title for page in project.pages}
+    wanted = {_path(written) for written in settings.nav or ()} - {*fixed, *names}
+    for paper in papers if wanted else ():
+        names[urls.paper(paper.id)] = Text(paper.id.label()) if not paper.details.title else paper.details.title
+        names |= {urls.topic(topic.slug): Text(topic.label) for topic in paper.topics}
+        names |= {urls.keyword(term.slug): Text(term.label) for term in paper.keywords if term.has_page}
+        for verdict in map(settings.verdict, paper.verdicts):
+            names[urls.verdict(verdict.slug)] = None if verdict.slug in settings.verdicts else Text(verdict.label)
+        if paper.created:
+            names[urls.month(month_of(paper.created))] = None
+        if paper.created and contents.has_issues:
+            issue = project.issues.get(week_of(paper.created))
+            names[urls.issue(week_of(paper.created))] = issue.title if issue else None
+    links = {path: NavLink(path) if is_built else None for path, is_built in fixed.items()}
+    return links | {path: NavLink(path, name) for path, name in names.items()}
