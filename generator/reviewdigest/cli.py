@@ -1,6 +1,8 @@
 """The command line. Each command imports its own machinery, so that none pays for another's."""
 
+import glob
 import json
+import os
 import signal
 import sys
 import threading
@@ -24,6 +26,8 @@ from reviewdigest.version import VERSION
 class _Commands(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         terminal.tolerate_any_console()
+        # Click would expand patterns in every argument on Windows, and turn --machine "*" into names of files.
+        kwargs["windows_expand_args"] = False
         return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -55,13 +59,27 @@ def _checked_week(context: click.Context, parameter: click.Parameter, value: str
     return week
 
 
+def _expanded(paths: tuple[str, ...]) -> tuple[str, ...]:
+    """Windows' shells leave patterns, ~ and variables to the program."""
+    if sys.platform != "win32":
+        return paths
+    patterns = (path if os.path.exists(path) else os.path.expandvars(os.path.expanduser(path)) for path in paths)
+    return tuple(
+        file
+        for pattern in patterns
+        for file in ([] if os.path.exists(pattern) else sorted(glob.glob(pattern, recursive=True))) or [pattern]
+    )
+
+
 def _examples(*lines: str) -> str:
     return (
         "\b\nExample" + ("s" if len(lines) > 1 else "") + ":\n" + "\n".join(f"  reviewdigest {line}" for line in lines)
     )
 
 
-_content = click.argument("content", nargs=-1, type=click.Path(), callback=lambda _, __, paths: paths or (CONTENT,))
+_content = click.argument(
+    "content", nargs=-1, type=click.Path(), callback=lambda _, __, paths: _expanded(paths) or (CONTENT,)
+)
 _base_url = click.option(
     "--base-url", metavar="URL", callback=_checked_base_url, help="The site's public address, for feeds and sharing."
 )
@@ -133,7 +151,7 @@ def check(content: tuple[str, ...], drafts: bool, strict: bool, as_json: bool) -
         problems = [problem._asdict() for problem in report.problems]
         click.echo(json.dumps({"ok": report.ok, "reviews": report.reviews, **counts, "problems": problems}, indent=2))
     else:
-        terminal.show_problems(report.problems)
+        terminal.show_problems(report.problems, in_full=True)
         found = [counted(count, name[:-1]) for name, count in counts.items() if count]
         click.echo(f"Checked {counted(report.reviews, 'review')}: {', '.join(found) or 'no problems'}.")
     sys.exit(0 if report.ok else 1)
@@ -153,7 +171,8 @@ def init(folder: Path, sample: bool, source: str | None) -> None:
 @main.command(
     epilog=_examples(
         "add ~/Downloads/reviews/",
-        "add answer.json --reviewer model-a --machine model-a --paper 2504.14762",
+        "add answer.json --model model-a --paper 2504.14762",
+        "add results.jsonl --jq '{paper: {title}, summary: .text}' --dry-run",
         "add openreview-export.json --machine 'AIRev*' --draft",
     )
 )
@@ -163,23 +182,28 @@ def init(folder: Path, sample: bool, source: str | None) -> None:
 @click.option("--paper", default="", metavar="ID", help="The paper's id or title, for reviews that do not say.")
 @click.option("--date", default="", metavar="DATE", help="The date of the reviews that do not say.")
 @click.option("--draft", is_flag=True, help="Store them in drafts/, which only previews show.")
-def add(files: tuple[str, ...], reviewer: str, machines: tuple[str, ...], paper: str, date: str, draft: bool) -> None:
+@click.option("--model", default="", metavar="NAME", help="The files are this model's raw answers.")
+@click.option("--jq", metavar="FILTER", help="A jq filter from each object to plain records, or @FILE that holds one.")
+@click.option("--dry-run", is_flag=True, help="Show what would be stored, and store nothing.")
+def add(files: tuple[str, ...], draft: bool, dry_run: bool, **flags: Any) -> None:
     """Bring reviews into content/reviews, without anything private.
 
     FILE is a record, a model's own JSON, an OpenReview export, an AI Scientist review, a folder of those, or - for
-    standard input. The originals are left alone, and it is safe to repeat. Adding a draft releases it.
+    standard input. Any other JSON comes in through --jq. The originals are left alone, and it is safe to repeat.
+    Adding a draft releases it.
     """
     from reviewdigest.commands.add import add_reviews, checked_flags
 
-    add_reviews(files, checked_flags(reviewer, machines, paper, date), draft)
+    add_reviews(_expanded(files), checked_flags(**flags), draft, dry_run)
 
 
-@main.command(epilog=_examples("schema > review.schema.json"))
-def schema() -> None:
-    """Print the plain record's JSON Schema, to give to a model."""
-    from reviewdigest.records.plain.schema import SCHEMA
+@main.command(epilog=_examples("schema", "schema --answer > answer.schema.json"))
+@click.option("--answer", is_flag=True, help="Print the small one for a model's structured output.")
+def schema(answer: bool) -> None:
+    """Print the plain record's JSON Schema."""
+    from reviewdigest.records.plain.schema import SCHEMA, answer_schema
 
-    click.echo(json.dumps(SCHEMA, indent=2))
+    click.echo(json.dumps(answer_schema() if answer else SCHEMA, indent=2))
 
 
 @main.command(epilog=_examples("fetch", "fetch --refresh", "fetch --from arxiv-metadata-oai-snapshot.json"))

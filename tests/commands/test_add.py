@@ -14,7 +14,8 @@ from reviewdigest.records.imported import without_bookkeeping
 from support import ROOT, paper_id, plain, record
 
 LOOSE = {"title": "Counting okapis", "verdict": "Reject", "summary": "It counts them.", "weaknesses": ["One forest."]}
-SCIENTIST = {"Summary": "It counts.", "Quality": 2, "Clarity": 3, "Overall": 4, "Confidence": 5, "Decision": "Accept"}
+MARKS = ("Originality", "Quality", "Clarity", "Significance", "Soundness", "Presentation", "Contribution")
+SCIENTIST = {"Summary": "It counts.", **dict.fromkeys(MARKS, 2), "Overall": 4, "Confidence": 5, "Decision": "Accept"}
 
 
 def add(digest, value, *flags):

@@ -4,16 +4,19 @@ import jsonschema
 import pytest
 
 from reviewdigest.importing.ai_scientist import review as ai_scientist
-from reviewdigest.importing.given import Given, complete_plain
-from reviewdigest.importing.loose import review as loose
-from reviewdigest.importing.omissions import Omissions
 from reviewdigest.records.plain.schema import SCHEMA
+from stored_records import add, stored
 
 
-def convert(original, **given):
-    record = loose.convert({"arxiv_id": "2402.00001"} | original, Given(**given), Omissions())
-    jsonschema.validate(record, SCHEMA)
-    return record
+@pytest.fixture
+def convert(digest):
+    def converted(original, *flags):
+        add(digest, {"arxiv_id": "2402.00001", "claim": "It works."} | original, *flags)
+        (record,) = stored(digest)
+        jsonschema.validate(record, SCHEMA)
+        return record
+
+    return converted
 
 
 @pytest.mark.parametrize(
@@ -48,47 +51,72 @@ def convert(original, **given):
         ),
         ({"model": "model-a"}, {"reviewer": {"name": "model-a", "kind": "model"}}),
         ({"reviewer": "Reviewer 2"}, {"reviewer": {"name": "Reviewer 2"}}),
+        ({"summary": {"value": "It counts."}}, {"summary": "It counts."}),
+        ({"summary": "A.", "rating": {"value": 3, "readers": ["Chairs"]}}, {"summary": "A.", "scores": None}),
+        ({"cons": '["One.", "Two."]'}, {"weaknesses": ["One.", "Two."]}),
+        (
+            {"typos": ["One.", "<think>Go easy.</think>Two."]},
+            {"sections": [{"heading": "Typos", "text": "- One.\n- Two."}]},
+        ),
+        ({"verdict": "Reject", "reasoning": "Too few."}, {"sections": [{"heading": "Reasoning", "text": "Too few."}]}),
+        ({"verdict": "Reject", "reasoning": "Let me see.", "tokens": 9}, {"verdict": "Reject", "sections": None}),
+        ({"reasoning": "Let me see.", "response": {"summary": "A."}}, {"summary": "A.", "sections": None}),
+        ({"summary": "A b.", "raw": '{"summary": "A b."}'}, {"summary": "A b."}),
+        ({"draft": False, "review": {"summary": "A.", "draft": True}}, {"draft": True}),
+        (
+            {"Overall": {"score": 4, "weaknesses": ["Thin."]}, "Feasibility": {"score": 7, "justification": "Cheap."}},
+            {
+                "weaknesses": ["Thin."],
+                "scores": [
+                    {"name": "Overall", "value": 4, "main": True},
+                    {"name": "Feasibility", "value": 7, "label": "Cheap."},
+                ],
+            },
+        ),
         ({"id": "review_001", "Paper Title": "Okapis"}, {"paper": {"id": "2402.00001", "title": "Okapis"}}),
     ],
 )
-def test_key_by_key(original, expected):
+def test_key_by_key(convert, original, expected):
     record = convert(original)
     assert {key: record.get(key) for key in expected} == expected
 
 
-def test_an_unknown_key_is_named_and_left_out_at_any_depth():
-    omissions, secret = Omissions(), {"note_to_chair": "axolotl"}
+def test_an_unknown_key_is_named_and_left_out_at_any_depth(digest):
+    secret = {"note_to_chair": "An axolotl."}
     original = {"paper": {"title": "Okapis"} | secret, "cons": [{"text": "Thin."} | secret], "scores": secret} | secret
-    assert "axolotl" not in json.dumps(loose.convert(original, Given(), omissions))
-    assert "paper.note_to_chair, cons.note_to_chair, scores.note_to_chair, note_to_chair" in next(omissions.lines())
+    output = add(digest, original)
+    assert "axolotl" not in json.dumps(stored(digest)) + output
+    assert "paper.note_to_chair, cons.note_to_chair, scores.note_to_chair, note_to_chair" in output
 
 
-def test_flags_fill_gaps_and_overrule_nothing():
-    record = convert(
-        {"date": "2026-01-01"}, reviewer="model-a", machines=("model-*",), paper_id="2402.00002", date="2027-01-01"
-    )
+def test_flags_fill_gaps_and_say_where_the_file_overrules_them(digest):
+    original = {"arxiv_id": "2402.00001", "summary": "A.", "date": "2026-01-01"}
+    flags = "--reviewer", "model-a", "--machine", "model-*", "--paper", "2402.00002", "--date", "2027-01-01"
+    output = add(digest, original, *flags)
+    (record,) = stored(digest)
     assert (record["paper"]["id"], record["created_at"]) == ("2402.00001", "2026-01-01")
     assert record["reviewer"] == {"name": "model-a", "kind": "model"}
+    assert [flag for flag in flags[::2] if f"{flag} was overruled" in output] == ["--paper", "--date"]
+    assert "overruled" not in add(digest, original, "--paper", "arXiv:2402.00001", "--date", "1 January 2026")
 
 
-def test_reviews_in_a_list_share_the_paper_and_no_verdict():
-    reviews = loose.each_review(
-        {"title": "Okapis", "verdict": "Accept", "reviews": [{"summary": "A."}, {"summary": "B."}]}
-    )
-    records = [loose.convert(review, Given(), Omissions()) for review in reviews]
-    assert [(record["paper"]["title"], record.get("verdict")) for record in records] == [("Okapis", None)] * 2
+def test_an_undated_review_is_said_to_be_in_no_issue(digest):
+    assert "in no issue" in add(digest, {"title": "Okapis", "summary": "A."})
+    assert "in no issue" not in add(digest, {"title": "Tapirs", "summary": "A."}, "--date", "2026-01-01")
 
 
-def test_a_plain_record_keeps_its_own_keys_and_gains_an_id():
-    original = {
-        "format": "reviewdigest/1",
-        "paper": {"title": "Okapis", "x": 1},
-        "Draft": True,
-        "scores": {"Overall": 6},
-    }
-    record = complete_plain(original | {"notes": "axolotl"}, Given(), Omissions())
+def test_a_plain_record_keeps_its_own_keys_and_gains_an_id(digest):
+    original = {"format": "reviewdigest/1", "paper": {"title": "Okapis", "x": 1}, "Draft": True, "notes": "axolotl"}
+    add(digest, original | {"scores": {"Overall": 6}, "minor_comments": '[{"comment": "A.", "aside": "axolotl"}]'})
+    (record,) = stored(digest)
     assert record.pop("paper")["id"].startswith("local:okapis-")
-    assert record == {"format": "reviewdigest/1", "draft": True, "scores": [{"name": "Overall", "value": 6}]}
+    scores = [{"name": "Overall", "value": 6}]
+    assert record == {
+        "format": "reviewdigest/1",
+        "draft": True,
+        "scores": scores,
+        "minor_comments": [{"comment": "A."}],
+    }
 
 
 @pytest.mark.parametrize(

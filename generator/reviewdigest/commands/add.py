@@ -1,26 +1,38 @@
 """`add`: any tool's reviews to readable records, with nothing private in them."""
 
+import datetime
+import json
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
 
 import click
 
 from reviewdigest.commands import terminal
 from reviewdigest.engine.workspace import locked
+from reviewdigest.folders import visible_files
 from reviewdigest.identifiers import parse_paper_id
-from reviewdigest.importing.ai_scientist.folders import Experiments, usual_first
+from reviewdigest.importing.ai_scientist.folders import usual_first
 from reviewdigest.importing.converting import Converter
-from reviewdigest.importing.given import Given
+from reviewdigest.importing.dry_run import first_review_lines
+from reviewdigest.importing.flags import Flags
+from reviewdigest.importing.importer import Run
+from reviewdigest.importing.inputs import REVIEWS, InputFile, find_inputs
 from reviewdigest.importing.intake import Intake
-from reviewdigest.importing.openreview.notes import Forum
+from reviewdigest.importing.jq.filtering import compiled
+from reviewdigest.importing.own.other_digests import with_their_digests
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.sources import REVIEWS, Source, find_sources, piped_input, read_source
 from reviewdigest.model import one_line
-from reviewdigest.problems import Failure, Unreadable, error, errors
+from reviewdigest.problems import Failure, Problem, Unreadable, error, errors, shortened
 from reviewdigest.records.dates import parse_date
+from reviewdigest.records.split import NOT_READ, ONLY_JSON
 
 
-def checked_flags(reviewer: str, machines: tuple[str, ...], paper: str, date: str) -> Given:
-    reviewer, paper = (one_line(text.encode(errors="replace").decode()) for text in (reviewer, paper))
+def checked_flags(reviewer: str, machines: tuple[str, ...], paper: str, date: str, model: str, jq: str | None) -> Flags:
+    reviewer, paper, model = (one_line(text.encode(errors="replace").decode()) for text in (reviewer, paper, model))
+    if model and reviewer not in ("", model):
+        raise click.UsageError("--model names the reviewer, so leave out --reviewer.")
     is_id = parse_paper_id(paper) is not None
     if paper and not is_id and " " not in paper:
         remedy = "Give an arXiv id, a DOI, an OpenReview address, or the paper's title in quotes."
@@ -29,39 +41,84 @@ def checked_flags(reviewer: str, machines: tuple[str, ...], paper: str, date: st
         moment = parse_date(date).isoformat().removesuffix("T00:00:00+00:00") if date else ""
     except Unreadable as fault:
         raise click.BadParameter(f"{fault.message}. {fault.hint}", param_hint="--date") from None
-    return Given(reviewer, machines, paper if is_id else "", "" if is_id else paper, moment)
+    return Flags(
+        reviewer=model or reviewer,
+        machines=machines,
+        paper_id=paper if is_id else "",
+        paper_title="" if is_id else paper,
+        date=moment or (datetime.date.today().isoformat() if model else ""),
+        is_raw_answer=bool(model),
+        jq="" if jq is None else _checked_filter(jq),
+    )
 
 
-def add_reviews(paths: Sequence[str], given: Given, as_draft: bool) -> None:
+def add_reviews(paths: Sequence[str], flags: Flags, as_draft: bool, dry_run: bool) -> None:
     """Stores every sound record, then fails if any other had errors."""
-    sources = usual_first(find_sources(paths))
-    piped, account = piped_input(sources), AddReport(as_draft)
-    with locked(REVIEWS, lambda: click.echo("Waiting for another `add` to finish...", err=True)):
-        _add(sources, piped, given, account)
-    if not account.found and not errors(account.problems):
-        hint = "Name records, a model's JSON, OpenReview exports or AI Scientist folders."
-        account.problems.append(error("found no records", hint, file=", ".join(paths)))
-    for line in account.summary():
+    files = usual_first(list(with_their_digests(find_inputs(paths))))
+    report = AddReport(as_draft, is_dry_run=dry_run)
+    with nullcontext() if dry_run else locked(REVIEWS, _say_waiting):
+        _add(files, flags, report)
+    if not report.found and not errors(report.problems):
+        report.problems.append(_nothing_found(paths, flags))
+    for line in report.summary():
         click.echo(line)
-    problems = list(dict.fromkeys(account.problems))
+    problems = list(dict.fromkeys(report.problems))
     if errors(problems):
         raise Failure(*problems)
     terminal.show_problems(problems)
-    for line in account.advice():
+    for line in report.advice():
         click.echo(line)
 
 
-def _add(sources: list[Source], piped: bytes, given: Given, account: AddReport) -> None:
+def _add(files: Sequence[InputFile], flags: Flags, report: AddReport) -> None:
     progress = terminal.TerminalProgress()
-    intake = Intake(given, account, progress)
-    found: dict[str, Forum] = {}
-    converter = Converter(given, intake, Experiments(sources), found, account)
-    for source in progress.track(sources, len(sources), "Adding"):
-        if intake.release(source):
+    intake = Intake(flags, report, progress, dry_run=report.is_dry_run)
+    run = Run(flags, report, intake.is_stored)
+    converter = Converter(run, files, progress)
+    first_original = None
+    for file in progress.track(files, len(files), "Adding"):
+        if intake.release(file):
             continue
-        # A draft's file is removed on its release, which Windows refuses while it is open.
-        pieces = read_source(source.file, piped, found)
-        for equals in converter.records(source, iter(list(pieces)) if source.is_draft else pieces):
-            account.found += len(equals)
+        for original, equals in converter.records(file):
+            first_original = first_original if intake.first else original.value
             intake.add(equals)
-    intake.finish(found)
+    is_of_a_forum = not intake.first
+    intake.finish(run.forums)
+    if report.is_dry_run and (first := intake.first):
+        if is_of_a_forum:
+            notes = (forum.notes.get(first.get("id", "")) for forum in run.forums.values())
+            first_original = next((note.fields for note in notes if note), None)
+        for line in first_review_lines(first, first_original):
+            click.echo(line)
+
+
+def _checked_filter(written: str) -> str:
+    try:
+        data = Path(written[1:]).read_bytes() if written.startswith("@") else written.encode(errors="replace")
+        program = data.decode(json.detect_encoding(data))
+        if not program.strip():
+            raise Unreadable("the filter is empty", "Write one, such as '{paper: {title}, summary: .text}'.")
+        compiled(program)
+    except (OSError, UnicodeError) as fault:
+        cause = fault.strerror if isinstance(fault, OSError) else "it is not UTF-8"
+        raise click.BadParameter(f"{written[1:]} cannot be read: {cause}.", param_hint="--jq") from None
+    except Unreadable as fault:
+        place = f"{written[1:]}: " if written.startswith("@") else ""
+        raise click.BadParameter(f"{place}{fault.message}. {fault.hint}", param_hint="--jq") from None
+    return program
+
+
+def _nothing_found(paths: Sequence[str], flags: Flags) -> Problem:
+    named = shortened(", ".join(paths), 200)
+    kinds = Counter(NOT_READ.get(Path(file).suffix.lower()) for path in paths for file in visible_files(path))
+    if flags.jq:
+        return error("the filter yields nothing", "Check the keys that it reads, and what it selects.", file=named)
+    if others := [kind for kind, _ in kinds.most_common() if kind]:
+        return error(f"found no records, and {' and '.join(others)} files are not read", ONLY_JSON, file=named)
+    return error(
+        "found no records", "Name records, a model's JSON, OpenReview exports or AI Scientist folders.", file=named
+    )
+
+
+def _say_waiting() -> None:
+    click.echo("Waiting for another `add` to finish...", err=True)

@@ -1,101 +1,172 @@
-"""One JSON object from a source to the records that `add` would store for it."""
+"""The way from a file to the records that `add` would store for it, whichever importer it takes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from reviewdigest.importing.ai_scientist import review as ai_scientist
+from reviewdigest.engine.progress import Progress
 from reviewdigest.importing.ai_scientist.folders import Experiments
-from reviewdigest.importing.given import Given, complete_five_role, complete_plain
+from reviewdigest.importing.flags import five_role_with_flags, plain_with_flags
+from reviewdigest.importing.importer import Converted, Importer, InDoubt, Original, Run
+from reviewdigest.importing.importers import IMPORTERS, LOOSE
 from reviewdigest.importing.incoming import Incoming, released
-from reviewdigest.importing.intake import Intake
-from reviewdigest.importing.loose import review as loose
-from reviewdigest.importing.omissions import Reason
-from reviewdigest.importing.openreview.notes import Forum, gather
-from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.sources import Source
-from reviewdigest.problems import Problem, Unreadable
-from reviewdigest.records import foreign
-from reviewdigest.records.decode import decode, decode_exactly
-from reviewdigest.records.split import Piece
+from reviewdigest.importing.inputs import MOST_ORIGINAL_BYTES, InputFile, all_values, lies_in
+from reviewdigest.importing.jq.suggestion import how_to_filter, what_it_is
+from reviewdigest.importing.names import fingerprint, says_draft
+from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.importing.own.other_digests import published_by
+from reviewdigest.importing.own.plain import allowed_fields
+from reviewdigest.problems import Problem, Unreadable, error, system_error
+from reviewdigest.project.discover import DRAFTS
+from reviewdigest.records.decode import decode_any
+from reviewdigest.records.plain.schema import SCHEMA
+from reviewdigest.records.plain.table import FORMAT
+from reviewdigest.records.scanner import MOST_BYTES
+from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
 from reviewdigest.records.values import characters
 
 _LITTLE = 200  # characters
+_Found = tuple[Importer | None, Original] | Problem
 
 
-@dataclass
 class Converter:
-    given: Given
-    intake: Intake
-    experiments: Experiments
-    forums: dict[str, Forum]
-    account: AddReport
+    def __init__(self, run: Run, files: Sequence[InputFile], progress: Progress) -> None:
+        self._run, self._report = run, run.report
+        self._experiments = Experiments(() if run.flags.jq else files)
+        self._digests = {root: published_by(root, progress) for root in {file.digest for file in files} if root}
+        self._report.problems += [problem for digest in self._digests.values() for problem in digest.problems]
+        self._hints: dict[tuple[str, str], str] = {}
 
-    def records(self, source: Source, found: Iterator[Piece | Problem]) -> Iterator[list[Incoming]]:
-        """Among experiments, a file with no review in it is passed over, even a broken one."""
-        faults, reviews, clutter = [], 0, 0
-        for piece in found:
-            if isinstance(piece, Problem):
-                faults.append(piece.at(source.file))
+    def records(self, file: InputFile) -> Iterator[tuple[Original, list[Incoming]]]:
+        """Each list holds equals. Among experiments, a file with no review in it is passed over, even a broken one."""
+        faults: list[Problem] = []
+        unsigned: list[tuple[Original, Incoming]] = []
+        reviews, clutter = 0, 0
+        for item in self._originals(file):
+            if isinstance(item, Problem):
+                faults.append(item.at(file.path))
                 continue
-            try:
-                original = decode(piece.data)
-            except Unreadable as fault:
-                faults.append(fault.problem().at(source.file, piece.line))
-                continue
-            kind = self._kind(original, source)
-            if kind == foreign.OPENREVIEW:
-                gather(original, source.file, self.forums)
-            elif self._is_clutter(original, kind, source):
+            importer, original = item
+            if importer in (None, LOOSE) and self._experiments.is_clutter(original, has_signs=bool(importer)):
                 clutter += 1
-            elif original.keys() == {"title"}:
-                self.account.found += 1
-                self.account.notice("passed over, because it has a title and no review", "", source.file, piece.line)
-            else:
-                reviews += 1
-                yield list(self._convert(original, kind, source, piece))
-        if not reviews and (self.experiments.is_broken_clutter(source) if faults else clutter):
-            self.account.omissions.add(Reason.NO_REVIEW, Path(source.file).name)
+                continue
+            reviews += 1
+            equals = self._converted(importer, original)
+            if importer is LOOSE and len(equals) == 1 and not _is_signed(equals[0].record):
+                unsigned.append((original, equals[0]))  # nothing says that one reviewer wrote them all
+            elif equals:
+                yield original, equals
+        if unsigned:
+            yield unsigned[0][0], [incoming for _, incoming in unsigned]
+        if not reviews and (self._experiments.is_broken_clutter(file) if faults else clutter):
+            self._report.omissions.add(Reason.NO_REVIEW, Path(file.path).name)
         else:
-            self.account.problems += faults
+            self._report.problems += faults
 
-    def _kind(self, original: dict[str, Any], source: Source) -> str:
-        kind = foreign.foreign_kind(original)
-        if kind != foreign.LOOSE or not {"arxiv_id", "verdict"} <= original.keys():
-            return kind
-        # It was stored as a five-role record, and converting it would publish fields that have never been public.
-        return "" if source.is_stored or self.intake.is_stored(original) else kind
+    def _originals(self, file: InputFile) -> Iterator[_Found]:
+        try:
+            with file.open() as stream:
+                start = stream.read(MOST_BYTES)
+                for importer in () if self._run.flags.jq or file.digest else IMPORTERS:
+                    if importer.wants_whole_file and importer.wants_whole_file(start):
+                        whole = Original(all_values(stream), file, Piece(b"", 0, 1))
+                        if importer.recognises(whole, self._run):
+                            yield importer, whole
+                            return
+                stream.seek(0)
+                utf8 = stream if is_utf8(start) else as_utf8(stream.read())
+                for piece in split(utf8, file.path, most_bytes=MOST_ORIGINAL_BYTES):
+                    if file.digest:
+                        yield from self._published(piece, file, file.digest)
+                    else:
+                        yield piece if isinstance(piece, Problem) else self._recognised(piece, file)
+        except Unreadable as fault:
+            yield fault.problem()
+        except UnicodeError as fault:
+            encoding = getattr(fault, "encoding", "utf-8").upper()
+            yield error(f"unknown encoding: it is not valid {encoding}", "Save the file as UTF-8.")
+        except OSError as fault:
+            yield system_error(fault, file.path)
 
-    def _is_clutter(self, original: dict[str, Any], kind: str, source: Source) -> bool:
-        if kind == foreign.AI_SCIENTIST or foreign.is_plain(original) or "arxiv_id" in original:
-            return False
-        if kind == foreign.LOOSE:
-            return self.experiments.is_experiment_file(source) and not foreign.has_judgement(original)
-        return self.experiments.may_be_clutter(source)
-
-    def _convert(self, original: dict[str, Any], kind: str, source: Source, piece: Piece) -> Iterator[Incoming]:
-        omissions = self.account.omissions
-        is_five_role = not kind and not foreign.is_plain(original)
-        if is_five_role:
-            original = decode_exactly(piece.data)  # every field is kept, so no long number may be rounded
-        if not self.account.as_draft and source.is_draft:
-            original = released(original)
-        if is_five_role:
-            yield Incoming(complete_five_role(original, self.given, omissions), source, piece, original)
-            return
-        originals: list[Any] = [original]
-        if kind == foreign.AI_SCIENTIST:
-            around = self.experiments.around(source.file, original)
-            originals = [[original, ai_scientist.paper_of(around.template).get("title") or around.name]]
-            records = [ai_scientist.convert(original, around, self.given, omissions)]
-        elif kind:
-            originals = list(loose.each_review(original))
-            records = [loose.convert(review, self.given, omissions) for review in originals]
+    def _published(self, piece: Piece | Problem, file: InputFile, digest: Path) -> Iterator[_Found]:
+        """The digest's own errors have been reported."""
+        is_live = not lies_in(file.path, digest / DRAFTS)
+        if is_live and isinstance(piece, Piece) and (part := self._digests[digest].part_of(piece)):
+            yield self._recognised(part, file)
         else:
-            records = [complete_plain(original, self.given, omissions)]
-        if characters(original) > max(2 * characters(records), _LITTLE):
-            hint = "Rename its fields as `reviewdigest schema` has them, delete the stored copy, and add it again."
-            self.account.warn("most of this review was left out", hint, source.file, piece.line)
-        for record, value in zip(records, originals, strict=True):
-            yield Incoming(record, source, piece, value, may_rename=kind == foreign.AI_SCIENTIST)
+            self._report.found += 1
+            self._report.omissions.add(Reason.HELD_BACK, Path(file.path).name)
+
+    def _recognised(self, piece: Piece, file: InputFile) -> _Found:
+        try:
+            original = Original(decode_any(piece.data), file, piece)
+        except Unreadable as fault:
+            return fault.problem().at(file.path, piece.line)
+        candidates = IMPORTERS if isinstance(original.value, dict) or self._run.flags.jq else ()
+        return next((row for row in candidates if row.recognises(original, self._run)), None), original
+
+    def _converted(self, importer: Importer | None, original: Original) -> list[Incoming]:
+        place = original.file.path, original.piece.line
+        if importer is None and isinstance(original.value, dict) and original.value.keys() == {"title"}:
+            self._report.found += 1
+            self._report.notice("passed over, because it has a title and no review", "", *place)
+            return []
+        self._run.omissions = Omissions()
+        try:
+            if importer is None:
+                raise InDoubt(what_it_is(original.value))
+            equals = [self._finished(one, importer, original) for one in importer.convert(original, self._run)]
+        except InDoubt as doubt:
+            self._report.problems.append(self._refusal(str(doubt), original))
+            return []
+        except Unreadable as fault:
+            self._report.problems.append(fault.problem().at(*place))
+            return []
+        self._report.omissions.extend(self._run.omissions)
+        self._report.found += len(equals)
+        kept = characters([incoming.record for incoming in equals])
+        if equals and not self._run.flags.jq and characters(original.value) > max(2 * kept, _LITTLE):
+            hint = "If you want more of it, delete the stored copy, and add it with a filter: see --jq and --dry-run."
+            self._report.warn("most of this review was left out", hint, *place)
+        return equals
+
+    def _finished(self, converted: Converted, importer: Importer, original: Original) -> Incoming:
+        record, flags = converted.record, self._run.flags
+        if importer.gives_five_role:
+            record = five_role_with_flags(record, flags, self._report)
+        else:
+            record = allowed_fields({"format": FORMAT} | record, self._run.omissions)
+            record = plain_with_flags(record, flags, self._report)
+        if importer.makes_ids and record.get("role") != "paper":
+            record = _with_id(record, converted.known_by)
+        if original.file.is_draft and not self._report.as_draft:
+            record = released(record)
+        elif says_draft(original.value) and not says_draft(record):
+            record = record | {"draft": True}
+        return Incoming(record, original.file, original.piece, *converted[1:])
+
+    def _refusal(self, cause: str, original: Original) -> Problem:
+        """Originals that are refused for one cause share a filter, which is shown once."""
+        key = original.file.folder or original.file.path, cause
+        if key not in self._hints:
+            self._hints[key] = how_to_filter(original.value, needs_paper=not _names_paper(self._run))
+        return error(f"not added: {cause}", self._hints[key], file=original.file.path, line=original.piece.line)
+
+
+def _names_paper(run: Run) -> bool:
+    return bool(run.flags.paper_id or run.flags.paper_title)
+
+
+def _is_signed(record: dict[str, Any]) -> bool:
+    return bool(_inner(record, "reviewer", "name") or record.get("review_version"))
+
+
+def _with_id(record: dict[str, Any], known_by: object) -> dict[str, Any]:
+    """Its permanent address is made from this, so the recipe must never change."""
+    made = fingerprint([fingerprint(known_by), _inner(record, "paper", "id"), _inner(record, "reviewer", "name")])
+    named = {"id": made} | record
+    return {key: named[key] for key in SCHEMA["properties"] if key in named}
+
+
+def _inner(record: dict[str, Any], part: str, key: str) -> object:
+    return record[part].get(key) if isinstance(record.get(part), dict) else None

@@ -2,14 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from reviewdigest.importing.sources import Source
+from reviewdigest.importing.inputs import InputFile
 from reviewdigest.records.parts import is_draft_key
 from reviewdigest.records.split import Piece
 
 
 class Incoming(NamedTuple):
     record: dict[str, Any]
-    source: Source
+    file: InputFile
     piece: Piece
     original: object  # the JSON value that it was made from, before any flag or conversion
     formerly: tuple[object, ...] = ()  # what an earlier release may have taken for its original

@@ -10,8 +10,9 @@ from reviewdigest.engine.progress import Progress
 from reviewdigest.identifiers import PaperId
 from reviewdigest.importing import merge
 from reviewdigest.importing.checked import CheckedRecord, check
-from reviewdigest.importing.given import Given
+from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.incoming import Incoming
+from reviewdigest.importing.inputs import REVIEWS, InputFile
 from reviewdigest.importing.openreview import withheld
 from reviewdigest.importing.openreview.forums import ForumIntake
 from reviewdigest.importing.openreview.notes import Forum
@@ -19,7 +20,6 @@ from reviewdigest.importing.origins import Origin, content_hash, origin_of, shar
 from reviewdigest.importing.papers import PaperIntake, StoredPaper, joined, named
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.reviews import ReviewIntake, with_name
-from reviewdigest.importing.sources import REVIEWS, Source
 from reviewdigest.importing.store import Store
 from reviewdigest.importing.stored import StoredRecord
 from reviewdigest.library import history
@@ -44,11 +44,11 @@ class _Candidate(NamedTuple):
 
 
 class Intake:
-    def __init__(self, given: Given, report: AddReport, progress: Progress, dry_run: bool = False) -> None:
-        self._given, self._report, self._progress = given, report, progress
+    def __init__(self, flags: Flags, report: AddReport, progress: Progress, dry_run: bool = False) -> None:
+        self._flags, self._report, self._progress = flags, report, progress
         self._store = store = Store(progress, dry_run)
-        self._reviews, self._papers = ReviewIntake(given, store, report), PaperIntake(store, report)
-        self._forums = ForumIntake(given, store, self._reviews, self._papers, report)
+        self._reviews, self._papers = ReviewIntake(flags, store, report), PaperIntake(store, report)
+        self._forums = ForumIntake(flags, store, self._reviews, self._papers, report)
         self._paper_drafts: list[StoredRecord] = []
         self._from_digests: dict[PaperId, list[Incoming]] = {}
 
@@ -63,9 +63,9 @@ class Intake:
         copies = self._store.made_from([content_hash(public)])
         return any(copy.file.is_relative_to(REVIEWS) and without_bookkeeping(copy.load()) == public for copy in copies)
 
-    def release(self, source: Source) -> bool:
+    def release(self, file: InputFile) -> bool:
         """Whether this file is the draft of a paper's record, which is then released without being converted."""
-        draft = self._store.draft_in(source.file) if source.is_draft and not self._report.as_draft else None
+        draft = self._store.draft_in(file.path) if file.is_draft and not self._report.as_draft else None
         if draft and draft.is_mergeable_paper:
             self._paper_drafts.append(draft)
         return bool(draft and draft.is_mergeable_paper)
@@ -99,7 +99,7 @@ class Intake:
         repeats: Counter[str] = Counter()
         for incoming in equals:
             with self._reporting(incoming):
-                checked, origin = check(incoming.record), origin_of(incoming, self._given)
+                checked, origin = check(incoming.record), origin_of(incoming, self._flags)
                 repeats.update({origin.original, origin.content})
                 origin = origin.repeated(repeats[origin.original], repeats[origin.content])
                 copy = self._reviews.copy_of(incoming, checked.review.head, origin)
@@ -117,7 +117,7 @@ class Intake:
         if (copy := copy or self._corrected_copy(candidate)) and not copy.is_mergeable_paper:
             self._reviews.found_again(copy, incoming, None)
         elif merge.is_mergeable(checked.record) or "part" in bookkeeping(checked.record):
-            if not incoming.source.is_in_content:
+            if not incoming.file.is_in_content:
                 self._from_digests.setdefault(candidate.head.paper, []).append(incoming)
         else:
             if not copy or copy.in_drafts:
@@ -131,7 +131,7 @@ class Intake:
 
     def _corrected_copy(self, candidate: _Candidate) -> StoredRecord | None:
         """Among the papers' records that earlier releases stored, into which nothing can be merged."""
-        rivals = () if candidate.incoming.source.is_draft else self._store.rivals(candidate.head)
+        rivals = () if candidate.incoming.file.is_draft else self._store.rivals(candidate.head)
         earlier = (stored for stored in rivals if stored.lies_in_store and not stored.is_mergeable_paper)
         return next((stored for stored in earlier if shares_most_texts(stored.load(), candidate.checked.record)), None)
 
@@ -144,7 +144,7 @@ class Intake:
                 self._papers.add(record, self._papers.stored(paper, str(bookkeeping(record).get("forum") or "")))
         if len(continued) == len(files):
             message = "this continues a paper's record, and was not added without it"
-            self._report.warn(message, "Add the folder that holds both.", files[0].source.file)
+            self._report.warn(message, "Add the folder that holds both.", files[0].file.path)
 
     def _note_details_left_alone(self, record: dict[str, Any], stored: StoredPaper) -> None:
         live, draft = stored
@@ -166,7 +166,7 @@ class Intake:
         for problem in located(shown, incoming.piece.data):
             if problem.field == "paper.id" and not incoming.record.get("paper"):
                 problem = problem._replace(hint=_NO_PAPER)
-            self._report.problems.append(problem.at(incoming.source.file, incoming.piece.line))
+            self._report.problems.append(problem.at(incoming.file.path, incoming.piece.line))
 
 
 def _told_apart(candidates: list[_Candidate]) -> Iterator[_Candidate]:

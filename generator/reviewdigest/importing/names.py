@@ -7,6 +7,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from reviewdigest.hashes import hash_of
+from reviewdigest.identifiers import parse_paper_id
+from reviewdigest.problems import Severity
+from reviewdigest.records.fields import Fields
+from reviewdigest.records.parts import is_draft
 
 _NUMBER = r"[+-]?\d{1,6}(?:\.\d{1,6})?"
 _SCORE = re.compile(
@@ -40,6 +44,16 @@ def is_machine(name: str, patterns: Iterable[str]) -> bool:
         for pattern in patterns
         for spelling in spellings
     )
+
+
+def is_paper_id(value: object) -> bool:
+    """A bare word is not taken for an OpenReview forum here, because "review_001" looks like one."""
+    parsed = parse_paper_id(value) if isinstance(value, str) else None
+    return parsed is not None and (parsed[0].scheme != "openreview" or "openreview" in str(value).lower())
+
+
+def says_draft(value: object) -> bool:
+    return isinstance(value, dict) and is_draft(Fields(value, []), Severity.NOTE)
 
 
 def filled(fields: dict[str, Any]) -> dict[str, Any]:

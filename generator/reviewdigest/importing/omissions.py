@@ -14,12 +14,16 @@ class Reason(StrEnum):
     RESTRICTED = "not public"
     PRIVATE = "private or personal"
     REASONING = "a model's <think> block"
+    THOUGHTS = "what may be a model's chain of thought"
     ETHICS = "ethics flags, which can allege misconduct"
     DELETED = "deleted by their writers"
     BOOKKEEPING = "bookkeeping"
     PLACEHOLDER = "placeholders"
     NO_TEXT = "without any text to show"
     UNKNOWN = "not part of the plain record"
+    CLAIMED = "what a model cannot know"
+    HELD_BACK = "records that their digest does not publish"
+    FILTERED = "objects for which the filter yields nothing"
     NO_REVIEW = "files that are not reviews"
 
 
@@ -31,6 +35,10 @@ class Omissions:
 
     def add(self, reason: Reason, name: str) -> None:
         self.names[reason][shortened(one_line(name))] += 1
+
+    def extend(self, others: "Omissions") -> None:
+        for reason, names in others.names.items():
+            self.names[reason] += names
 
     def lines(self) -> Iterator[str]:
         for reason, names in self.names.items():

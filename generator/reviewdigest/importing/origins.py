@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from reviewdigest.importing.given import Given
+from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.incoming import Incoming, released
 from reviewdigest.importing.names import filled, fingerprint
 from reviewdigest.records.imported import bookkeeping, without_bookkeeping
@@ -33,11 +33,11 @@ class Origin(NamedTuple):
         return any(flags.get(name, value) != value for name, value in self.flags.items())
 
 
-def origin_of(incoming: Incoming, given: Given) -> Origin:
+def origin_of(incoming: Incoming, flags: Flags) -> Origin:
     record, kept = incoming.record, bookkeeping(incoming.record)
-    if given.date and record.get("created_at") == given.date:
+    if flags.date and record.get("created_at") == flags.date:
         record = record | {"created_at": None}
-    named = filled({"reviewer": given.reviewer, "paper": given.paper_id or given.paper_title})
+    named = filled({"reviewer": flags.reviewer, "paper": flags.paper_id or flags.paper_title})
     public = without_private(incoming.original)
     return Origin(
         original=fingerprint(public),

@@ -8,12 +8,12 @@ from typing import Any
 
 from reviewdigest.importing import merge
 from reviewdigest.importing.checked import CheckedRecord, check
-from reviewdigest.importing.given import Given, marked
+from reviewdigest.importing.flags import Flags, marked
 from reviewdigest.importing.incoming import Incoming, released
+from reviewdigest.importing.inputs import lies_in
 from reviewdigest.importing.origins import Origin, flags_in, leaves, shares_most_texts
 from reviewdigest.importing.papers import damaged, named
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.sources import lies_in
 from reviewdigest.importing.store import Store, tagged
 from reviewdigest.importing.stored import StoredRecord
 from reviewdigest.library.reading import fingerprint as published_hash
@@ -27,7 +27,7 @@ _RELEASE = "Correct the draft, and release it with `reviewdigest add FILE`."
 
 @dataclass
 class ReviewIntake:
-    given: Given
+    flags: Flags
     store: Store
     report: AddReport
 
@@ -64,7 +64,7 @@ class ReviewIntake:
         return False
 
     def is_release(self, incoming: Incoming) -> bool:
-        return incoming.source.is_draft and not self.report.as_draft
+        return incoming.file.is_draft and not self.report.as_draft
 
     def found_again(self, stored: StoredRecord, incoming: Incoming, origin: Origin | None) -> None:
         differs = _substance(stored.load()) != _substance(incoming.record)
@@ -72,7 +72,7 @@ class ReviewIntake:
             stored = self.settle(stored, origin.as_bookkeeping() if origin and not self.is_release(incoming) else {})
         else:
             stored = self.settle(stored, None)
-        place = incoming.source.file, incoming.piece.line
+        place = incoming.file.path, incoming.piece.line
         if differs:
             hint = "The stored copy wins. To take this one instead, delete that copy, or raise review_version."
             self.report.notice(f"left alone: {stored.file} is this review with changes", hint, *place)
@@ -90,7 +90,7 @@ class ReviewIntake:
             self.report.repeated += stored.head.is_review
             return stored
         record = stored.load()
-        changed = record if stored.head.reviewer.kind else marked(record, self.given.machines)
+        changed = record if stored.head.reviewer.kind else marked(record, self.flags.machines)
         self.report.marked += changed != record
         if (
             origin is not None
@@ -128,12 +128,12 @@ class ReviewIntake:
 
     def discard_draft(self, incoming: Incoming) -> None:
         """Only if the live copy has everything that the draft had."""
-        draft = self.store.draft_in(incoming.source.file)
+        draft = self.store.draft_in(incoming.file.path)
         if draft and not _holds_more(draft, incoming.record):
             self.store.remove(draft)
             return
         hint = "It holds more than the released copy, so it was not removed. Move it out of drafts/."
-        self.report.notice("released, but still among the drafts", hint, incoming.source.file)
+        self.report.notice("released, but still among the drafts", hint, incoming.file.path)
 
     def _made_from(self, incoming: Incoming, head: Head, origin: Origin) -> Iterator[StoredRecord]:
         for stored in self.store.made_from([origin.content]):
@@ -151,7 +151,7 @@ class ReviewIntake:
                 yield stored
         forum = str(bookkeeping(incoming.record).get("forum"))
         for stored in chain(self.store.made_from(origin.inherited), self.store.of_forum(forum)):
-            if not (stored.is_new or incoming.source.is_draft) and _as_added(stored.head) == _as_added(head):
+            if not (stored.is_new or incoming.file.is_draft) and _as_added(stored.head) == _as_added(head):
                 yield stored
 
     def _counts(self, stored: StoredRecord, incoming: Incoming) -> bool:
@@ -161,19 +161,19 @@ class ReviewIntake:
         return not _is_source(stored, incoming) or stored.load() == incoming.record
 
     def _put(self, incoming: Incoming, checked: CheckedRecord, origin: Origin, twin: StoredRecord | None) -> None:
-        source, head = incoming.source, checked.review.head
-        siblings = self.store.of_paper(head.paper) if source.is_in_content else []
+        file, head = incoming.file, checked.review.head
+        siblings = self.store.of_paper(head.paper) if file.is_in_content else []
         own = next((stored for stored in siblings if _is_source(stored, incoming)), None)
         record = with_bookkeeping(checked.record, bookkeeping(checked.record) | origin.as_bookkeeping())
         stored = self.store.put(checked._replace(record=record), self.report.as_draft, replacing=twin or own)
         self.report.took(head)
-        if source.is_in_content and not (own and own.published == stored.published):
+        if file.is_in_content and not (own and own.published == stored.published):
             hint = "Move the original out of content/, because a build would read both."
-            self.report.warn(f"its converted copy is {stored.file}", hint, source.file)
+            self.report.warn(f"its converted copy is {stored.file}", hint, file.path)
 
     def _release_named(self, incoming: Incoming, checked: CheckedRecord, origin: Origin) -> None:
         """A draft that `add` stored is no original, for the editor may have corrected it."""
-        draft, record = self.store.draft_in(incoming.source.file), checked.record
+        draft, record = self.store.draft_in(incoming.file.path), checked.record
         if not draft or _holds_more(draft, record):
             record = with_bookkeeping(record, bookkeeping(record) | origin.as_bookkeeping())
         if self._release(draft, record):
@@ -193,7 +193,7 @@ class ReviewIntake:
     def _renamed(self, checked: CheckedRecord, incoming: Incoming) -> CheckedRecord:
         """The AI Scientist's files name no reviewer, and two of one paper are equals."""
         name = checked.review.head.reviewer.name or "Reviewer"
-        labels = chain([Path(incoming.source.file).stem], map(str, count(2)))
+        labels = chain([Path(incoming.file.path).stem], map(str, count(2)))
         others = (with_name(checked, f"{name} ({label})") for label in labels)
         return next(other for other in others if not next(self.store.rivals(other.review.head), None))
 
@@ -221,9 +221,9 @@ def _was_renamed(head: Head) -> bool:
 
 
 def _is_source(stored: StoredRecord, incoming: Incoming) -> bool:
-    source = incoming.source
-    is_within = source.is_in_content or source.is_draft
-    return is_within and stored.span.start == incoming.piece.offset and lies_in(source.file, stored.file)
+    file = incoming.file
+    is_within = file.is_in_content or file.is_draft
+    return is_within and stored.span.start == incoming.piece.offset and lies_in(file.path, stored.file)
 
 
 def _is_corrected(stored: StoredRecord, checked: CheckedRecord) -> bool:
@@ -237,7 +237,7 @@ def _clash(rival: StoredRecord, incoming: Incoming) -> Problem:
     place = f"{rival.file}:{rival.line}"
     message = f"this review of {rival.head.paper} differs from the one in {place}, and neither is newer"
     hint = "Delete the stored one, name another reviewer, or give the newer a higher review_version or a later date."
-    return error(message, hint, file=incoming.source.file, line=incoming.piece.line, field="review_version")
+    return error(message, hint, file=incoming.file.path, line=incoming.piece.line, field="review_version")
 
 
 def _substance(record: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.workspace import cache_folder
 from reviewdigest.identifiers import PaperId
 from reviewdigest.importing.checked import CheckedRecord, readable
-from reviewdigest.importing.sources import REVIEWS, record_files
+from reviewdigest.importing.inputs import REVIEWS, record_files
 from reviewdigest.importing.stored import StoredRecord, addresses
 from reviewdigest.library import history
 from reviewdigest.model.review import Filing, Head

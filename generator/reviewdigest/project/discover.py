@@ -1,12 +1,13 @@
 """Find the editor's files. Every name is as the editor would type it in the digest's folder."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewdigest.folders import visible_files
-from reviewdigest.problems import Failure, error
+from reviewdigest.folders import printable, visible_files
+from reviewdigest.problems import Failure, Problem, Severity, error
 
 CONTENT = "content"
 DRAFTS = "drafts"
@@ -16,6 +17,8 @@ SETTINGS = "reviewdigest.toml"
 PAGES = "pages"
 ISSUES = "issues"
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt")
+
+_MISPLACED = re.compile(rf"(?:^|[\\/]){CONTENT}[\\/](?:.*[\\/])?drafts?[\\/]", re.IGNORECASE)
 
 
 class Content(NamedTuple):
@@ -80,6 +83,19 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
         beside=[file for file in (*pages, *issues) if not _is_markdown(file)],
         other_settings=existing(SETTINGS, [*above, *(path for path in folders if not (root / path).samefile(root))]),
     )
+
+
+def misplaced_drafts(content: Content) -> Iterator[Problem]:
+    """Whoever puts a record in content/drafts takes it for a draft."""
+    hint = f"Only the folder {DRAFTS}/ beside {CONTENT}/ holds drafts. Move it there, or rename this folder."
+    for file in content.records:
+        if _MISPLACED.search(file):
+            yield Problem(
+                Severity.WARNING,
+                "the name of its folder does not keep this record from being published",
+                hint,
+                printable(file),
+            )
 
 
 def files_in(root: Path, folder: str) -> list[str]:

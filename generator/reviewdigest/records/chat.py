@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from typing import Any
 
 _JSON_IN_TEXT = re.compile(r'(?:\A|```\w*+)\s*+(?:\[\s*+)?\{\s*+"')
+_NO_ANSWER = re.compile("instructions|prompt|input|request|reasoning|thinking|summary")
 _SPEAKERS = ("assistant", "model")
 
 
 def place_of_answer(reply: dict[str, Any]) -> str:
     """Such as `choices[0].message.content`, or nothing if this is no reply."""
-    places = list(_places(reply, ""))
+    places = [(place, value) for place, value in _places(reply, "") if not _NO_ANSWER.search(place)]
     texts = (place for place, value in places if isinstance(value, str) and _JSON_IN_TEXT.search(value))
     messages = (place for place, value in places if isinstance(value, dict) and value.get("role") in _SPEAKERS)
     if text := next(texts, ""):

@@ -16,13 +16,16 @@ _CUT_OFF = "Check that the record was saved to its end."
 
 
 def decode(data: bytes) -> dict[str, Any]:
-    try:
-        value = orjson.loads(data)
-    except orjson.JSONDecodeError:
-        value = _without_half_characters(decode_exactly(data))
-    if not isinstance(value, dict):
+    if not isinstance(value := decode_any(data), dict):
         raise Unreadable(f"expected a record, found {describe(value)}", "A record is a JSON object, in { }.")
     return value
+
+
+def decode_any(data: bytes) -> Any:
+    try:
+        return orjson.loads(data)
+    except orjson.JSONDecodeError:
+        return _without_half_characters(decode_exactly(data))
 
 
 def decode_exactly(data: bytes) -> Any:

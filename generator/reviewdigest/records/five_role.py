@@ -41,7 +41,9 @@ def has_roles(record: dict[str, Any]) -> bool:
 def read(record: Fields) -> Review:
     roles = _Roles(record, *map(record.part, _ROLES))
     head = _head(roles)
-    head = replace(head, round=1 if head.version is None else head.version, wanted_tags=five_role_tags(head))
+    head = replace(
+        head, round=1 if head.version is None else head.version, assumed_version=1, wanted_tags=five_role_tags(head)
+    )
     return Review(head, tuple(filter(None, _sections(roles))))
 
 

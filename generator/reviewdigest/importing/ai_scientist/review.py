@@ -1,17 +1,23 @@
 """The AI Scientist's reviews. They name no paper, model or date, so the paper comes from the files around them."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 from reviewdigest.identifiers import local_id
-from reviewdigest.importing.given import Given, complete_plain
-from reviewdigest.importing.loose import review as loose
-from reviewdigest.importing.names import filled, fingerprint, heading
-from reviewdigest.importing.omissions import Omissions
-from reviewdigest.records.foreign import AI_SCIENTIST_MARKS, bare_key
+from reviewdigest.importing.ai_scientist.folders import paper_folder, surroundings
+from reviewdigest.importing.importer import Converted, Original, Run
+from reviewdigest.importing.loose.doubts import require_nothing_lost
+from reviewdigest.importing.loose.review import plain_fields
+from reviewdigest.importing.loose.values import tidied
+from reviewdigest.importing.names import filled, fingerprint, heading, score
+from reviewdigest.records.values import bare_key
 
 _REVIEWER = "AI Scientist"
-_SCALES = dict.fromkeys(AI_SCIENTIST_MARKS, 4) | {"Overall": 10, "Confidence": 5}
+_MARKS = ("Originality", "Quality", "Clarity", "Significance", "Soundness", "Presentation", "Contribution")
+_OTHER_KEYS = {"Summary", "Strengths", "Weaknesses", "Questions", "Limitations", "Ethical Concerns", "Decision"}
+_SCALES = dict.fromkeys(_MARKS, 4) | {"Overall": 10, "Confidence": 5}
 # What the template says until the paper has been written.
 _UNWRITTEN = ("titlehere", "abstracthere", "")
 _COMMENT = re.compile(r"(?<!\\)%.*\n?")
@@ -22,25 +28,44 @@ _LAYOUT = re.compile(
 _RUN = re.compile(r"^\d{4}-?\d\d-?\d\d_[\d-]{6,8}_|_attempt_\d+$")
 
 
-class Surroundings(NamedTuple):
-    template: str  # the text of latex/template.tex, if there is one
-    name: str  # of the folder or file that stands for the paper
-    first_review: object  # which tells apart papers that have only such a name
+def recognises(original: Original, run: Run) -> bool:
+    """Many forms share some of its keys, so a part of its form counts only where the AI Scientist would save it."""
+    review = original.value
+    marks = [name for name in _MARKS if name in review]
+    if len(marks) < 2 or not review.keys() & {"Overall", "Decision"}:
+        return False
+    if any(isinstance(review[name], dict | list) for name in marks):
+        return False
+    is_part = review.keys() <= _OTHER_KEYS | _SCALES.keys()
+    return len(marks) == len(_MARKS) or (is_part and paper_folder(original.file.path) is not None)
 
 
-def convert(original: dict[str, Any], around: Surroundings, given: Given, omissions: Omissions) -> dict[str, Any]:
-    record = loose.plain_fields(original, omissions)
-    for score in record.get("scores", ()):
-        top = _SCALES.get(score["name"])
-        if top and not isinstance(score["value"], str) and 1 <= score["value"] <= top:
-            score.setdefault("of", top)
+def convert(original: Original, run: Run) -> Iterator[Converted]:
+    fields = tidied(original.value, "", run.omissions) or {}
+    record = plain_fields(fields, run.omissions)
+    require_nothing_lost(fields, record)
+    if _is_on_its_scales(fields):
+        for mark in record.get("scores", ()):
+            if mark["name"] in _SCALES and not isinstance(mark["value"], str):
+                mark.setdefault("of", _SCALES[mark["name"]])
+        name = {} if run.flags.reviewer else {"name": _REVIEWER}
+        record["reviewer"] = name | {"kind": "model"} | record.get("reviewer", {})
+    around = surroundings(original.file.path, original.value)
     paper = record["paper"] = paper_of(around.template) | record.get("paper", {})
-    known_by = [original, paper.get("title") or around.name]
-    if not (paper.keys() & {"id", "title"} or given.paper_id or given.paper_title):
+    known_by = [original.value, paper.get("title") or around.name]
+    if not (paper.keys() & {"id", "title"} or run.flags.paper_id or run.flags.paper_title):
         title = heading(_RUN.sub("", around.name))
         paper |= {"id": local_id(f"{title} {fingerprint([around.name, around.first_review])[:8]}"), "title": title}
-    record["reviewer"] = {"name": given.reviewer or _REVIEWER, "kind": "model"} | record.get("reviewer", {})
-    return loose.identified(complete_plain(record, given, omissions), known_by)
+    # A review in a subfolder of its paper's was once taken for one of a paper named after the file or the subfolder.
+    path = Path(original.file.path).absolute()
+    formerly = ([original.value, path.stem], [original.value, path.parent.name]) if around.is_above else ()
+    yield Converted(record, known_by, formerly, may_rename=True)
+
+
+def _is_on_its_scales(review: dict[str, Any]) -> bool:
+    """Others borrow its keys and score them out of ten."""
+    given = ((score(review.get(name)), top) for name, top in _SCALES.items())
+    return all(1 <= parts["value"] <= top == parts.get("of", top) for parts, top in given if parts)
 
 
 def paper_of(template: str) -> dict[str, str]:

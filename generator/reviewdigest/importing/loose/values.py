@@ -2,36 +2,25 @@
 
 from typing import Any
 
+from reviewdigest.importing.importer import InDoubt
+from reviewdigest.importing.loose import keys
+from reviewdigest.importing.loose.doubts import json_in
+from reviewdigest.importing.loose.keys import names
 from reviewdigest.importing.names import filled, heading, score
 from reviewdigest.importing.omissions import Omissions, Reason
-from reviewdigest.records.foreign import SECTION_NAMES, TEXT_NAMES, bare_key
-from reviewdigest.records.values import is_blank
+from reviewdigest.records.values import bare_key, is_blank, unpacked
+from reviewdigest.text.parse.litter import without_reasoning
 
-
-def names(words: str) -> frozenset[str]:
-    return frozenset(map(bare_key, words.split()))
-
-
-MARKS = names(
-    "confidence reviewer_confidence originality novelty quality technical_quality clarity significance soundness"
-    " presentation contribution impact relevance reproducibility correctness correctness_risk rigor rigour writing"
-    " ethical_concerns"
-)
 _PLACE = names("section location where place")
 _LEAD = names("title heading name topic aspect category area label")
 _BODY = names(
     "comment text point description detail details content body issue concern strength weakness question"
     " limitation explanation reason"
 )
-_ASIDE = (
-    MARKS
-    | names(
-        "severity priority importance type page line evidence quote example impact why suggestion fix suggested_fix"
-        " recommendation major minor score rating"
-    )
-    | names(" ".join([SECTION_NAMES, *TEXT_NAMES]))
+_ASIDE = {*keys.MARKS, *keys.SECTIONS, *keys.TEXTS} | names(
+    "severity priority importance type page line evidence quote example impact why suggestion fix suggested_fix"
+    " recommendation major minor score rating"
 )
-_VALUE = names("value score rating")
 _SCALE = names("of out_of max max_score maximum")
 _MEANING = names("label justification reason reasoning rationale explanation comment comments description text")
 _SCORE_NAME = names("name criterion category aspect dimension")
@@ -41,6 +30,24 @@ def listed(value: object) -> list[Any]:
     return [item for item in (value if isinstance(value, list) else [value]) if not is_blank(item)]
 
 
+def tidied(value: Any, path: str, omissions: Omissions) -> Any:
+    """Without reasoning, without what names readers other than everyone, and with `{"value": x}` as x."""
+    value = unpacked(value)
+    if isinstance(value, list):
+        return [tidied(item, path, omissions) for item in value]
+    if isinstance(value, str) and (said := without_reasoning(value)) != value:
+        omissions.add(Reason.REASONING, path)
+        return said
+    if not isinstance(value, dict):
+        return value
+    if isinstance(value.get("readers"), list) and "everyone" not in value["readers"]:
+        omissions.add(Reason.RESTRICTED, path or "a whole review")
+        return None
+    if path and value.keys() - {"readers"} == {"value"}:
+        return tidied(value["value"], path, omissions)
+    return {key: tidied(item, f"{path}.{key}" if path else key, omissions) for key, item in value.items()}
+
+
 def text(value: object, path: str, omissions: Omissions) -> str:
     """Any shape as Markdown. An object's parts keep their names, so that none changes its meaning."""
     if isinstance(value, bool):
@@ -48,8 +55,12 @@ def text(value: object, path: str, omissions: Omissions) -> str:
     if isinstance(value, list):
         items = points(value, path, omissions)
         return items[0] if len(items) == 1 else "\n".join("- " + item.replace("\n", "\n  ") for item in items)
+    if isinstance(value, str) and value.lstrip().startswith(("{", "```")) and json_in(value):
+        raise InDoubt(f'"{path}" holds JSON in a text')
     if not isinstance(value, dict):
         return "" if value is None else str(value)
+    if _key(value, keys.REVIEWER):
+        raise InDoubt(f'"{path}" seems to hold the words of several reviewers')
     leads, paragraphs = [], []
     for key, item in value.items():
         name = bare_key(key)
@@ -103,7 +114,7 @@ def scores(value: object, path: str, omissions: Omissions) -> list[dict[str, Any
     for item in listed(value):
         if not isinstance(item, dict):
             named = {"Score": item}
-        elif (key := _key(item, _SCORE_NAME)) and _key(item, _VALUE):
+        elif (key := _key(item, _SCORE_NAME)) and _key(item, keys.SCORE_VALUE):
             named = {str(item[key]): {other: part for other, part in item.items() if other != key}}
         else:
             named = item
@@ -121,7 +132,7 @@ def one_score(value: object, path: str, omissions: Omissions) -> dict[str, Any] 
         # "3 seeds are too few" is a sentence.
         is_sentence = parts and "of" not in parts and len(words := str(value).split()) > 4 and words[1][0].isalpha()
         return None if is_sentence and not words[0].endswith(":") else parts
-    if not (key := _key(value, _VALUE)) or not isinstance(value[key], str | int | float):
+    if not (key := _key(value, keys.SCORE_VALUE)) or not isinstance(value[key], str | int | float):
         return None
     parts = score(value[key]) or {"value": text(value[key], path, omissions)}
     for other, item in value.items():

@@ -7,7 +7,7 @@ from typing import Any
 from reviewdigest.identifiers import PaperId
 from reviewdigest.importing import merge
 from reviewdigest.importing.checked import check
-from reviewdigest.importing.given import Given
+from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.incoming import Incoming
 from reviewdigest.importing.names import filled
 from reviewdigest.importing.omissions import Reason
@@ -30,7 +30,7 @@ _NO_REPLIES = (
 
 @dataclass
 class ForumIntake:
-    given: Given
+    flags: Flags
     store: Store
     reviews: ReviewIntake
     papers: PaperIntake
@@ -57,10 +57,10 @@ class ForumIntake:
     def stays_out(self, incoming: Incoming) -> bool:
         """Whether this is another digest's copy of a review that an export showed to be withheld."""
         imported, note = bookkeeping(incoming.record), str(incoming.record.get("id"))
-        if incoming.source.is_draft or not merge.is_mergeable(incoming.record):
+        if incoming.file.is_draft or not merge.is_mergeable(incoming.record):
             return False
         if found := withheld.is_withheld(self.store.withheld, imported["edited"], str(imported.get("forum")), note):
-            self._say_withheld([note], incoming.source.file)
+            self._say_withheld([note], incoming.file.path)
         return found
 
     def _add(self, export: Forum) -> None:
@@ -78,7 +78,7 @@ class ForumIntake:
         if masked := [name for name, note in export.notes.items() if note is not forum.notes[name]]:
             self._say_withheld(masked, export.file)
         hidden = withheld.shown_by(forum, self.store.withheld)
-        reviews, paper = openreview.convert(forum, self.given.machines, self.report.omissions)
+        reviews, paper = openreview.convert(forum, self.flags.machines, self.report.omissions)
         if not paper:
             self._withheld |= {
                 name: edited for name, edited in hidden.items() if self.store.withheld.get(name) != edited

@@ -1,0 +1,194 @@
+"""For JSON that is not understood: its shape, and a filter to start from. Both name keys, and quote no value."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from reviewdigest.importing.loose import keys
+from reviewdigest.importing.loose.doubts import is_prose, json_in
+from reviewdigest.importing.names import heading, is_paper_id, score
+from reviewdigest.problems import shortened
+from reviewdigest.records.chat import place_of_answer
+from reviewdigest.records.values import bare_key, characters
+
+_MOST_KEYS = 14
+_MOST_LEVELS = 4
+_FROM_JSON = r'match("\\{[\\s\\S]*\\}").string | fromjson'
+
+
+class _Place(NamedTuple):
+    path: str  # as jq spells it
+    fields: dict[str, Any]
+
+
+def what_it_is(value: object) -> str:
+    """For JSON that no importer recognises."""
+    if place := _place_in_reply(value):
+        return f"this is a chat API's reply, and the model's answer is inside it, at {shortened(place)}"
+    return "this JSON is in no shape that is known"
+
+
+def how_to_filter(value: object, needs_paper: bool) -> str:
+    return "\n    ".join(
+        [
+            f"Its shape: {shortened(_shape(value, _MOST_LEVELS), 700)}",
+            "Say what it means with a filter. Start from this one, and check the result with --dry-run:",
+            f"--jq {shlex.quote(_filter(value, needs_paper))}",
+        ]
+    )
+
+
+def _place_in_reply(value: object) -> str:
+    """A run's log may hold the raw answer too, but it also has the review as an object."""
+    if not isinstance(value, dict) or keys.has_signs(value):
+        return ""
+    parsed = (place for place in _places(value, "", each=False) if "fromjson" not in place.path)
+    return "" if any(keys.has_signs(place.fields) and _weight(place)[0] for place in parsed) else place_of_answer(value)
+
+
+def _shape(value: object, levels: int) -> str:
+    if isinstance(value, list):
+        return f"[{_shape(max(value[:20], key=characters), levels)}{', …' * (len(value) > 1)}]" if value else "[]"
+    if not isinstance(value, dict):
+        kinds = {str: "JSON in a text" if json_in(value) else "text", bool: "true or false", type(None): "null"}
+        return kinds.get(type(value), "number")
+    most = 0 if not levels else 1 if _is_table(value) else _MOST_KEYS
+    shown = [f"{_name(shortened(key, 30))}: {_shape(item, levels - 1)}" for key, item in list(value.items())[:most]]
+    return "{" + ", ".join(shown + ["…"] * (len(value) > most)) + "}"
+
+
+def _filter(value: object, needs_paper: bool) -> str:
+    # A reply also holds the prompt and the reasoning, so only the very place of its answer will do.
+    places = list(_places(value, "", each=not _place_in_reply(value)))
+    if not places:
+        return "{paper: {title: .TITLE}, summary: .TEXT}"
+    best = max(places, key=_weight)
+    paper = _paper(best.fields, ".")
+    if best.path and isinstance(value, dict):
+        outer = _paper(value, "$top.")
+        paper = paper | outer if len(outer) > len(paper) else outer | paper
+    if needs_paper and not paper.keys() & {"id", "title"}:
+        paper["title"] = "$top.custom_id" if isinstance(value, dict) and "custom_id" in value else "$file"
+    fields = _review(best.fields, is_inside=bool(best.path))
+    record = _object(
+        ({"paper": _object(paper)} if paper else {})
+        | (fields if fields.keys() - {"reviewer", "created_at"} else {"role": '"paper"'})
+    )
+    path = f".{best.path}" if best.path.startswith("[") else best.path
+    return " | ".join(filter(None, [". as $top" * ("$top" in record), path, record]))
+
+
+def _places(value: object, path: str, each: bool) -> Iterator[_Place]:
+    """Every object in it. With `each`, a path runs through all the items of a list or a table."""
+    if isinstance(value, list):
+        for index, item in enumerate(value[:20]):
+            yield from _places(item, f"{path}[]" if each else f"{path}[{index}]", each)
+    elif isinstance(value, dict):
+        yield _Place(path, value)
+        is_table = each and _is_table(value)
+        for key, item in list(value.items())[:100]:
+            if not keys.is_no_part_of_a_review(key) or (key == "input" and "name" in value):  # or a tool's arguments
+                yield from _places(item, f"{path}[]" if is_table else f"{path}.{_name(key)}", each)
+    elif inner := json_in(value):
+        parsing = "fromjson" if str(value).lstrip().startswith("{") else _FROM_JSON
+        yield _Place(f"{path} | {parsing}", inner)
+
+
+def _is_table(fields: dict[str, Any]) -> bool:
+    """Whether its keys are ids, or names of reviewers, of objects that are alike."""
+    rows = list(fields.values())
+    if not rows or not all(isinstance(row, dict) for row in rows) or _criteria(fields):
+        return False
+    columns = {key for key in rows[0] if not re.search(r"\d", key)}
+    are_alike = len(rows) > 1 and all(2 * len(row.keys() & columns) > len(row) for row in rows)
+    return are_alike or all(re.search(r"\d", key) for key in fields)
+
+
+def _criteria(fields: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The objects that each hold a score, and no whole review."""
+    found = {key: item for key, item in fields.items() if isinstance(item, dict) and _score_key(item)}
+    return {} if all(any(bare_key(key) in keys.TEXTS for key in item) for item in found.values()) else found
+
+
+def _score_key(fields: dict[str, Any]) -> str:
+    return next((key for key, item in fields.items() if bare_key(key) in keys.SCORE_VALUE and score(item)), "")
+
+
+def _weight(place: _Place) -> tuple[int, bool, int]:
+    """The likeliest review has the most parts that look like one's, and is parsed already."""
+    texts = {key: item for key, item in place.fields.items() if _texts(item) and not keys.is_no_part_of_a_review(key)}
+    known = sum(bare_key(key) in keys.TEXTS or bare_key(key) in keys.SECTIONS for key in texts)
+    judged = sum(bare_key(key) in (*keys.VERDICTS, *keys.MAIN_SCORES) for key in place.fields)
+    return known + judged + 3 * len(_criteria(place.fields)), "fromjson" not in place.path, len(place.path)
+
+
+def _texts(value: object) -> bool:
+    items = value if isinstance(value, list) else [value]
+    return bool(items) and all(isinstance(item, str) for item in items) and not json_in(value)
+
+
+def _paper(fields: dict[str, Any], start: str) -> dict[str, str]:
+    paper: dict[str, str] = {}
+    for key, item in fields.items():
+        detail = keys.PAPER.get(bare_key(key))
+        if is_paper_id(item):
+            paper.setdefault("id", start + _name(key))
+        elif detail in ("title", "abstract") and isinstance(item, str):
+            paper.setdefault(detail, start + _name(key))
+        elif bare_key(key) == "paper" and isinstance(item, dict):
+            paper |= _paper(item, f"{start}{_name(key)}.")
+    return paper
+
+
+def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
+    """Prose under a key that is not known is offered only from inside, where it is unlikely to be the paper's own."""
+    record: dict[str, str] = {}
+    scores, sections, criteria = [], [], _criteria(fields)
+    for key, item in fields.items():
+        name, path, title = (
+            bare_key(key),
+            f".{_name(key)}",
+            json.dumps(heading(key), ensure_ascii=not key.isprintable()),
+        )
+        if keys.is_no_part_of_a_review(key) or name in keys.PAPER or name == "paper":
+            continue
+        if key in criteria:
+            scores.append(f"{title}: {path}.{_name(_score_key(item))}")
+            sections.append(f"{{heading: {title}, text: [{path} | .. | strings]}}")
+        elif (name in keys.MAIN_SCORES or name in keys.MARKS or name in keys.VERDICTS) and score(item):
+            scores.append(f"{title}: {path}")
+        elif name in (*keys.MODEL, *keys.REVIEWER) and isinstance(item, str):
+            record.setdefault("reviewer", path)
+        elif keys.AS_WRITTEN.get(name) == "created_at":
+            record.setdefault("created_at", path)
+        elif name in keys.VERDICTS and isinstance(item, str):
+            record.setdefault("verdict", path)
+        elif name == "summary" and not is_inside and keys.may_be_abstract(fields):
+            continue
+        elif name in keys.TEXTS and keys.TEXTS[name] not in (*record, "sections"):
+            record[keys.TEXTS[name]] = path if _texts(item) else _all_texts(path, keys.TEXTS[name], item)
+        elif _texts(item) and (name in keys.SECTIONS or keys.is_criticism(key) or (is_inside and is_prose(item))):
+            sections.append(f"{{heading: {title}, text: {path}}}")
+        elif isinstance(item, list) and characters(item) > characters(fields) / 3:
+            sections.append(f"{{heading: {title}, text: [{path} | .. | strings]}}")
+    if scores:
+        record["scores"] = "{" + ", ".join(scores) + "}"
+    if sections:
+        record["sections"] = "[" + ", ".join(sections) + "]"
+    return record
+
+
+def _all_texts(path: str, field: str, value: object) -> str:
+    items = value if isinstance(value, list) else []
+    are_comments = all(isinstance(item, dict) and item.keys() <= {"section", "comment"} for item in items)
+    return path if field.endswith("comments") and items and are_comments else f"[{path} | .. | strings]"
+
+
+def _object(fields: dict[str, str]) -> str:
+    return "{" + ", ".join(name if path == f".{name}" else f"{name}: {path}" for name, path in fields.items()) + "}"
+
+
+def _name(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z_]\w*", key, re.ASCII) else json.dumps(key, ensure_ascii=not key.isprintable())

@@ -1,0 +1,134 @@
+"""What models call the parts of a review. Every name is matched as `bare_key` gives it."""
+
+import re
+from typing import Any
+
+from reviewdigest.records.plain.table import SECTION_FIELDS
+from reviewdigest.records.private import is_private
+from reviewdigest.records.values import bare_key
+
+
+def names(words: str) -> frozenset[str]:
+    return frozenset(map(bare_key, words.split()))
+
+
+def _fields_by_name(spellings: dict[str, str]) -> dict[str, str]:
+    return {name: field for field, others in spellings.items() for name in names(f"{field} {others}")}
+
+
+# Each text of the plain record is known by its own name. These have others too.
+TEXTS = _fields_by_name(
+    {field.name: "" for field in SECTION_FIELDS if field.name != "scores"}
+    | {
+        "headline": "claim main_claim one_line_summary tldr",
+        "finding": "conclusion main_finding key_finding bottom_line",
+        "falsifier": "falsification_test",
+        "summary": "paper_summary summary_of_the_paper summary_of_paper overview",
+        "strengths": "strength pros strong_points key_strengths main_strengths",
+        "weaknesses": "weakness cons weak_points key_weaknesses main_weaknesses",
+        "questions": "question questions_for_authors questions_for_the_authors questions_to_authors",
+        "major_comments": "major_issues major_concerns major_points",
+        "minor_comments": "minor_issues minor_concerns minor_points",
+    }
+)
+# Texts that have no field of their own, and go under a heading made from their name.
+SECTIONS = names(
+    """
+    review review_text main_review full_review review_summary summary_of_the_review strengths_and_weaknesses
+    comments detailed_comments general_comments additional_comments overall_comments comments_to_authors
+    comments_for_authors comments_to_the_authors feedback detailed_feedback critique analysis assessment
+    overall_assessment evaluation justification rationale reason reasons reasoning explanation concerns issues
+    suggestions suggestions_for_improvement improvements areas_for_improvement recommendations requested_changes
+    contributions key_contributions main_contributions key_findings findings methodology related_work
+    limitations missing_references future_work broader_impact societal_impact typos lead
+    """
+)
+PAPER = _fields_by_name(
+    {
+        "id": "paper_id arxiv_id arxiv arxiv_number doi forum",
+        "url": "link paper_url paper_link arxiv_url arxiv_link",
+        "title": "paper_title paper_name",
+        "authors": "author paper_authors",
+        "abstract": "paper_abstract",
+        "venue": "conference journal",
+        "pdf": "pdf_url",
+    }
+)
+# These pass as they are, for the reader to understand or refuse.
+AS_WRITTEN = _fields_by_name(
+    {
+        "created_at": "date created review_date reviewed_at reviewed_on timestamp generated_at",
+        "review_version": "",
+        "paper_version": "",
+        "keywords": "tags topics key_words",
+        "draft": "is_draft",
+        "replies": "",
+    }
+)
+MODEL = names("model model_name model_id reviewer_model review_model llm")
+REVIEWER = names("reviewer reviewer_name reviewed_by reviewer_id")
+MARKS = names(
+    "confidence reviewer_confidence originality novelty quality technical_quality clarity significance soundness"
+    " presentation contribution impact relevance reproducibility correctness correctness_risk rigor rigour writing"
+    " ethical_concerns"
+)
+SCORE_VALUE = names("value score rating")
+# In each of these two, an earlier name takes the place from a later one.
+VERDICTS = (
+    *("finalverdict", "verdict", "finaldecision", "decision"),
+    *("finalrecommendation", "overallrecommendation", "recommendation"),
+)
+MAIN_SCORES = ("finalscore", "finalrating", "overall", "overallscore", "overallrating", "rating", "score")
+WRAPPERS = names("review evaluation assessment result output response data analysis metadata meta peer_review content")
+
+_ABOUT_THE_PAPER = names("arxiv_id paper_id doi title paper_title paper")
+_OF_A_LISTING = names("authors categories primary_category published entry_id")
+_FIVE_ROLE_TEXTS = names("one_line_summary lead falsifier")
+_OWN_TEXTS = (TEXTS.keys() | SECTIONS) - _FIVE_ROLE_TEXTS
+_CRITICISM = re.compile("strength|weakness|limitation|concern|critici|critique|flaw|metareview$")
+_NO_PART = re.compile(
+    "confidential|private|internal|ethic|chair|editor|prompt|instruction|messages|^input|^request|reasoning|thinking"
+    "|thought|^references|citations|^paper(?:text|content)|fulltext|rebuttal|authorresponse"
+)
+
+
+def has_signs(fields: dict[str, Any]) -> bool:
+    """Whether its keys are those of a review, or of a wrapper around one or several."""
+    found = {bare_key(key): value for key, value in fields.items()}
+    judges = any(name in (*VERDICTS, *MAIN_SCORES, "scores") for name in found)
+    inner = (value for name, value in found.items() if name in WRAPPERS and isinstance(value, dict))
+    return bool(
+        found.keys() & (_OWN_TEXTS - {"reasoning"})
+        or any(name in MARKS and isinstance(value, dict) for name, value in found.items())
+        or (judges and found.keys() & {*_ABOUT_THE_PAPER, "reasoning", *MARKS})
+        or any(name.endswith("reviews") and isinstance(value, list) for name, value in found.items())
+        or any(bare_key(key) in _OWN_TEXTS for value in inner for key in value)
+    )
+
+
+def has_more_than_five_role(fields: dict[str, Any]) -> bool:
+    """For an object with an arXiv id and a verdict, which may be either a model's own JSON or a five-role record."""
+    found = set(map(bare_key, fields))
+    inner = (value for item in fields.values() for value in (item if isinstance(item, list) else [item]))
+    if found & _OWN_TEXTS or any(isinstance(value, dict) and has_signs(value) for value in inner):
+        return True
+    return not found & _FIVE_ROLE_TEXTS and bool(
+        found & names("title paper_title paper reviewer scores score rating overall_score")
+    )
+
+
+def may_be_abstract(fields: dict[str, Any]) -> bool:
+    """In arXiv's own listings, and in whatever is made from them, `summary` is the authors' abstract."""
+    found = set(map(bare_key, fields))
+    criticises = found & {*VERDICTS} or any(TEXTS.get(name) in ("strengths", "weaknesses") for name in found)
+    is_listed = "summary" in found and found & _OF_A_LISTING and not found & {"abstract", "paperabstract"}
+    return bool(is_listed and not criticises and not any(TEXTS.get(name, "").endswith("comments") for name in found))
+
+
+def is_criticism(key: str) -> bool:
+    return bool(_CRITICISM.search(bare_key(key)))
+
+
+def is_no_part_of_a_review(key: str) -> bool:
+    """What a model was given or thought, and what is not meant for the public."""
+    return is_private(key) or bool(_NO_PART.search(bare_key(key)))

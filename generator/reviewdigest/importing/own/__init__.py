@@ -1,0 +1,1 @@
+"""Records that are in one of the two formats already."""

@@ -1,0 +1,53 @@
+"""Plain records, and the allow-list that every importer's records pass through."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reviewdigest.importing.importer import Converted, Original, Run
+from reviewdigest.importing.loose.values import scores
+from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.records.plain.forms import Schema
+from reviewdigest.records.plain.schema import SCHEMA
+from reviewdigest.records.plain.table import is_plain
+from reviewdigest.records.private import is_private, without_private
+from reviewdigest.records.values import bare_key, is_blank, unpacked
+from reviewdigest.text.parse.litter import without_reasoning
+
+
+def recognises(original: Original, run: Run) -> bool:
+    return is_plain(original.value)
+
+
+def convert(original: Original, run: Run) -> Iterator[Converted]:
+    yield Converted(original.value, original.value)
+
+
+def allowed_fields(record: dict[str, Any], omissions: Omissions) -> dict[str, Any]:
+    """With the format's keys only. A value of the wrong type stays, for the reader to understand or refuse."""
+    allowed: dict[str, Any] = _allowed(record, SCHEMA, "", omissions)
+    return allowed
+
+
+def _allowed(value: Any, schema: Schema, path: str, omissions: Omissions) -> Any:
+    schema = schema.get("items", schema)
+    if isinstance(value, list):
+        return [_allowed(item, schema, path, omissions) for item in value]
+    if isinstance(value, str) and (said := without_reasoning(value)) != value:
+        omissions.add(Reason.REASONING, path.removesuffix("."))
+        return said
+    if not isinstance(value, dict) or "properties" not in schema:
+        return without_private(value)
+    # Dropping "Draft" for its capital would publish the review.
+    spellings = {bare_key(name): name for name in schema["properties"]} | {"license": "licence", "isdraft": "draft"}
+    kept = {}
+    for key, item in value.items():
+        name = spellings.get(bare_key(key))
+        if name == "scores" and isinstance(item, dict) and "value" not in item:
+            item = scores(item, key, omissions)
+        if name in schema["properties"] and (name == key or is_blank(value.get(name))):
+            field = schema["properties"][name]
+            if item is not None and not (name in kept and is_blank(item)):
+                kept[name] = _allowed(unpacked(item) if "items" in field else item, field, f"{path}{key}.", omissions)
+        elif not is_blank(item):
+            omissions.add(Reason.PRIVATE if is_private(key) else Reason.UNKNOWN, path + key)
+    return kept
