@@ -13,7 +13,7 @@ from reviewdigest.text.writing import UNSPACED
 
 _UNBREAKABLE = re.compile(rf"[^ *{UNSPACED}]{{1,40}}")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
-_LETTER_WIDTH, _GAP, _FITS_ANY_PAPER = 0.56, 1.2, 40  # in ems
+_LETTER_WIDTH, _GAP, _FITS_ANY_PAPER = 0.64, 1.2, 44  # in ems; the letter is a wide, bold one
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 
