@@ -17,7 +17,7 @@ COLOURS = """(all, property) => all.map((part) => {
 
 
 def address(digest, host, *flags, **fields):
-    digest.add(plain(**fields)).build("--no-search", *flags)
+    digest.add_lines([plain(**fields)]).build("--no-search", *flags)
     return f"{host(digest)}papers/{paper_id(1)}.html"
 
 

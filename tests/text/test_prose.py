@@ -128,6 +128,7 @@ def test_ten_times_the_blocks_take_ten_times_the_calls(unit):
         (r"$\frac{1}{2}\epsilon + 1\frac12 + x/\frac{a}{b}$", "(1/2)ϵ + 1(1/2) + x/(a/b)"),
         (r"$2^{k}n + \sqrt{n}d$ or 2^{k}n", "2^k n + √n d or 2^k n"),
         (r"$a\times b\le n$, $x\to\infty$, $(\pm 1)$, $f\partial x$", "a × b ≤ n, x→∞, (± 1), f∂ x"),
+        (r"$\colorbox{yellow}{$x$} + \fcolorbox{red}{#fff}{$y_1$}$", "x + y₁"),
         (r"${a+b \over c}$", "(a+b)/c"),
         (r"$\frac{a+b}{2}x$", "((a+b)/2)x"),
         (r"$\mathbb{R}^{d+1}$ and $\sqrt{x_1}$", "ℝ^(d+1) and √x₁"),

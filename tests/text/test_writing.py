@@ -52,7 +52,8 @@ def test_each_block_runs_its_own_way():
     english = "This is the longer part of the review, and it is in English."
     assert html(f"{english}\n\n{HEBREW}") == f'<p>{english}</p>\n<p dir="rtl">{HEBREW}</p>'
     source = f"{english} {english}\n\n- {HEBREW}\n- Adam\n\n> {HEBREW}\n\n|שם|ערך|\n|-|-|\n|a|1|"
-    assert html(source).count("dir=") == 3
+    assert html(source).count('dir="rtl"') == 3
+    assert html(source).count('<td dir="ltr">') == html(source).count('dir="ltr"') == 2
     assert all(f'<{tag} dir="rtl"' in html(source) for tag in ("ul", "blockquote", "table"))
     assert '<blockquote dir="ltr">' in html(f"{HEBREW} {HEBREW}\n\n> It is not smooth.")
 
@@ -84,6 +85,7 @@ def test_a_line_break_in_chinese_or_japanese_is_no_space(source, shown):
         ("见https://a.example/b中的代码", '见<a href="https://a.example/b">https://a.example/b</a>中的代码'),
         ("https://a.example/蒸留", '<a href="https://a.example/蒸留">https://a.example/蒸留</a>'),
         ("**لماذا؟** و **جداً**، **नहीं**", "<strong>لماذا؟</strong> و <strong>جداً</strong>، <strong>नहीं</strong>"),
+        ("و**هذا** مهم", "و<strong>هذا</strong> مهم"),
         ("a&nbsp;b it&#39;s &#x3b1; &dagger; Q&amp;A", "a\xa0b it's α † Q&amp;A"),
         ("&lt;b&gt; &#42;a&#42; &#36;x&#36; &amp;lt;", "&lt;b&gt; *a* $x$ &amp;lt;"),
         ("&emsp;**49.8**&nbsp;", "\u2003<strong>49.8</strong>\xa0"),

@@ -81,7 +81,7 @@ _WRAPS = {
     "pu": "{}",
     "tag": " ({})",
     "eqref": "({})",
-    **dict.fromkeys(("label", "color", "textcolor", "phantom", "vphantom", "end"), ""),
+    **dict.fromkeys(("label", "color", "textcolor", "colorbox", "phantom", "vphantom", "end"), ""),
     **dict.fromkeys(("hspace", "vspace", "hphantom"), " "),
 }
 # Of the physics package: what each reads as with two arguments, and with one.
@@ -224,6 +224,9 @@ class _Reader:
             return self.argument()
         if name in ("vb", "va", "vu") and self.ahead[-1:] == ["{"]:
             return self.command({"vb": "mathbf", "va": "vec", "vu": "hat"}[name])
+        if name == "fcolorbox":
+            self.argument()
+            return self.command("colorbox")
         if name in _MARKS:
             return "".join(character + _MARKS[name] for character in self.argument())
         if name in _WRAPS:

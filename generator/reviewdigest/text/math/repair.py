@@ -13,7 +13,7 @@ from reviewdigest.text.math.vocabulary import commands
 from reviewdigest.text.parse import escapes
 
 DOUBLED = "doubled backslashes"
-TEXT_GROUP = r"\\(?:text(?:rm|it|bf|sf|tt|sc|up|normal)?|mbox|hbox|emph|tag\*?) ?\{"
+TEXT_GROUP = r"\\(?:text(?:rm|it|bf|sf|tt|sc|up|normal)?|mbox|hbox|emph|tag\*?|f?colorbox(?:\{#?\w+\}){1,2}) ?\{"
 
 _NEEDS_CARE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\ufffe\uffff%&#]|\\[\\*_()\[\]<>=+-]|\\(?:begin|text|[mh]box|emph|tag|unicode)"

@@ -7,7 +7,7 @@ from markdown_it.rules_inline.state_inline import Delimiter, StateInline
 
 from reviewdigest.text.parse import entities
 from reviewdigest.text.parse.inline_rules import MOST_LEVELS, parse_part
-from reviewdigest.text.writing import UNSPACED, is_cjk
+from reviewdigest.text.writing import UNSPACED, has_right_to_left, is_cjk
 
 _RUN = re.compile(r"\*+|_+")
 # A dunder, a significance level, or Python's starred arguments.
@@ -71,6 +71,8 @@ def struck_out(state: StateInline, silent: bool) -> bool:
 def _opens(before: str, after: str, marks: str) -> bool:
     bracket_of_a_call = before[1] in "([/" and (before[0].isalnum() or before[0] in ")]")
     at_boundary = before[1].isspace() or (before[1] in _MAY_PRECEDE and not bracket_of_a_call)
+    # Arabic and Hebrew join "and" or "in" to the next word.
+    at_boundary = at_boundary or (before[0].isspace() and has_right_to_left(before[1]))
     starts_a_word = after[0].isalnum() or after[0] in _MAY_START or (marks == "**" and after[0] in "+-−±>|")
     starts_a_word = starts_a_word or after[0] in _CJK_OPENING_BRACKETS
     return starts_a_word and (at_boundary or _is_cjk_boundary(before[1], after[0], marks))

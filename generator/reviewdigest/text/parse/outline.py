@@ -10,7 +10,6 @@ from reviewdigest.text.output.to_plain import to_plain
 from reviewdigest.text.writing import direction_of
 
 _PAGES_OWN_IDS = ("main",)
-_FOLLOW_THEIR_TABLE = ("thead", "tbody", "tr", "th", "td")
 _FEWEST_WORDS_TO_TURN = 4
 
 
@@ -30,7 +29,7 @@ def name_headings(tokens: Sequence[Token]) -> None:
 
 
 def mark_directions(tokens: Sequence[Token], whole: str) -> None:
-    """Give `dir` to each block that runs against the one around it. A few words, such as a name, turn nothing."""
+    """Give `dir` to each block that runs against the one around it."""
     texts: dict[int, list[str]] = {}
     opened: list[int] = []
     for number, token in enumerate(tokens):
@@ -43,13 +42,22 @@ def mark_directions(tokens: Sequence[Token], whole: str) -> None:
     around = [whole]
     for number, token in enumerate(tokens):
         if token.nesting > 0:
-            text = " ".join(texts.get(number, ()))
-            own = "" if token.tag in _FOLLOW_THEIR_TABLE or token.hidden else direction_of(text)
-            if own and own != around[-1] and (own == "rtl" or len(text.split()) >= _FEWEST_WORDS_TO_TURN):
+            own = _own_direction(token, " ".join(texts.get(number, ())))
+            if own not in ("", around[-1]):
                 token.attrs["dir"] = own
             around.append(str(token.attrs.get("dir", around[-1])))
         elif token.nesting < 0:
             around.pop()
+
+
+def _own_direction(block: Token, text: str) -> str:
+    """Empty if it follows its surroundings, as a few words such as a name do."""
+    if block.hidden or block.tag in ("thead", "tbody", "tr"):
+        return ""
+    if block.tag in ("th", "td"):
+        return direction_of(text) or "ltr"  # or -0.6 would read 0.6-
+    direction = direction_of(text)
+    return "" if direction == "ltr" and len(text.split()) < _FEWEST_WORDS_TO_TURN else direction
 
 
 def anchors(tokens: Sequence[Token]) -> list[str]:
