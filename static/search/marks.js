@@ -3,7 +3,7 @@
 import { fits, UNSPACED, wordsOf } from "./words.js";
 
 export const FORMULA = ".math-box, .katex, .math, .math-error";
-const UNMARKED = ".status, b, svg"; // a card's badges and labels, which are nobody's words
+const UNMARKED = ".status, .scale, b, svg"; // a card's badges and labels, which are nobody's words
 const JOINS_ITS_NEIGHBOURS = "a, em, strong, code, mark, span";
 // A character with its marks, which in half-width kana and in decomposed Korean are letters; or a run of other letters.
 const PIECE = new RegExp(

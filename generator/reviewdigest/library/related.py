@@ -2,26 +2,26 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from reviewdigest.library.terms import JOINER, term_key, terms_of
-
-__all__ = ["Relation", "related", "terms_of"]
+from reviewdigest.library.terms import ENGLISH
+from reviewdigest.library.vocabulary import Vocabulary
 
 T = TypeVar("T")
 
 _PLACES = 3
-_TERMS_SHOWN = 3
-_LEAST_LIKENESS = 0.09
+_LEAST_LIKENESS = 0.094
 # Rarity is judged as if the site had this many more papers. Among five, a term that two share is not a common one.
 _UNSEEN_PAPERS = 20
 # Below 1, so that the vocabulary of a field counts beside a paper's rarest words.
 _RARITY_POWER = 0.7
 # A term that no other paper has is often a coinage, which should not hide what the rest says.
 _UNSHARED_WEIGHT = 0.6
+# A term is stock if half the papers in a language have it. No list takes the grammar out of any language but English,
+# so in the others this number of papers and this share of them together are enough.
+_STOCK_PAPERS, _STOCK_SHARE = 9, 0.05
 # These three bound the work for each paper, which keeps the whole linear.
 _LEADING_TERMS = 16
 _PAPERS_PER_TERM = 8
@@ -36,46 +36,21 @@ class Relation(NamedTuple):
     terms: tuple[str, ...]  # that the two papers share, as a reader would write them
 
 
-class _Vocabulary:
-    """Numbers the terms, so that the spellings of one share a number."""
-
-    def __init__(self) -> None:
-        self.keys: list[str] = []
-        self.spellings: list[str] = []
-        self._numbers: dict[str, int] = {}
-
-    def number(self, spelling: str) -> int:
-        key = term_key(spelling)
-        number = self._numbers.setdefault(key, len(self.keys))
-        if number == len(self.keys):
-            self.keys.append(key)
-            self.spellings.append(spelling)
-        elif spelling.islower() and not self.spellings[number].islower():
-            self.spellings[number] = spelling
-        return number
-
-    def shown(self, shared: list[int]) -> tuple[str, ...]:
-        """A word gives way to a phrase that holds it. The order is alphabetical, which no other review disturbs."""
-        phrases = {
-            self._numbers.get(word): term
-            for term in reversed(shared)
-            if JOINER in self.keys[term]
-            for word in self.keys[term].split(JOINER)
-        }
-        terms = list(dict.fromkeys(map(phrases.get, shared, shared)))[:_TERMS_SHOWN]
-        return tuple(sorted((self.spellings[term].replace(JOINER, " ") for term in terms), key=str.lower))
-
-
-def related(terms: Iterable[tuple[str, str]], tick: Callable[[], None]) -> dict[str, tuple[Relation, ...]]:
-    """For each paper's id and its `terms_of`, up to three others, nearest first."""
+def related(terms: Iterable[tuple[str, Sequence[str]]], tick: Callable[[], None]) -> dict[str, tuple[Relation, ...]]:
+    """For each paper's id and the `terms_of` each of its records, up to three others, nearest first."""
     written = dict(sorted(terms))
-    papers, vocabulary = list(written), _Vocabulary()
-    number = cache(vocabulary.number)
-    vectors = _vectors([Counter(map(number, text.split())) for text in _ticking(written.values(), tick)], tick)
+    papers, vocabulary = list(written), Vocabulary()
+    languages, counts = [], []
+    for records in _ticking(written.values(), tick):
+        parts = [record.partition(" ") for record in records]
+        languages.append(next((language for language, _, _ in parts if language != ENGLISH), ENGLISH))
+        counts.append(vocabulary.counted(" ".join([own for _, _, own in parts])))
+    vectors = _vectors(counts, languages, tick)
     index = _index(vectors, tick)
     return {
         paper: tuple(
-            Relation(papers[other], vocabulary.shown(shared)) for other, shared in _nearest(place, vectors, index)
+            Relation(papers[other], vocabulary.shown(shared, written[paper]))
+            for other, shared in _nearest(place, vectors, index)
         )
         for place, paper in enumerate(_ticking(papers, tick))
     }
@@ -88,18 +63,30 @@ def _ticking(items: Iterable[T], tick: Callable[[], None]) -> Iterator[T]:
         yield item
 
 
-def _vectors(counts: list[Counter[int]], tick: Callable[[], None]) -> list[Weights]:
-    holders: Counter[int] = Counter()
-    for count in _ticking(counts, tick):
-        holders.update(count.keys())
-    rarity = {term: math.log((len(counts) + _UNSEEN_PAPERS) / held) ** _RARITY_POWER for term, held in holders.items()}
-    rarity |= {term: rarity[term] * _UNSHARED_WEIGHT for term, held in holders.items() if held == 1}
+def _rarities(holders: Counter[int], papers: int, is_english: bool) -> dict[int, float]:
+    """Among the papers of one language. Its stock phrases, which are how its reviews are worded, weigh nothing."""
+    papers += _UNSEEN_PAPERS if is_english else 1
+    most = papers / 2 if is_english else min(papers / 2, _STOCK_PAPERS + _STOCK_SHARE * papers)
+    of_held = {held: math.log(papers / held) ** _RARITY_POWER * (held <= most) for held in set(holders.values())}
+    return {term: of_held[held] for term, held in holders.items()}
+
+
+def _vectors(counts: list[Counter[int]], languages: list[str], tick: Callable[[], None]) -> list[Weights]:
+    holders: dict[str, Counter[int]] = defaultdict(Counter)
+    for language, count in zip(languages, counts, strict=True):
+        holders[language].update(count.keys())
+    unshared = {term for term, held in sum(holders.values(), Counter[int]()).items() if held == 1}
+    rarities = {}
+    for language, papers in Counter(languages).items():
+        rarity = rarities[language] = _rarities(holders[language], papers, language == ENGLISH)
+        rarity |= {term: rarity[term] * _UNSHARED_WEIGHT for term in unshared.intersection(rarity)}
+
     vectors = []
-    for count in _ticking(counts, tick):
-        weights = {term: times * rarity[term] for term, times in count.items()}
+    for language, count in _ticking(zip(languages, counts, strict=True), tick):
+        rarity = rarities[language]
+        weights = {term: weight for term, times in count.items() if (weight := times * rarity[term])}
         length = math.hypot(*weights.values())
-        heaviest = sorted(weights, key=weights.__getitem__, reverse=True)
-        vectors.append({term: weights[term] / length for term in heaviest if holders[term] > 1})
+        vectors.append({term: weights[term] / length for term in _heaviest(weights) if term not in unshared})
     return vectors
 
 
@@ -117,8 +104,8 @@ def _index(vectors: list[Weights], tick: Callable[[], None]) -> dict[int, list[t
 
 def _nearest(
     place: int, vectors: list[Weights], index: dict[int, list[tuple[int, float]]]
-) -> list[tuple[int, list[int]]]:
-    """The places of the nearest papers, each with the terms that it shares, the most telling first."""
+) -> list[tuple[int, Weights]]:
+    """The places of the nearest papers, each with the terms that it shares."""
     vector = vectors[place]
     estimates: dict[int, float] = defaultdict(float)
     for term, weight in islice(vector.items(), _LEADING_TERMS):
@@ -126,16 +113,16 @@ def _nearest(
             estimates[other] += weight * other_weight
     estimates.pop(place, None)
 
-    likenesses, shares = {}, {}
+    likenesses, shares, own = {}, {}, set(vector)
     for other in _heaviest(estimates, _CANDIDATES):
         theirs = vectors[other]
-        shared = {term: vector[term] * theirs[term] for term in vector if term in theirs}
         # One word in common is as often a pun as a subject, so the heaviest counts by half, and never alone.
-        likeness = math.fsum(shared.values()) - max(shared.values()) / 2
-        if len(shared) > 1 and likeness >= _LEAST_LIKENESS:
-            likenesses[other], shares[other] = likeness, shared
-    return [(other, _heaviest(shares[other], 2 * _TERMS_SHOWN)) for other in _heaviest(likenesses, _PLACES)]
+        if len(terms := own.intersection(theirs)) > 1:
+            products = [vector[term] * theirs[term] for term in terms]
+            if (likeness := math.fsum(products) - max(products) / 2) >= _LEAST_LIKENESS:
+                likenesses[other], shares[other] = likeness, zip(terms, products, strict=True)
+    return [(other, dict(shares[other])) for other in _heaviest(likenesses, _PLACES)]
 
 
-def _heaviest(weights: dict[int, float], most: int) -> list[int]:
+def _heaviest(weights: dict[int, float], most: int | None = None) -> list[int]:
     return sorted(weights, key=weights.__getitem__, reverse=True)[:most]

@@ -28,7 +28,7 @@ class TermsJob(Job[str], frozen=True):
 class RelatedJob(Job[dict[str, tuple[Relation, ...]]], frozen=True):
     returns = dict[str, tuple[Relation, ...]]
 
-    terms: tuple[tuple[str, str], ...]  # of each paper, after its id
+    terms: tuple[tuple[str, tuple[str, ...]], ...]  # of each paper's records, after its id
 
     def run(self, bench: Bench) -> dict[str, tuple[Relation, ...]]:
         return related(self.terms, bench.tick)
@@ -42,7 +42,7 @@ def related_job(library: Library, settings: Settings, engine: Engine) -> Related
     terms = []
     for paper in papers:
         of_reviews = [library.records[review.content].terms for review in paper.current]
-        terms.append((str(paper.id), " ".join([*of_reviews, own_terms.get(paper.id, "")])))
+        terms.append((str(paper.id), tuple(filter(None, [*of_reviews, own_terms.get(paper.id)]))))
     return RelatedJob(tuple(terms))
 
 

@@ -52,9 +52,7 @@ def write_index(entries: Sequence[ListEntry], engine: Engine) -> None:
             tuple(by_id[paper].rendered.search_entry for paper in papers),
             tuple(by_id[paper].card for paper in papers),
         )
-        for name, papers in deal(
-            {paper: getattr(entry.rendered, "search_size", 0) for paper, entry in by_id.items()}
-        ).items()
+        for name, papers in deal({paper: entry.rendered.search_size for paper, entry in by_id.items()}).items()
     ]
     engine.run(shards, "Search")
     engine.write(MANIFEST, manifest({shard.name: shard.version for shard in shards}))

@@ -25,11 +25,11 @@ def searchable(paper: PaperView, current: Sequence[ReviewPage], discussion: Sequ
             caption = paper.language.gettext("The authors’ abstract")
             parts.append(_part(paper, [abstract], caption, f"{paper.path}#abstract"))
         for page in current:
-            parts += _replies(paper, _all_posts(page), page.view.path)
+            parts += _replies(paper, page.all_posts, page.view.path)
         parts += _replies(paper, discussion, paper.path)
     versioned_id = paper.lead.label.removeprefix("arXiv:") if paper.paper.id.scheme == "arxiv" else paper.id
     title = paper.title if paper.plain_title != paper.plain_headline else None
-    findings = _plain(paper, [review.head.finding for review in paper.current])
+    findings = _plain(paper, [page.view.head.finding for page in current if _is_on_the_card(page)])
     return Searchable(
         catalogued=_catalogued(paper),
         leading=Plain([versioned_id, paper.plain_headline, *paper.plain_keywords], writer.formulas(paper.headline)),
@@ -43,6 +43,8 @@ def _of_review(page: ReviewPage) -> Iterator[Part]:
     paper, view = page.paper, page.view
     headline = view.head.headline if view.head.headline is not paper.claim else None
     yield _part(paper, [headline, page.flat.subtitle], view.name, view.path)
+    if not _is_on_the_card(page):
+        yield _part(paper, [view.head.finding], view.name, f"{view.path}#finding")
     for section in page.sections:
         heading = paper.wording.heading(section)
         caption = paper.language.gettext("%(reviewer)s, under “%(section)s”", reviewer=view.name, section=heading)
@@ -54,6 +56,10 @@ def _of_review(page: ReviewPage) -> Iterator[Part]:
                 yield _part(paper, [comment.place, comment.body], caption, f"{view.path}#{anchor}")
 
 
+def _is_on_the_card(page: ReviewPage) -> bool:
+    return page.view in (page.paper.on_a_card if page.paper.is_panel else [page.paper.lead])
+
+
 def _is_searched(block: AnyBlock, section: Section, page: ReviewPage) -> bool:
     scope = page.paper.settings.search_scope
     if scope == "all" or block.name in _IN_BRIEF:
@@ -62,7 +68,7 @@ def _is_searched(block: AnyBlock, section: Section, page: ReviewPage) -> bool:
         return False
     if scope == "standard" or section.key == "summary":
         return True
-    return bool((brief := page.brief) and brief.anchor == section.anchor)
+    return bool(page.excerpt and page.excerpt.anchor == section.anchor)
 
 
 def _texts(block: AnyBlock) -> Sequence[Text | None]:
@@ -72,19 +78,13 @@ def _texts(block: AnyBlock) -> Sequence[Text | None]:
     return [block.text] if isinstance(block, Passage) else block.items if isinstance(block, Points) else []
 
 
-def _all_posts(page: ReviewPage) -> Iterator[Post]:
-    for block in (block for section in page.sections for block in section.blocks if isinstance(block, Comments)):
-        for number in range(1, len(block.items) + 1):
-            yield from page.answers(block, number)
-    yield from page.posts
-
-
 def _replies(paper: PaperView, posts: Iterable[Post], path: str) -> Iterator[Part]:
     gettext = paper.language.gettext
     for post in posts:
-        reply = post.reply
-        caption = gettext("Reply from %(author)s", author=reply.author) if reply.author else gettext("Unsigned reply")
-        yield _part(paper, [reply.title, reply.text], caption, f"{path}#{getattr(post, 'anchor', 'replies')}")
+        name, is_machine = paper.signed(post.reply)
+        author = gettext("%(name)s (a model)", name=name) if is_machine else name
+        caption = gettext("Reply from %(author)s", author=author) if post.reply.author else gettext("Unsigned reply")
+        yield _part(paper, [post.reply.title, post.reply.text], caption, f"{path}#{post.anchor}")
 
 
 def _part(paper: PaperView, texts: Sequence[Text | None], caption: str, address: str) -> Part:
