@@ -1,7 +1,7 @@
 """A review or a paper in other tools' formats: BibTeX, COinS, a Markdown checklist and schema.org."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 import orjson
@@ -15,14 +15,21 @@ from reviewdigest.text.output.to_markdown import checklist_item
 from reviewdigest.text.output.to_tex import escape_tex
 
 _AUTHORS_IN_COINS = 30
+_SUFFIX = re.compile(r"(?:,\s*|\s+)(Jr\.?|Sr\.?|II|III|IV|2nd|3rd)(?=,|$)")
 _AFFILIATION = re.compile(r"\s*\((?:[^()]|\([^()]*\))*\)")
+_SAYS_SUBMITTED = re.compile(r"(?i)submi(?:tted|ssion)|under review|preprint|rxiv")
+
+
+class _Name(NamedTuple):
+    given: str
+    family: str
+    suffix: str
 
 
 def bibtex(page: ReviewPage) -> str:
-    """A machine's review is cited under the site's name, since a model is no author."""
     view, paper, head = page.view, page.paper, page.view.head
     subject = ", ".join(filter(None, [escape_tex(view.label), paper.writer.tex(paper.title)]))
-    author = paper.settings.title if view.is_machine else head.reviewer.name or paper.settings.title
+    author = _author(page).get("name") or view.name
     note = f"Verdict: {view.badge.label}" if view.badge.slug else view.badge.label
     if view.is_machine:
         note += f". Written by {view.authors or 'a model'}; not peer review"
@@ -54,13 +61,17 @@ def paper_bibtex(paper: PaperView) -> str:
 
 
 def coins(paper: PaperView) -> str:
-    """Zotero reads this, and saves the paper itself."""
+    """Zotero reads this, and saves the paper itself. Of its formats, only Dublin Core can name a preprint."""
+    venue = paper.details.venue if _is_published(paper) and paper.paper.id.scheme != "arxiv" else ""
+    # A meeting is named with its year, and a journal is not.
+    kind = "preprint" if not venue else "conferencePaper" if _year(paper) else "journalArticle"
     fields = [
         ("ctx_ver", "Z39.88-2004"),
-        ("rft_val_fmt", "info:ofi/fmt:kev:mtx:journal"),
-        ("rft.genre", "preprint"),
-        ("rft.atitle", paper.plain_title or paper.label),
-        *(("rft.au", paper.writer.plain(name)) for name in _names(paper)[:_AUTHORS_IN_COINS]),
+        ("rft_val_fmt", "info:ofi/fmt:kev:mtx:dc"),
+        ("rft.title", paper.plain_title or paper.label),
+        ("rft.type", kind),  # after the title, which Zotero would otherwise take for the journal's
+        *(("rft.creator", _zotero_name(paper.writer.plain(name))) for name in _names(paper)[:_AUTHORS_IN_COINS]),
+        ("rft.source", venue),
         ("rft.date", _year(paper)),
         ("rft_id", paper.lead.link),
         ("rft_id", _doi(paper) and f"info:doi/{_doi(paper)}"),
@@ -77,19 +88,14 @@ def checklist(page: ReviewPage) -> str:
 
 
 def structured_data(page: ReviewPage) -> Markup:
-    """An author must be a person or an organisation. For a model it is the site, and the source type says more."""
     view, paper, head = page.view, page.paper, page.view.head
-    is_person = head.reviewer.kind == "human" and head.reviewer.name
     data: dict[str, Any] = {
         "@context": "https://schema.org",
         "@type": "Review",
         "name": page.page_title,
         "url": paper.absolute(view.path),
         "datePublished": head.created and timestamp(head.created),
-        "author": {
-            "@type": "Person" if is_person else "Organization",
-            "name": head.reviewer.name if is_person else paper.settings.title,
-        },
+        "author": _author(page),
         "digitalSourceType": view.is_machine and "https://schema.org/TrainedAlgorithmicMediaDigitalSource",
         "itemReviewed": {"@type": "ScholarlyArticle", "name": paper.plain_title or view.label}
         | ({"url": view.link} if view.link else {}),
@@ -98,6 +104,14 @@ def structured_data(page: ReviewPage) -> Markup:
     }
     text = orjson.dumps({key: value for key, value in data.items() if value}).decode()
     return Markup(text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
+
+
+def _author(page: ReviewPage) -> dict[str, str]:
+    """A model is no author, so the site stands in for it, unless the review was first published elsewhere."""
+    view, head = page.view, page.view.head
+    if head.reviewer.name and not view.is_machine:
+        return {"@type": "Person", "name": head.reviewer.name}
+    return {} if head.credit else {"@type": "Organization", "name": page.paper.settings.title}
 
 
 def _entry(key: str, fields: dict[str, str]) -> str:
@@ -112,9 +126,26 @@ def _bibtex_name(name: str) -> str:
     """Braces keep BibTeX from splitting what is not one person's name."""
     if re.fullmatch(r"et\.? al\.?", name):
         return "others"
-    if junior := re.fullmatch(r"([^,]+) (\S+), ?(Jr\.?|Sr\.?|II|III)", name):
-        return f"{junior[2]}, {junior[3]}, {junior[1]}"
+    if parts := _with_suffix(name):
+        return f"{parts.family}, {parts.suffix}, {parts.given}"
     return f"{{{name}}}" if re.search(r"(?i)\band\b|,.*,|,$|collaboration", name) else name
+
+
+def _zotero_name(name: str) -> str:
+    return f"{parts.family}, {parts.given} {parts.suffix}" if (parts := _with_suffix(name)) else name
+
+
+def _with_suffix(name: str) -> _Name | None:
+    """Other tools take the last word for the family name, so a name with "Jr." or "III" must be taken apart."""
+    suffix, rest = _SUFFIX.search(name), _SUFFIX.sub("", name, count=1)
+    if not suffix or rest.count(",") > 1 or re.search(r"(?i)\band\b|collaboration", rest):
+        return None
+    family, _, given = rest.partition(",")
+    if not given:
+        words = re.findall(r"(?:\{[^{}]*\}|[^\s~]|(?<=\\)~)+", rest)
+        start = next((place for place, word in enumerate(words) if place and word[0].islower()), -1)
+        family, given = " ".join(words[start:]), " ".join(words[:start])
+    return _Name(given.strip(), family, suffix[1]) if given else None
 
 
 def _year(paper: PaperView) -> str:
@@ -125,11 +156,16 @@ def _year(paper: PaperView) -> str:
 
 
 def _venue(paper: PaperView) -> str:
-    """A paper that a venue did not accept must not be cited as if it had appeared there."""
+    """A paper must not be cited as if it had appeared at a venue that has not accepted it."""
     venue = paper.details.venue
-    return (
-        f"Submitted to {venue}" if venue and paper.details.decision and paper.paper.verdicts != ("accept",) else venue
-    )
+    return venue if not venue or _is_published(paper) or _SAYS_SUBMITTED.search(venue) else f"Submitted to {venue}"
+
+
+def _is_published(paper: PaperView) -> bool:
+    """Without a decision, only a DOI shows that the venue has published it."""
+    if paper.details.decision:
+        return paper.paper.verdicts == ("accept",)
+    return paper.paper.id.scheme == "doi" and not _SAYS_SUBMITTED.search(paper.details.venue)
 
 
 def _doi(paper: PaperView) -> str:

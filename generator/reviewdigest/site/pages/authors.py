@@ -2,7 +2,7 @@
 
 import re
 
-_BETWEEN_AUTHORS = re.compile(r"[({]|[)}]|\\.|,? and |[,;](?! ?(?:Jr|Sr|II|III)\b)")
+_BETWEEN_AUTHORS = re.compile(r"[({]|[)}]|\\.|,? and |[,;](?! ?(?:Jr|Sr|II|III|IV|2nd|3rd)\b)")
 
 
 def author_names(authors: str) -> list[str]:
