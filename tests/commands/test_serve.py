@@ -11,7 +11,7 @@ import pytest
 from edits import clean_copy, edit_at_random, start
 from reviewdigest import pipeline
 from reviewdigest.commands.preview import watch
-from support import Digest, paper_id, previewing, record, served, wait_for
+from support import Digest, paper_id, plain, previewing, record, served, wait_for
 
 
 def test_it_answers_as_github_pages_would_and_serves_nothing_else(digest):
@@ -88,6 +88,23 @@ def test_a_paper_is_never_shown_once_it_is_hidden(digest, is_broken_too):
         (digest.content / "new.tmp").rename(digest.content / "editorial.toml")
         assert [path for path in paths if b"quokka" in served(address + path)] == []
         assert served(address + "search/shards.json") != index
+
+
+def test_a_failed_build_shows_no_review_that_was_just_hidden_and_later_ones_show_the_last_good_site(digest):
+    page = f"papers/{paper_id(1)}.html"
+    digest.add_lines([plain(1, "model-a"), plain(1, "quokka")]).build("--no-search")
+    tag = digest.paper().css("[data-review]")[1].attributes["data-review"]
+    with previewing(digest) as (address, printed):
+        assert b"quokka" in served(address + page)
+        digest.write("content/bad.json", "{")
+        digest.write("content/new.tmp", f'[papers."{paper_id(1)}".reviews.{tag}]\nhidden = true')
+        (digest.content / "new.tmp").rename(digest.content / "editorial.toml")
+        assert b"quokka" not in served(address + page)
+        (digest.content / "bad.json").unlink()
+        wait_for(lambda: "".join(printed).count("Built") == 2)
+        digest.write("content/worse.json", "{")
+        wait_for(lambda: "worse.json" in "".join(printed))
+        assert b"What model-a found." in served(address + page)
 
 
 def test_the_changed_page_comes_before_lists_and_search(digest, monkeypatch):

@@ -20,16 +20,18 @@ from reviewdigest.commands.preview.watch import Watcher
 from reviewdigest.engine.cache import Damaged
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.workspace import unused_folder
-from reviewdigest.hashes import hash_of_values
+from reviewdigest.hashes import hash_of, hash_of_values
 from reviewdigest.identifiers import PaperId
 from reviewdigest.library.grouping import Library
 from reviewdigest.problems import Failure, Problem, Severity, error, errors
 from reviewdigest.project.discover import CONTENT, DRAFTS, EDITORIAL, SETTINGS, find_content
+from reviewdigest.project.editorial import Editorial
 from reviewdigest.project.folder import Project, ProjectReader, own_settings
 from reviewdigest.project.settings import load_settings
 from reviewdigest.request import Report, Request
 from reviewdigest.site.jobs import PaperJob
 from reviewdigest.site.tools import Rendering
+from reviewdigest.theme.catalogue import LOCALES
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
 _MOST_PAGES_FIRST = 10
@@ -75,7 +77,7 @@ class _Session:
 
     def __init__(self, request: Request, server: PreviewServer, open_browser: bool) -> None:
         self.request, self._server, self._open_browser = request, server, open_browser
-        watched = [*(str(Path(path)) for path in request.content), CONTENT, DRAFTS, TEMPLATES, STATIC]
+        watched = [*(str(Path(path)) for path in request.content), CONTENT, DRAFTS, TEMPLATES, STATIC, LOCALES]
         self._decisions = [EDITORIAL, SETTINGS, str(Path(CONTENT, EDITORIAL))]
         with suppress(Failure):  # the first build says so
             found = find_content(request.folder, request.content)
@@ -87,6 +89,7 @@ class _Session:
         settings = load_settings(own_settings(request.folder), [], base_url=request.base_url)
         self._last_good = ServedSite(urls.base_path(settings.base_url), is_complete=True)
         self._paper_jobs: dict[PaperId, PaperJob] = {}
+        self._taken_down: set[tuple[str, str, bool]] = set()  # in the last good site
         self._address = ""
 
     def follow_edits(self, engine: Engine) -> None:
@@ -120,7 +123,9 @@ class _Session:
 
     def _build(self, engine: Engine) -> Report:
         project = self._reader.read(find_content(self.request.folder, self.request.content))
-        self._forget_what_is_taken_down(project)
+        taken_down = _taken_down(project.editorial)
+        if not taken_down <= self._taken_down:  # the last good site holds it, and is shown if this build fails
+            self._last_good = self._last_good._replace(outputs={})
         library = pipeline.read_library(project, engine)
         if not pipeline.stops(project, pipeline.reading_problems(project, library)):
             rendering = Rendering(pipeline.open_frame(project, library, engine))
@@ -132,6 +137,7 @@ class _Session:
             engine.remember(project.key, made.report)
             self._paper_jobs = {job.paper.id: job for job in made.paper_jobs}
             self._last_good = self._served(project, engine)._replace(is_complete=True)
+            self._taken_down = taken_down
         return report
 
     def _first_jobs(self, library: Library) -> Iterator[PaperJob]:
@@ -151,15 +157,10 @@ class _Session:
             job = before.get(paper.id, PaperJob(paper, ()))
             yield replace(job, paper=paper, neighbours=tuple(one for one in job.neighbours if one.paper in unchanged))
 
-    def _forget_what_is_taken_down(self, project: Project) -> None:
-        """If this build fails, the last good site is shown, which must not hold a paper that has been hidden since."""
-        down = {paper for paper, one in project.editorial.rulings.items() if one.hidden or one.withdrawn}
-        if down and not down.isdisjoint(map(str, self._paper_jobs)):
-            self._last_good = self._last_good._replace(outputs={})
-
     def _served(self, project: Project, engine: Engine) -> ServedSite:
         assert engine.out
-        theme = hash_of_values([output.hash for path, output in engine.outputs.items() if path.startswith(urls.STATIC)])
+        static = [output.hash for path, output in engine.outputs.items() if path.startswith(urls.STATIC)]
+        theme = hash_of_values(static, list(map(hash_of, project.images.values())))
         base_path, folders = urls.base_path(project.settings.base_url), (engine.stage.file(""), engine.out)
         return ServedSite(base_path, engine.outputs, folders, theme.hex(), project.key.hex())
 
@@ -170,6 +171,15 @@ class _Session:
         if self._open_browser and not self._address:
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
         self._address = address
+
+
+def _taken_down(editorial: Editorial) -> set[tuple[str, str, bool]]:
+    """The paper, the review's tag if it is only one, and whether even a notice must not be shown."""
+    found = set()
+    for paper, rulings in editorial.rulings.items():
+        found |= {(paper, one.tag, one.hidden) for one in rulings.reviews if one.hidden or one.withdrawn}
+        found |= {(paper, "", rulings.hidden)} if rulings.hidden or rulings.withdrawn else set()
+    return found
 
 
 def _text(problems: list[Problem]) -> str:

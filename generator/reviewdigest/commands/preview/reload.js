@@ -1,18 +1,10 @@
 // Added by the preview server to each page that it sends. It is never part of a built site.
 (() => {
   const { src, dataset } = document.currentScript;
-  const KEY = "reviewdigest-place";
+  const LONGEST_WAIT_FOR_A_PAGE = 5000;
   const MONO = "font: 14px/1.55 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap; color: #f1efe9; background: #1c1f24";
   const CORNER = `position: fixed; inset: auto 0.75rem 0.75rem auto; z-index: 9998; max-width: min(48rem, 100vw - 1.5rem); max-height: 60vh;
     margin: 0; padding: 0.3rem 0.8rem; overflow: auto; border-left: 3px solid #d49a14; border-radius: 4px; ${MONO}`;
-  const folds = () => [...document.querySelectorAll("details:not(#reviewdigest-warnings)")];
-
-  const place = JSON.parse(sessionStorage.getItem(KEY));
-  sessionStorage.removeItem(KEY);
-  if (place) {
-    folds().forEach((fold, number) => (fold.open = place.open[number] ?? fold.open));
-    addEventListener("load", () => document.fonts.ready.then(() => scrollTo(0, place.top)));
-  }
 
   function element(tag, style, properties) {
     const made = Object.assign(document.createElement(tag), properties);
@@ -44,8 +36,16 @@
     show(problems, state.problems && `The last edit could not be built. This page reloads when it is fixed.\n\n${state.problems}`);
   }
 
+  // A reload would cancel a click, and the way to a page that is waiting for the build.
+  // Nothing says when a link was only a download, so the wait ends a while after the build does.
+  let isPressed = false;
+  let leftAt = -Infinity;
+  const isLeaving = () => performance.now() - leftAt < LONGEST_WAIT_FOR_A_PAGE;
+  addEventListener("pointerdown", ({ button }) => (isPressed = button === 0));
+  for (const end of ["pointerup", "pointercancel", "blur"]) addEventListener(end, () => setTimeout(() => (isPressed = false), 100));
+  addEventListener("beforeunload", () => (leftAt = performance.now()));
+
   function reload(base) {
-    sessionStorage.setItem(KEY, JSON.stringify({ top: scrollY, open: folds().map((fold) => fold.open) }));
     if (base === dataset.base) location.reload();
     else location.replace(base + location.pathname.slice(dataset.base.length) + location.search);
   }
@@ -55,7 +55,9 @@
     const address = new URL(`state?${new URLSearchParams({ page: dataset.page })}`, src);
     const state = await fetch(address).then((reply) => reply.json()).catch(() => null);
     show(stopped, state ? "" : "The preview has stopped, so this page no longer follows your edits. Run reviewdigest serve again.");
-    if (state?.version && (state.version !== dataset.version || state.base_path !== dataset.base)) return reload(state.base_path);
+    if (state && !state.is_complete && isLeaving()) leftAt = performance.now();
+    const isStale = state?.version && (state.version !== dataset.version || state.base_path !== dataset.base);
+    if (isStale && !isPressed && !isLeaving()) reload(state.base_path);
     if (state?.is_complete) showState(state);
     if (!state) warnings.remove();
     setTimeout(poll, state ? 200 : 2000);

@@ -14,9 +14,9 @@ _MADE_IN_THE_BROWSER = (urls.SEARCH, urls.SAVED)
 
 class ServedSite(NamedTuple):
     base_path: str = "/"
-    outputs: Mapping[str, Output] = {}  # it grows until the served is complete
+    outputs: Mapping[str, Output] = {}  # it grows until the site is complete
     folders: tuple[Path, ...] = ()  # in which a file may be: the stage, then the site
-    theme: str = ""  # changes with the styles and scripts
+    theme: str = ""  # changes with the styles, scripts and images
     key: str = ""  # changes with anything
     is_complete: bool = False
     problems: str = ""  # that stopped the last build, so that these are the outputs of the one before

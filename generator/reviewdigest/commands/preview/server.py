@@ -1,4 +1,4 @@
-"""The preview's web server. It answers as GitHub Pages would, and adds the reload script to each page."""
+"""The preview's web server. It answers as GitHub Pages would, and adds its own script to each page."""
 
 import html
 import json
@@ -21,7 +21,7 @@ HOST = "127.0.0.1"
 _SECONDS_BETWEEN_LOOKS = 0.01
 _SECONDS_A_PAGE_STAYS_OPEN = 3
 _OWN = "/__reviewdigest__/"
-_RELOAD_SCRIPT = Path(__file__).with_name("reload.js")
+_SCRIPTS = [Path(__file__).with_name(name) for name in ("tags.js", "reload.js")]
 # Some systems' tables lack these or have them wrong, and browsers refuse a module of another type.
 _TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -74,7 +74,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif written == f"{_OWN}state":
             self._send(200, json.dumps(self._state(parse_qs(query).get("page", [""])[0])).encode(), ".json")
         elif written == f"{_OWN}reload.js":
-            self._send(200, _RELOAD_SCRIPT.read_bytes(), ".js")
+            self._send(200, b"".join(script.read_bytes() for script in _SCRIPTS), ".js")
         else:
             while not ((served := self.server.current()) and self._answer(served, written, query)):
                 time.sleep(_SECONDS_BETWEEN_LOOKS)
