@@ -10,14 +10,23 @@
     else link?.click();
   }
 
-  /** Opens the folds around a part, and the part's own if it is a folded section. */
+  function partAt(hash) {
+    try {
+      return document.getElementById(decodeURIComponent(hash.slice(1)));
+    } catch {
+      return null; // a stray % sign
+    }
+  }
+
+  /** Opens the folds around a part, and the part's own if it is a folded section or reply. */
   function reveal(hash) {
-    const target = document.getElementById(hash.slice(1));
+    const target = partAt(hash);
     // The style for :target does not follow an address that a script has put in the bar.
     for (const marked of document.querySelectorAll(".targeted")) marked.classList.remove("targeted");
     if (!target) return;
     target.classList.add("targeted");
-    const folds = [...document.querySelectorAll("details:not([open])")].filter((fold) => fold.contains(target));
+    const isItsOwn = (fold) => target.matches("[data-reply]") && fold.closest("[data-reply]") === target;
+    const folds = [...document.querySelectorAll("details:not([open])")].filter((fold) => fold.contains(target) || isItsOwn(fold));
     for (const fold of folds) fold.open = true;
     if (folds.length) target.scrollIntoView();
   }

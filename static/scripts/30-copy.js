@@ -4,12 +4,12 @@
     const text = button.parentElement.querySelector("pre");
     try {
       await navigator.clipboard.writeText(text.textContent);
-      button.textContent = "Copied";
+      say(button, gettext("Copied"));
     } catch {
       getSelection().selectAllChildren(text);
-      button.textContent = "Selected: now copy it";
+      say(button, gettext("Selected: now copy it"));
     }
-    setTimeout(() => (button.textContent = "Copy"), 2500);
+    setTimeout(() => say(button, gettext("Copy")), 2500);
   }
 
   function formulaAround(node) {

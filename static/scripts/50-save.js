@@ -26,7 +26,7 @@
     for (const button of buttons) {
       const saved = read().includes(button.dataset.save);
       button.setAttribute("aria-pressed", saved);
-      button.textContent = saved ? "Saved" : "Save";
+      say(button, saved ? gettext("Saved") : gettext("Save"));
     }
   }
 
@@ -35,7 +35,7 @@
       const id = button.dataset.save;
       const ids = read();
       if (write(ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id])) show();
-      else button.textContent = "This browser blocks saving";
+      else say(button, gettext("This browser blocks saving."));
     });
   }
   for (const change of ["storage", "pageshow"]) addEventListener(change, show);

@@ -73,10 +73,30 @@ def test_a_comments_link_shows_its_permanent_address_which_leads_back(site, open
 
     other = open_page(site + "about.html")
     other.goto(address)
-    other.wait_for_url(f"{site}{PAPER}#major-2")
     expect(other.locator("#major-2")).to_be_in_viewport()
+    expect(other).to_have_url(address)
+    other.reload()
+    expect(other.locator("#major-2")).to_be_in_viewport()
+    expect(other).to_have_url(address)
     other.go_back()
     assert other.url == site + "about.html"
+
+
+@pytest.mark.parametrize("is_permanent", [False, True])
+def test_a_reload_keeps_the_open_folds_and_the_place_and_a_new_visit_does_not(sample, site, open_page, is_permanent):
+    permanent = sample.page(PAPER).css_first("a[rel~=bookmark]").attributes["href"].removeprefix("../")
+    address = site + (permanent if is_permanent else PAPER)
+    page = open_page(address + "#major-1", width=360)
+    page.click("#skeptic > summary")
+    page.evaluate("document.fonts.ready.then(() => document.querySelector('#cite').scrollIntoView())")
+    top = page.evaluate("scrollY")
+    page.reload()
+    expect(page.locator("#skeptic")).to_have_attribute("open", "")
+    page.wait_for_load_state("networkidle")
+    assert (page.evaluate("scrollY"), page.locator("main details[open]").count()) == (top, 1)
+    page.goto(site)
+    page.goto(address)
+    expect(page.locator("#skeptic")).not_to_have_attribute("open", "")
 
 
 @pytest.mark.parametrize("others", [0, 450])
