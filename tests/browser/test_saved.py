@@ -1,9 +1,11 @@
 """The reading list."""
 
+import io
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from support import Digest, paper_id, record, words
 
@@ -25,7 +27,10 @@ def site(tmp_path_factory, host):
         plain(paper_id(3), "model-a", "accept"),
     ]
     loose = plain(paper_id(4), "model-a", "reject") | {"major_comments": [], "sections": [{"text": "It is thin."}]}
-    digest.add_lines([record(1), record(2), *reviews, loose])
+    for review in reviews:
+        review["replies"] = [{"from": "Authors", "text": f"We answer {review['reviewer']['name']}. " * 150}]
+    bare = {"format": "reviewdigest/1", "paper": {"id": paper_id(5)}, "summary": "It counts tapirs."}
+    digest.add_lines([record(1), record(2), *reviews, loose, bare, plain("doi:10.1000/x(1)", "model-a", "accept")])
     digest.write("content/editorial.toml", f'[papers."{paper_id(2)}"]\nwithdrawn = "No."')
     return host(digest.build("--no-search", "--math", "browser"))
 
@@ -69,10 +74,12 @@ def test_a_paper_that_has_gone_is_told_from_a_request_that_failed(site, open_pag
     page.route("**/addresses.json", lambda route: route.abort())
     page.goto(f"{site}saved.html?ids={paper_id(2)},{paper_id(9)},{paper_id(1)},local:<b>x</b>")
     entries = page.locator("#entries > *")
-    expect(entries).to_contain_text(["has gone", "has gone", "could not be loaded", "local:<b>x</b> could not be"])
+    expect(entries).to_contain_text(["was withdrawn", "has gone", "could not be loaded", "local:<b>x</b> could not be"])
     page.unroute_all()
     page.click("text=Try again")
-    expect(entries).to_contain_text(["has gone", "has gone", "A claim", "local:<b>x</b> has gone"])
+    expect(entries).to_contain_text(["was withdrawn", "has gone", "A claim", "local:<b>x</b> has gone"])
+    page.click("text=Read the editor’s notice")
+    expect(page.locator(".withdrawn")).to_contain_text("No.")
 
 
 def test_the_packet_has_every_verdict_and_the_file_every_paper(site, open_page):
@@ -90,6 +97,45 @@ def test_the_packet_has_every_verdict_and_the_file_every_paper(site, open_page):
 
 def test_a_review_without_numbered_comments_gives_the_packet_its_sections(site, open_page):
     expect(open_page(f"{site}saved.html?ids={paper_id(4)}").locator(".packet")).to_contain_text("It is thin.")
+
+
+def test_the_printed_packet_has_the_replies_and_a_lone_summary_and_not_the_sharing_box(site, open_page):
+    page = open_page(f"{site}saved.html?ids={paper_id(3)},doi:10.1000/a%2Cb%26c,{paper_id(5)}")
+    page.click("button >> text=Share")
+    expect(page.locator("#said")).to_contain_text("Whoever")
+    sheets = [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
+    assert "We answer model-a." in sheets[0] and "It counts tapirs." in sheets[-1]
+    assert all(f"We answer {name}." in " ".join(sheets[1:]) for name in ("model-a", "model-b"))
+    assert "Whoever" not in sheets[0] and "saved.html" not in sheets[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [(f"{paper_id(1)}v2).", paper_id(1)), (f"{paper_id(1)}。", paper_id(1)), ("doi:10.1000/x(1).", "doi:10.1000/x(1)")],
+)
+def test_the_end_of_a_sentence_is_no_part_of_a_shared_address(site, open_page, written, meant):
+    assert listed(open_page(f"{site}saved.html?ids={paper_id(3)},{written}"), 2) == [paper_id(3), meant]
+
+
+def test_it_says_that_it_is_loading_and_keeps_its_place_on_remove_and_reload(site, open_page):
+    page, held = open_page("about:blank", width=360), []
+    page.route(f"**/{paper_id(5)}.html", lambda route: held.append(route), times=1)
+    with page.expect_request(f"**/{paper_id(5)}.html"):
+        page.goto(f"{site}saved.html?ids={paper_id(1)},{paper_id(3)},{paper_id(4)},{paper_id(5)},doi:10.1000/x(1)")
+    expect(page.locator("#loading")).to_be_visible()
+    held[0].continue_()
+    expect(page.locator("#loading")).to_be_hidden()
+    second = page.locator(f'[data-paper="{paper_id(3)}"]')
+    second.locator("summary").first.click()
+    page.evaluate("document.fonts.ready")
+    page.locator("[data-action=remove]").nth(2).scroll_into_view_if_needed()
+    top = second.bounding_box()["y"]
+    page.locator("[data-action=remove]").nth(2).click()
+    assert len(listed(page, 4)) == 4 and second.bounding_box()["y"] == top < 0
+    page.reload()
+    expect(second.locator("details").first).to_have_attribute("open", "")
+    page.wait_for_load_state("networkidle")
+    assert abs(second.bounding_box()["y"] - top) < 30
 
 
 def test_reviews_under_one_licence_are_credited_in_one_sentence(digest):
