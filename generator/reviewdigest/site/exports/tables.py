@@ -1,4 +1,4 @@
-"""The exports: a row for each paper, as CSV and as JSON Lines, and a row for each review, as CSV."""
+"""The exports: a row for each paper, as CSV and as JSON Lines, and a row for each review and each score, as CSV."""
 
 import codecs
 import csv
@@ -21,8 +21,10 @@ PAPER_COLUMNS = (
 REVIEW_COLUMNS = (
     *("paper_id", "paper_version", "reviewer", "reviewer_kind", "verdict", "confidence", "scores"),
     *("falsifier", "outcome", "current", "created_at", "licence", "url"),
+    *("title", "finding", "referee", "skeptic", "desk_editor"),
 )
-PATHS = (urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV)
+SCORE_COLUMNS = ("paper_id", "reviewer", "reviewer_kind", "score", "value", "of", "main", "current", "decision")
+PATHS = (urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV, urls.SCORES_CSV)
 
 _STARTS_FORMULA = re.compile(r"""["\s]*[=+\-@＝＋－＠]""")
 # A signed number and plain words. With no operator, bracket or bar, a spreadsheet could do nothing with it.
@@ -30,9 +32,8 @@ _SIGNED_NUMBER = re.compile(r"\s*[+-]\d[\d.,]*%?(?:\s+[^\W_](?:[^\W_]|[.,:%’]|
 
 
 def tables(entries: Sequence[ListEntry]) -> Iterator[tuple[str, bytes]]:
-    """Without the byte-order mark, Excel reads UTF-8 as the system's own encoding."""
     entries = newest_first(entries)
-    headers = codecs.BOM_UTF8 + _csv_line(PAPER_COLUMNS), b"", codecs.BOM_UTF8 + _csv_line(REVIEW_COLUMNS)
+    headers = _header(PAPER_COLUMNS), b"", _header(REVIEW_COLUMNS), _header(SCORE_COLUMNS)
     for number, (path, header) in enumerate(zip(PATHS, headers, strict=True)):
         yield path, b"".join([header, *(entry.rendered.rows[number] for entry in entries)])
     ids = (entry.paper.id for entry in entries)
@@ -42,10 +43,16 @@ def tables(entries: Sequence[ListEntry]) -> Iterator[tuple[str, bytes]]:
 def rows(paper: Mapping[str, Any], reviews: Sequence[Mapping[str, Any]]) -> tuple[bytes, ...]:
     """One paper's lines in each of PATHS."""
     return (
-        _csv_row(paper, PAPER_COLUMNS),
+        _csv_rows([paper], PAPER_COLUMNS),
         _json_row(paper, PAPER_COLUMNS),
-        b"".join(_csv_row(review, REVIEW_COLUMNS) for review in reviews),
+        _csv_rows(reviews, REVIEW_COLUMNS),
+        _csv_rows((score for review in reviews for score in review["score_rows"]), SCORE_COLUMNS),
     )
+
+
+def _header(columns: Sequence[str]) -> bytes:
+    """Without the byte-order mark, Excel reads UTF-8 as the system's own encoding."""
+    return codecs.BOM_UTF8 + _csv_lines([columns])
 
 
 def _json_row(fields: Mapping[str, Any], columns: Sequence[str]) -> bytes:
@@ -54,18 +61,20 @@ def _json_row(fields: Mapping[str, Any], columns: Sequence[str]) -> bytes:
     return row.replace("\u2028".encode(), b"\\u2028").replace("\u2029".encode(), b"\\u2029")
 
 
-def _csv_row(fields: Mapping[str, Any], columns: Sequence[str]) -> bytes:
-    return _csv_line(_inert(_cell(column, fields[column])) for column in columns)
+def _csv_rows(named: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> bytes:
+    return _csv_lines([_cell(column, fields[column]) for column in columns] for fields in named)
 
 
 def _cell(column: str, value: object) -> str:
+    if isinstance(value, int | float):  # no number is a formula, though it start with a minus
+        return str(value).removesuffix(".0")
     if column in ("arxiv_id", "paper_id") and value and ":" not in str(value):
-        return f"arXiv:{value}"  # Excel would read 2401.00010 as a number and drop its zero
+        value = f"arXiv:{value}"  # Excel would read 2401.00010 as a number and drop its zero
     if isinstance(value, dict):
         value = [f"{name}: {figure}" for name, figure in value.items()]
     if isinstance(value, list):
-        return "; ".join(item or "" for item in value)
-    return "" if value is None else str(value)
+        value = "; ".join(item or "" for item in value) if any(value) else ""  # a gap keeps the others in their places
+    return _inert(str(value)) if value else ""
 
 
 def _inert(cell: str) -> str:
@@ -77,7 +86,7 @@ def _inert(cell: str) -> str:
     return ";".join(parts)
 
 
-def _csv_line(cells: Iterable[str]) -> bytes:
-    line = io.StringIO()
-    csv.writer(line).writerow(cells)
-    return line.getvalue().encode()
+def _csv_lines(lines: Iterable[Iterable[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(lines)
+    return text.getvalue().encode()
