@@ -69,6 +69,9 @@ def test_verdicts_are_empty_where_nobody_gives_one_and_else_keep_their_places(di
     said = {1: (None, None), 2: (None, "reject")}
     records = [plain(n, name, verdict=one) for n, both in said.items() for name, one in zip("ab", both, strict=True)]
     digest.add_lines(records).build()
-    assert [row["verdicts"] for row in exported(digest, "reviews")] == ["; Reject", ""]
+    assert [(row["verdicts"], row["verdict_slugs"]) for row in exported(digest, "reviews")] == [
+        ("; Reject", "; reject"),
+        ("", ""),
+    ]
     lines = (digest.site / "data/reviews.jsonl").read_bytes().splitlines()
     assert [json.loads(line)["verdicts"] for line in lines] == [[None, "Reject"], [None, None]]

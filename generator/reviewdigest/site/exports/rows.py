@@ -5,7 +5,6 @@ from typing import Any
 from reviewdigest.library.scales import number
 from reviewdigest.model.dates import timestamp
 from reviewdigest.model.review import Score
-from reviewdigest.site.exports.revision import revision
 from reviewdigest.site.pages.review import ReviewPage
 from reviewdigest.site.pages.view import PaperView
 
@@ -29,7 +28,7 @@ def paper_row(paper: PaperView) -> dict[str, Any]:
         "verdicts": [review.badge.label if review.head.verdict else None for review in paper.current],
         "venue": paper.details.venue,
         "decision": paper.details.decision,
-        "revision": revision(paper),
+        "verdict_slugs": [review.badge.slug if review.head.verdict else None for review in paper.current],
     }
 
 

@@ -16,7 +16,7 @@ from reviewdigest.site.lists.groups import newest_first
 PAPER_COLUMNS = (
     *("arxiv_id", "paper_version", "verdict", "confidence", "headline", "finding"),
     *("title", "authors", "keywords", "created_at", "url"),
-    *("paper_id", "reviewers", "verdicts", "venue", "decision", "revision"),
+    *("paper_id", "reviewers", "verdicts", "venue", "decision", "revision", "verdict_slugs"),
 )
 REVIEW_COLUMNS = (
     *("paper_id", "paper_version", "reviewer", "reviewer_kind", "verdict", "confidence", "scores"),
@@ -66,7 +66,7 @@ def _csv_rows(named: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> byt
 
 
 def _cell(column: str, value: object) -> str:
-    if isinstance(value, int | float):  # no number is a formula, though it start with a minus
+    if isinstance(value, int | float):  # no number is a formula, even if it starts with a minus
         return str(value).removesuffix(".0")
     if column in ("arxiv_id", "paper_id") and value and ":" not in str(value):
         value = f"arXiv:{value}"  # Excel would read 2401.00010 as a number and drop its zero
