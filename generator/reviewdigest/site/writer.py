@@ -36,7 +36,7 @@ class _Notable(NamedTuple):
 
 
 # A text is shown on several of its paper's pages, and then indexed. This holds more texts than most papers have.
-_parsed = lru_cache(maxsize=512)(Prose)
+_parsed = lru_cache(maxsize=256)(Prose)
 
 
 class Sheet:

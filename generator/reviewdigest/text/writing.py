@@ -4,16 +4,9 @@ import re
 from typing import NamedTuple
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-_KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
-_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-_HANGUL = "\uac00-\ud7af"
-# Chinese and Japanese, with their punctuation. No space stands between two of these.
-UNSPACED = f"\u3000-\u303f\u30fb{_KANA}{_HAN}\uff01-\uff65"
-
+_ASCII = bytes(range(128))
 _ANY_RIGHT_TO_LEFT = re.compile(f"[{_RIGHT_TO_LEFT}]")
-_ANY_CJK = re.compile(f"[{UNSPACED}{_HANGUL}]")
-_CJK_LETTER = re.compile(f"[{_KANA}{_HAN}{_HANGUL}]")
-_KANA_LETTER, _HANGUL_LETTER = re.compile(f"[{_KANA}]"), re.compile(f"[{_HANGUL}]")
+_KANA = re.compile("[\u3041-\u30fa\uff66-\uff9f]")
 _WORD = re.compile(rf"[{_RIGHT_TO_LEFT}]+|[^\W\d_{_RIGHT_TO_LEFT}]+")
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _QUOTED = re.compile(r'(?<!\w)"[^"\n]{1,400}"|“[^“”\n]{1,400}”|«[^«»\n]{1,400}»|https?://\S+')
@@ -34,31 +27,46 @@ class Writing(NamedTuple):
     def attributes_for(self, text: str) -> str:
         direction = direction_of(text) if self.direction == "rtl" or has_right_to_left(text) else ""
         html = f' dir="{direction}"' if direction not in ("", self.direction) else ""
-        language = self._cjk_language(text)
+        cjk = "".join(filter(is_cjk, _beyond_ascii(text)))
+        language = self._cjk_language(text, cjk) if cjk else ""
         if language and not (self.is_cjk and self.language.startswith(language)):
             return f'{html} lang="{language}"'
         # An empty `lang` means "unknown": no guess, and none of the site's own type.
-        return f'{html} lang=""' if self.is_cjk and not _ANY_CJK.search(text) and _WORD.search(text) else html
+        return f'{html} lang=""' if self.is_cjk and not cjk and _WORD.search(text) else html
 
-    def _cjk_language(self, text: str) -> str:
-        if text.isascii() or not _ANY_CJK.search(text):
-            return ""
-        letters = len(_CJK_LETTER.findall(text))
+    def _cjk_language(self, text: str, cjk: str) -> str:
+        letters = sum(map(str.isalpha, cjk))
         if letters <= _weight(_LATIN_WORD.findall(text)):
             return ""
-        if _HANGUL_LETTER.search(text):
+        if any(map(_is_hangul, cjk)):
             return "ko"
-        if _KANA_LETTER.search(text):
+        if _KANA.search(cjk):
             return "ja"
         return "" if self.is_cjk and letters <= _LONGEST_WITHOUT_KANA else "zh"
 
 
+def is_unspaced(character: str) -> bool:
+    """Chinese or Japanese, or their punctuation. No space stands between two such characters."""
+    return character >= "\u3000" and (
+        character <= "\u9fff" or "\uff01" <= character <= "\uff9f" or "\U00020000" <= character <= "\U0003ffff"
+    )
+
+
 def is_cjk(character: str) -> bool:
-    return character >= "\u3000" and _ANY_CJK.match(character) is not None
+    return is_unspaced(character) or _is_hangul(character)
+
+
+def _is_hangul(character: str) -> bool:
+    return "\uac00" <= character <= "\ud7af"
 
 
 def has_right_to_left(text: str) -> bool:
-    return not text.isascii() and _ANY_RIGHT_TO_LEFT.search(text) is not None
+    return _ANY_RIGHT_TO_LEFT.search(_beyond_ascii(text)) is not None
+
+
+def _beyond_ascii(text: str) -> str:
+    """Of most texts, a few quotation marks and dashes, which this finds far faster than a pattern would."""
+    return "" if text.isascii() else text.encode(errors="replace").translate(None, _ASCII).decode()
 
 
 def direction_of(text: str) -> str:

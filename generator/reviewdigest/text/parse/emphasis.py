@@ -7,7 +7,7 @@ from markdown_it.rules_inline.state_inline import Delimiter, StateInline
 
 from reviewdigest.text.parse import entities
 from reviewdigest.text.parse.inline_rules import MOST_LEVELS, parse_part
-from reviewdigest.text.writing import UNSPACED, has_right_to_left, is_cjk
+from reviewdigest.text.writing import has_right_to_left, is_cjk
 
 _RUN = re.compile(r"\*+|_+")
 # A dunder, a significance level, or Python's starred arguments.
@@ -21,7 +21,7 @@ _HOLDS_A_NAME = re.compile(
     r"^[a-z\d]+(?:[_(]| (?:method|function|attribute|suffix)\b)|(?:\b(?:coef|intercept|lambda|mul)|[_.][a-z]+)\Z"
 )
 _A_STAR = re.compile(r"(?<=\bthe A)\*|(?<=\ban A)\*|(?<=A)\* (?:search|algorithm)")
-_STRUCK = re.compile(rf"(?:(?<![\w~])|(?<=[{UNSPACED}]))~~(?=[^\s~])((?:[^~]|~(?!~)){{1,1000}}+)(?<=\S)~~(?!~)")
+_STRUCK = re.compile(r"(?<!~)~~(?=[^\s~])((?:[^~]|~(?!~)){1,1000}+)(?<=\S)~~(?!~)")
 _MAY_PRECEDE = frozenset("([\"'“‘«—–/~")
 _MAY_START = frozenset("([\"'“‘«\\\x02§$#<~≈")
 _CJK_OPENING_BRACKETS = frozenset("（「『【《〈〔［")
@@ -60,7 +60,8 @@ def emphasis(state: StateInline, silent: bool) -> bool:
 
 def struck_out(state: StateInline, silent: bool) -> bool:
     found = _STRUCK.match(state.src, state.pos, state.posMax)
-    if not found or state.level >= MOST_LEVELS:
+    before = state.src[state.pos - 1 : state.pos]
+    if not found or state.level >= MOST_LEVELS or ((before.isalnum() or before == "_") and not is_cjk(before)):
         return False
     state.push("s_open", "s", 1)
     parse_part(state, *found.span(1), found.end())

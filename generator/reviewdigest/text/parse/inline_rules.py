@@ -14,7 +14,7 @@ from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.symbols import with_symbols
 from reviewdigest.text.parse.entities import ENTITY, decoded
 from reviewdigest.text.parse.spans import MARK, Code
-from reviewdigest.text.writing import UNSPACED
+from reviewdigest.text.writing import is_unspaced
 
 # Where any inline rule might apply, found by its first sign, which is fast. An underscore inside a word never
 # starts one. A link is found by its colon, and an image by its bracket.
@@ -27,11 +27,10 @@ _SPECIAL = re.compile(
     re.VERBOSE,
 )
 _LEAD_IN = re.compile(r"(?:<?https?:|!\[)\Z")
-_BREAK_WITHOUT_SPACE = re.compile(rf"(?<=[{UNSPACED}])\n[ \t]*(?=[{UNSPACED}])")
+_BREAK = re.compile(r"\n[ \t]*")
 # A long line that stops inside a sentence, before one that does not start like an item.
-_WRAP_WITHOUT_SPACE = re.compile(r"(?:(?<=[^\n]{14}\w)|(?<=[，、]))\n[ \t]*(?![（【\u3000・]|\w{1,4}[、：．）])")
-# No space ends an address in Chinese or Japanese. One that holds their letters has them after a sign.
-_WORDS_AFTER_AN_ADDRESS = re.compile(rf"(?<=[A-Za-z\d])[{UNSPACED}][^/]*\Z")
+_WRAP_WITHOUT_SPACE = re.compile(r"(?:(?<=[^\n]{14}\w)|(?<=[，、]))\n[ \t]*+(?![（【\u3000・]|\w{1,4}[、：．）])")
+_LETTER_AFTER_LATIN = re.compile(r"(?<=[A-Za-z\d])([^\x00-\x7f])[^/]*\Z")
 
 MOST_LEVELS = 12
 _ADDRESS = r"""https?://[\w\[](?:[^\s<>()"`\\{}\x02\u3000-\u303f\uff00-\uffef“”’]|\([^\s<>()"\x02]{0,200}\)){0,2000}+"""
@@ -77,15 +76,20 @@ def entity(state: StateInline, silent: bool) -> bool:
 
 
 def on_one_line(text: str) -> str:
-    return text if text.isascii() else _BREAK_WITHOUT_SPACE.sub("", text)
+    return _BREAK.sub(lambda found: "" if _needs_no_space(found) else found[0], text)
+
+
+def _needs_no_space(line_end: re.Match[str]) -> bool:
+    text, start, end = line_end.string, line_end.start(), line_end.end()
+    return is_unspaced(text[start - 1 : start]) and is_unspaced(text[end : end + 1])
 
 
 def line_break(state: StateInline, silent: bool) -> bool:
     """A break before a small letter only wraps a sentence. Any other was meant, as before "(b)"."""
-    if unspaced := _BREAK_WITHOUT_SPACE.match(state.src, state.pos):
+    if (line_end := _BREAK.match(state.src, state.pos)) and _needs_no_space(line_end):
         if not _WRAP_WITHOUT_SPACE.match(state.src, state.pos):
             state.push("hardbreak", "br", 0).meta = {"is_unspaced": True}
-        state.pos = unspaced.end()
+        state.pos = line_end.end()
         return True
     before, after = state.src[state.pos - 1], state.src[state.pos + 1 : state.pos + 40].lstrip(" \t")
     wraps = (after[:1].islower() and after[1:2] not in ").") or after.startswith("\x02") or before == "\x03"
@@ -129,7 +133,7 @@ def bare_link(state: StateInline, silent: bool) -> bool:
     found = _BARE_LINK.match(state.src, state.pos, state.posMax)
     if not found:
         return False
-    address = found[1] or _WORDS_AFTER_AN_ADDRESS.sub("", found[2]).rstrip(".,:;!?'*_]")
+    address = found[1] or _without_words_after(found[2]).rstrip(".,:;!?'*_]")
     end = found.end() if found[1] else state.pos + len(address)
     in_a_tag = state.src.endswith(('="', "='", "="), 0, state.pos)
     if in_a_tag or not may_link(state, address):
@@ -139,6 +143,12 @@ def bare_link(state: StateInline, silent: bool) -> bool:
     state.push("link_close", "a", -1)
     state.pos = end
     return True
+
+
+def _without_words_after(address: str) -> str:
+    """No space ends an address in Chinese or Japanese. One that holds their letters has them after a sign."""
+    words = _LETTER_AFTER_LATIN.search(address)
+    return address[: words.start()] if words and is_unspaced(words[1]) else address
 
 
 def bare_script(state: StateInline, silent: bool) -> bool:

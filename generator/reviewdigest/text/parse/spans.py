@@ -25,7 +25,8 @@ _ENVIRONMENT = (
     r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|math|subequations"
     r"|aligned|gathered|split|[dr]?cases|array|[pbBvV]?matrix|smallmatrix|CD)\*?"
 )
-_CANDIDATE = re.compile(r"[$`\\\x08~:]")  # a bare class is found much faster than the alternatives below
+# A pattern that starts with a bare class is found much faster than the alternatives below.
+_CANDIDATE = re.compile(r"[$`\\\x08~:](?:(?<!:)|(?=//))")
 _START = re.compile(
     rf"""(?P<dollar>\$)
     | (?P<ticks>`+|~~~+)

@@ -9,9 +9,8 @@ from markdown_it.token import Token
 
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.parse.spans import MARK, Code
-from reviewdigest.text.writing import UNSPACED
 
-_UNBREAKABLE = re.compile(rf"[^ *{UNSPACED}]{{1,40}}")
+_UNBREAKABLE = re.compile(r"[^ *]{1,40}")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
 _LETTER_WIDTH, _GAP, _FITS_ANY_PAPER = 0.64, 1.2, 44  # in ems; the letter is a wide, bold one
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
