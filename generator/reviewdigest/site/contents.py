@@ -38,7 +38,7 @@ def contents_of(library: Library, settings: Settings) -> Contents:
         is_scored=2 * sum(bool(paper.spread) for paper in unjudged) > len(papers),
         has_roles=any(head.facts for head in heads),
         has_arxiv=any(paper.id.scheme == "arxiv" for paper in papers),
-        has_claims=any(head.headline or head.finding for head in heads),
+        has_claims=any(head.headline for head in heads),
         has_scores=any(head.scores for head in heads),
         has_verdicts=len(unjudged) < len(papers),
         has_splits=any(paper.is_split for paper in papers),
