@@ -25,7 +25,7 @@ from reviewdigest.request import Request
 from reviewdigest.theme.catalogue import ENGLISH, LOCALES, UNTRANSLATED, Catalogue
 from reviewdigest.theme.files import STATIC, TEMPLATES, own_files, static_files
 
-_LIBRARIES = ("babel", "jinja2", "markupsafe", "markdown_it", "msgspec", "orjson", "py_mini_racer", "pagefind_bin")
+_LIBRARIES = ("babel", "jinja2", "markupsafe", "markdown_it", "msgspec", "orjson", "py_mini_racer")
 _UNPORTABLE = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _COARSEST_CLOCK = 2_000_000_000  # nanoseconds
 

@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from markupsafe import Markup, escape
-
 from reviewdigest import urls
 from reviewdigest.library.splits import roles_split
 from reviewdigest.model.paper import Paper
@@ -12,12 +10,6 @@ from reviewdigest.model.review import Head
 from reviewdigest.project.verdicts import Verdict
 from reviewdigest.site.pages.judgements import Judgement, judgements
 from reviewdigest.site.wording import Wording, sentence_case
-from reviewdigest.translatable import translatable
-
-# Translators: %(review)s is "Review", "Machine review", "Meta-review" or "Machine meta-review".
-_BY_ON = translatable("%(review)s by %(reviewer)s on %(date)s.")
-_BY, _ON = translatable("%(review)s by %(reviewer)s."), translatable("%(review)s on %(date)s.")
-_UNSIGNED = translatable("%(reviews)s.")
 
 
 class Badge(NamedTuple):
@@ -78,15 +70,6 @@ class ReviewView:
         """Who wrote it: every model of a five-role review. Empty if it does not say."""
         names = dict.fromkeys([model for _, model in self.head.models] or [self.head.reviewer.name])
         return self._language.listed(list(map(self._wording.reviewer, names)))
-
-    def byline(self, date: Markup | str) -> Markup:
-        """A sentence, for a page. `date` is markup, or empty."""
-        pattern = self._language.pattern
-        if self.authors:
-            words = pattern(_BY_ON if date else _BY)
-        else:
-            words = pattern(_ON if date else _UNSIGNED)
-        return escape(words) % {"review": self.noun, "reviews": self.noun, "reviewer": self.authors, "date": date}
 
     @property
     def cast(self) -> list[tuple[str, str]]:
