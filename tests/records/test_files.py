@@ -130,3 +130,10 @@ def test_a_file_that_holds_one_record_is_not_scanned(tmp_path, monkeypatch):
 def test_a_file_of_another_kind_is_not_called_broken(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     assert [problem.message for found in read_file(str(tmp_path / name)) for problem in found.problems] == [message]
+
+
+def test_a_folder_of_drafts_inside_content_gets_a_warning(digest):
+    digest.write("content/Drafts/a.json", LINES[0]).write("content/first-drafts.json", LINES[1])
+    assert [
+        (problem["severity"], problem["file"]) for problem in digest.problems() if "folder" in problem["message"]
+    ] == [("warning", "content/Drafts/a.json")]

@@ -137,6 +137,8 @@ class Converter:
         else:
             record = allowed_fields({"format": FORMAT} | record, self._run.omissions)
             record = plain_with_flags(record, flags, self._report)
+        if importer is LOOSE and not record["paper"]:
+            raise InDoubt("it names no paper, so give one with --paper or with a filter")
         if importer.makes_ids and record.get("role") != "paper":
             record = _with_id(record, converted.known_by)
         if original.file.is_draft and not self._report.as_draft:
@@ -149,7 +151,7 @@ class Converter:
         """Originals that are refused for one cause share a filter, which is shown once."""
         key = original.file.folder or original.file.path, cause
         if key not in self._hints:
-            self._hints[key] = how_to_filter(original.value, needs_paper=not _names_paper(self._run))
+            self._hints[key] = how_to_filter(original.value, original.file.path, not _names_paper(self._run))
         return error(f"not added: {cause}", self._hints[key], file=original.file.path, line=original.piece.line)
 
 

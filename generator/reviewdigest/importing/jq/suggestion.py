@@ -4,6 +4,8 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from reviewdigest.importing.loose import keys
@@ -21,6 +23,7 @@ _FROM_JSON = r'match("\\{[\\s\\S]*\\}").string | fromjson'
 class _Place(NamedTuple):
     path: str  # as jq spells it
     fields: dict[str, Any]
+    around: tuple["_Place", ...]  # the objects in which it lies, from the outside
 
 
 def what_it_is(value: object) -> str:
@@ -30,21 +33,24 @@ def what_it_is(value: object) -> str:
     return "this JSON is in no shape that is known"
 
 
-def how_to_filter(value: object, needs_paper: bool) -> str:
-    return "\n    ".join(
-        [
-            f"Its shape: {shortened(_shape(value, _MOST_LEVELS), 700)}",
-            "Say what it means with a filter. Start from this one, and check the result with --dry-run:",
-            f"--jq {shlex.quote(_filter(value, needs_paper))}",
-        ]
-    )
+def how_to_filter(value: object, file: str, needs_paper: bool) -> str:
+    """`needs_paper` is false if the command line names the paper."""
+    program = _filter(value, _named_by_path(file) if needs_paper else "")
+    lines = [
+        f"Its shape: {shortened(_shape(value, _MOST_LEVELS), 700)}",
+        "Say what it means with a filter. Start from this one, and check the result with --dry-run:",
+        f"--jq {shlex.quote(program)}",
+    ]
+    if "$file" in program:
+        lines.append("That takes each file for one paper's, and names it after the path. --paper names a single paper.")
+    return "\n    ".join(lines)
 
 
 def _place_in_reply(value: object) -> str:
     """A run's log may hold the raw answer too, but it also has the review as an object."""
     if not isinstance(value, dict) or keys.has_signs(value):
         return ""
-    parsed = (place for place in _places(value, "", each=False) if "fromjson" not in place.path)
+    parsed = (place for place in _places(value, "", (), each=False) if "fromjson" not in place.path)
     return "" if any(keys.has_signs(place.fields) and _weight(place)[0] for place in parsed) else place_of_answer(value)
 
 
@@ -59,41 +65,56 @@ def _shape(value: object, levels: int) -> str:
     return "{" + ", ".join(shown + ["…"] * (len(value) > most)) + "}"
 
 
-def _filter(value: object, needs_paper: bool) -> str:
+def _named_by_path(file: str) -> str:
+    path = PurePath(file)
+    is_in_papers_folder = len(path.parts) > 1 and re.match("review|answer|out|result|response", path.stem.lower())
+    return '($file | split("/")[-2])' if is_in_papers_folder else r'($file | split("/")[-1] | sub("\\.\\w+$"; ""))'
+
+
+def _filter(value: object, last_resort: str) -> str:
+    """`last_resort` names a paper that nothing else names."""
     # A reply also holds the prompt and the reasoning, so only the very place of its answer will do.
-    places = list(_places(value, "", each=not _place_in_reply(value)))
+    places = list(_places(value, "", (), each=not _place_in_reply(value)))
     if not places:
         return "{paper: {title: .TITLE}, summary: .TEXT}"
     best = max(places, key=_weight)
     paper = _paper(best.fields, ".")
-    if best.path and isinstance(value, dict):
-        outer = _paper(value, "$top.")
+    around = next((place for place in reversed(best.around) if _paper(place.fields, "")), None)
+    if around:
+        outer = _paper(around.fields, "$paper.")
         paper = paper | outer if len(outer) > len(paper) else outer | paper
-    if needs_paper and not paper.keys() & {"id", "title"}:
-        paper["title"] = "$top.custom_id" if isinstance(value, dict) and "custom_id" in value else "$file"
+    if last_resort and not paper.keys() & {"id", "title"}:
+        around = next((place for place in (*best.around, best) if _own_id(place.fields)), None)
+        paper["title"] = f"$paper.{_name(_own_id(around.fields))}" if around else last_resort
     fields = _review(best.fields, is_inside=bool(best.path))
-    record = _object(
-        ({"paper": _object(paper)} if paper else {})
-        | (fields if fields.keys() - {"reviewer", "created_at"} else {"role": '"paper"'})
-    )
-    path = f".{best.path}" if best.path.startswith("[") else best.path
-    return " | ".join(filter(None, [". as $top" * ("$top" in record), path, record]))
+    said = fields if fields.keys() - {"reviewer", "created_at"} else {"role": '"paper"'}
+    record = _object(({"paper": _object(paper)} if paper else {}) | said)
+    steps = [best.path]
+    if around and "$paper" in record:
+        steps = [around.path, ". as $paper", best.path.removeprefix(around.path).removeprefix(" | ")]
+    return " | ".join([*(f".{step}" if step[0] == "[" else step for step in steps if step), record])
 
 
-def _places(value: object, path: str, each: bool) -> Iterator[_Place]:
+def _places(value: object, path: str, around: tuple[_Place, ...], each: bool) -> Iterator[_Place]:
     """Every object in it. With `each`, a path runs through all the items of a list or a table."""
     if isinstance(value, list):
         for index, item in enumerate(value[:20]):
-            yield from _places(item, f"{path}[]" if each else f"{path}[{index}]", each)
+            yield from _places(item, f"{path}[]" if each else f"{path}[{index}]", around, each)
     elif isinstance(value, dict):
-        yield _Place(path, value)
+        yield (place := _Place(path, value, around))
         is_table = each and _is_table(value)
-        for key, item in list(value.items())[:100]:
+        for key, item in islice(value.items(), 100):
             if not keys.is_no_part_of_a_review(key) or (key == "input" and "name" in value):  # or a tool's arguments
-                yield from _places(item, f"{path}[]" if is_table else f"{path}.{_name(key)}", each)
+                yield from _places(item, f"{path}[]" if is_table else f"{path}.{_name(key)}", (*around, place), each)
     elif inner := json_in(value):
         parsing = "fromjson" if str(value).lstrip().startswith("{") else _FROM_JSON
-        yield _Place(f"{path} | {parsing}", inner)
+        yield _Place(f"{path} | {parsing}".removeprefix(" | "), inner, around)
+
+
+def _own_id(fields: dict[str, Any]) -> str:
+    """The key of a name that only the tool has for the paper."""
+    found = {bare_key(key): key for key, item in fields.items() if isinstance(item, str | int)}
+    return next((found[name] for name in ("customid", "paperid", "id") if name in found), "")
 
 
 def _is_table(fields: dict[str, Any]) -> bool:
@@ -165,7 +186,7 @@ def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
             record.setdefault("created_at", path)
         elif name in keys.VERDICTS and isinstance(item, str):
             record.setdefault("verdict", path)
-        elif name == "summary" and not is_inside and keys.may_be_abstract(fields):
+        elif not is_inside and name == keys.authors_own_text(fields):
             continue
         elif name in keys.TEXTS and keys.TEXTS[name] not in (*record, "sections"):
             record[keys.TEXTS[name]] = path if _texts(item) else _all_texts(path, keys.TEXTS[name], item)

@@ -5,7 +5,7 @@ from typing import Any
 
 from reviewdigest.records.plain.table import SECTION_FIELDS
 from reviewdigest.records.private import is_private
-from reviewdigest.records.values import bare_key
+from reviewdigest.records.values import bare_key, is_blank
 
 
 def names(words: str) -> frozenset[str]:
@@ -83,6 +83,7 @@ WRAPPERS = names("review evaluation assessment result output response data analy
 
 _ABOUT_THE_PAPER = names("arxiv_id paper_id doi title paper_title paper")
 _OF_A_LISTING = names("authors categories primary_category published entry_id")
+_CRITICAL_TEXTS = {"strengths", "weaknesses", "major_comments", "minor_comments"}
 _FIVE_ROLE_TEXTS = names("one_line_summary lead falsifier")
 _OWN_TEXTS = (TEXTS.keys() | SECTIONS) - _FIVE_ROLE_TEXTS
 _CRITICISM = re.compile("strength|weakness|limitation|concern|critici|critique|flaw|metareview$")
@@ -117,12 +118,14 @@ def has_more_than_five_role(fields: dict[str, Any]) -> bool:
     )
 
 
-def may_be_abstract(fields: dict[str, Any]) -> bool:
-    """In arXiv's own listings, and in whatever is made from them, `summary` is the authors' abstract."""
-    found = set(map(bare_key, fields))
-    criticises = found & {*VERDICTS} or any(TEXTS.get(name) in ("strengths", "weaknesses") for name in found)
-    is_listed = "summary" in found and found & _OF_A_LISTING and not found & {"abstract", "paperabstract"}
-    return bool(is_listed and not criticises and not any(TEXTS.get(name, "").endswith("comments") for name in found))
+def authors_own_text(fields: dict[str, Any]) -> str:
+    """In arXiv's listings `summary` is the authors' abstract, and in a venue's `tldr` is their own line."""
+    found = {bare_key(key) for key, value in fields.items() if not is_blank(value)}
+    has_abstract = any(PAPER.get(name) == "abstract" for name in found)
+    name = "tldr" if has_abstract else "summary"
+    texts = {TEXTS.get(other, other) for other in found - {name} if other in TEXTS or other in SECTIONS}
+    is_reviewed = texts if has_abstract else found & {*VERDICTS} or texts & _CRITICAL_TEXTS
+    return name if name in found and (has_abstract or found & _OF_A_LISTING) and not is_reviewed else ""
 
 
 def is_criticism(key: str) -> bool:

@@ -67,8 +67,8 @@ class _Review:
         self.sections: list[dict[str, str]] = []
 
     def take_all(self, fields: dict[str, Any], wrapper: str = "") -> None:
-        if keys.may_be_abstract(fields) and not wrapper:
-            raise InDoubt("\"summary\" stands beside the paper's details, and may be the authors' abstract")
+        if not wrapper and (name := keys.authors_own_text(fields)):
+            raise InDoubt(f"\"{name}\" stands among the paper's details, and may be the authors' own words")
         for key, value in fields.items():
             if bare_key(key) == "reasoning" and not is_blank(value) and not _reasoning_is_a_reason(fields):
                 self.omissions.add(Reason.THOUGHTS, key)
@@ -135,7 +135,7 @@ class _Review:
             if bare_key(inner) in keys.PAPER or bare_key(inner) in ("keywords", "draft", "isdraft"):
                 self.take(inner, item)
             elif bare_key(inner) == "summary":
-                self.take("abstract" if keys.may_be_abstract(value) else inner, item)
+                self.take("abstract" if keys.authors_own_text(value) == "summary" else inner, item)
             elif bare_key(inner) == "version":
                 self.take("paper_version", item)
             else:

@@ -1,0 +1,83 @@
+"""`add ../other-digest` takes nothing that the other digest holds back."""
+
+import json
+
+import pytest
+
+from forums import FORUM, comment, review, submission
+from stored_records import add, stored
+from support import SAMPLES, Digest, paper_id, plain, record
+
+
+@pytest.fixture
+def other(tmp_path):
+    return Digest(tmp_path / "other").write("reviewdigest.toml", "")
+
+
+def take(digest, *paths):
+    result = digest.run("add", *paths)
+    assert result.exit_code == 0, result.output
+    return json.dumps(stored(digest))
+
+
+def tag_of(other, name):
+    (file,) = (file for file in other.content.glob("reviews/*.json") if f'"name": "{name}"' in file.read_text())
+    return json.loads(file.read_bytes())["source"]["imported"]["tag"]
+
+
+@pytest.mark.parametrize("named", ["../other", "../other/content", "../other/content/all.json", ".."])
+def test_drafts_and_what_is_taken_down_stay_behind(digest, other, named):
+    held = [plain(number, finding="An axolotl.") for number in range(2, 6)]
+    other.write("content/all.json", json.dumps([plain(1), held[0], held[1], held[2] | {"draft": True}]))
+    rulings = f'[papers."{paper_id(2)}"]\nhidden = true\n[papers."{paper_id(3)}"]\nwithdrawn = "Wrong."\n'
+    other.write("drafts/a.json", json.dumps(held[3])).write("content/editorial.toml", rulings).build("--no-search")
+    before = sorted(other.folder.rglob("*"))
+    assert "axolotl" not in take(digest, named, "../other/drafts/a.json")
+    assert [kept["paper"]["id"] for kept in stored(digest)] == [paper_id(1)]
+    assert sorted(other.folder.rglob("*")) == before
+
+
+@pytest.mark.parametrize("ruling", ["hidden = true", 'withdrawn = "Wrong."'])
+def test_so_does_one_review_with_the_replies_to_it(digest, other, ruling):
+    reviews = [review("rev1", by="Reviewer_a"), review("rev2", by="Reviewer_b", summary="An axolotl.")]
+    replies = [
+        comment("com1", "Thank you."),
+        comment("com2", "No axolotl.", to="rev2"),
+        comment("com3", "An axolotl!", to="com2"),
+    ]
+    add(other, [submission(), *reviews, *replies])
+    tag = tag_of(other, "Reviewer_b")
+    other.write("content/editorial.toml", f'[papers."openreview:{FORUM}".reviews.{tag}]\n{ruling}\n')
+    taken = take(digest, "../other")
+    assert "axolotl" not in taken and "Reviewer_a" in taken and "Thank you." in taken
+
+
+def test_sections_that_are_switched_off_there_stay_behind(digest, other):
+    off = ("falsifier", "weaknesses", "abstract", "replies", "skeptic", "at_a_glance")
+    other.write("reviewdigest.toml", "[sections]\n" + "".join(f"{name} = false\n" for name in off))
+    secret = "An axolotl."
+    fields = {"falsifier": secret, "weaknesses": [secret], "replies": [{"text": secret}], "summary": "It counts."}
+    roles = {"pith_extraction": {"falsifier": secret}, "skeptic_critique": {"rationale": secret, "headline": "Few."}}
+    five_role = record(2, falsifier=secret, discovery_kind=secret, lead="It weighs.", **roles)
+    other.add_lines([plain(1, paper={"id": paper_id(1), "abstract": secret}, **fields), five_role, *SAMPLES.values()])
+    taken = take(digest, "../other")
+    assert "axolotl" not in taken and all(text in taken for text in ("It counts.", "It weighs.", "Few."))
+    digest.write("reviewdigest.toml", (other.folder / "reviewdigest.toml").read_bytes())
+    rows = [one.build("--no-search").files()["data/each-review.csv"] for one in (digest, other)]
+    assert rows[0] == rows[1]
+
+
+def test_a_field_that_was_never_published_there_is_not_published_here(digest, other):
+    other.add({"arxiv_id": paper_id(1), "verdict": "REJECT", "summary": "An axolotl."})
+    take(digest, "../other")
+    assert digest.build("--no-search").holding("axolotl") == []
+
+
+def test_nothing_is_taken_if_its_decisions_cannot_be_read(digest, other):
+    other.add(record()).write("content/editorial.toml", "[papers")
+    assert "editorial.toml" in digest.refused("add", "../other") and stored(digest) == []
+
+
+def test_a_download_that_only_lies_in_its_folder_can_be_named(digest, other):
+    other.write("downloads/a.json", json.dumps(plain()))
+    assert "What model-a found." in take(digest, "../other/downloads")
