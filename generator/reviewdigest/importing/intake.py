@@ -8,20 +8,21 @@ from typing import Any, NamedTuple
 
 from reviewdigest.engine.progress import Progress
 from reviewdigest.identifiers import PaperId
-from reviewdigest.importing import merge
-from reviewdigest.importing.checked import CheckedRecord, check
 from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.incoming import Incoming
 from reviewdigest.importing.inputs import REVIEWS, InputFile
 from reviewdigest.importing.openreview import withheld
 from reviewdigest.importing.openreview.forums import ForumIntake
 from reviewdigest.importing.openreview.notes import Forum
-from reviewdigest.importing.origins import Origin, content_hash, origin_of, shares_most_texts
-from reviewdigest.importing.papers import PaperIntake, StoredPaper, joined, named
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.reviews import ReviewIntake, with_name
-from reviewdigest.importing.store import Store
-from reviewdigest.importing.stored import StoredRecord
+from reviewdigest.importing.storing import merge
+from reviewdigest.importing.storing.checked import CheckedRecord, check
+from reviewdigest.importing.storing.copies import Copies
+from reviewdigest.importing.storing.origins import Origin, content_hash, origin_of, shares_most_texts
+from reviewdigest.importing.storing.papers import PaperIntake, StoredPaper, joined, named
+from reviewdigest.importing.storing.reviews import ReviewIntake, with_name
+from reviewdigest.importing.storing.store import Store
+from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.library import history
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure, Problem, Severity
@@ -47,7 +48,8 @@ class Intake:
     def __init__(self, flags: Flags, report: AddReport, progress: Progress, dry_run: bool = False) -> None:
         self._flags, self._report, self._progress = flags, report, progress
         self._store = store = Store(progress, dry_run)
-        self._reviews, self._papers = ReviewIntake(flags, store, report), PaperIntake(store, report)
+        self._copies = Copies(store, report.as_draft)
+        self._reviews, self._papers = ReviewIntake(flags, store, self._copies, report), PaperIntake(store, report)
         self._forums = ForumIntake(flags, store, self._reviews, self._papers, report)
         self._paper_drafts: list[StoredRecord] = []
         self._from_digests: dict[PaperId, list[Incoming]] = {}
@@ -102,7 +104,7 @@ class Intake:
                 checked, origin = check(incoming.record), origin_of(incoming, self._flags)
                 repeats.update({origin.original, origin.content})
                 origin = origin.repeated(repeats[origin.original], repeats[origin.content])
-                copy = self._reviews.copy_of(incoming, checked.review.head, origin)
+                copy = self._copies.of(incoming, checked.review.head, origin)
                 yield _Candidate(incoming, checked, origin, copy)
 
     def _add_review(self, candidate: _Candidate) -> None:
@@ -126,7 +128,7 @@ class Intake:
                 self._papers.add(record, self._papers.stored(paper, forum))
                 self._note(checked.problems, incoming)
                 self._note_details_left_alone(record, self._papers.stored(paper, forum))
-            if self._reviews.is_release(incoming):
+            if self._copies.is_release(incoming):
                 self._reviews.discard_draft(incoming)
 
     def _corrected_copy(self, candidate: _Candidate) -> StoredRecord | None:

@@ -60,8 +60,9 @@ def are_current(newest_first: Sequence[Head]) -> list[bool]:
     heard: set[str] = set()
     current = []
     for head in newest_first:
-        # A plain record that names no version may well be of the latest, unless it is older than any review of that.
-        may_be_of_latest = head.round is None and not head.paper_version and (head.created or out_since) >= out_since
+        # A review that names no version may well be of the latest, unless it is older than any review of that.
+        is_unknown = not (head.paper_version or head.assumed_version)
+        may_be_of_latest = is_unknown and (head.created or out_since) >= out_since
         is_of_latest = (head.paper_version or 1) == latest or may_be_of_latest
         is_of_last_round = head.round in (None, last_round)
         current.append(is_of_latest and is_of_last_round and reviewer_key(head) not in heard)

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from reviewdigest.identifiers import PaperId
-from reviewdigest.importing import merge
-from reviewdigest.importing.checked import check
 from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.incoming import Incoming
 from reviewdigest.importing.names import filled
@@ -14,11 +12,14 @@ from reviewdigest.importing.omissions import Reason
 from reviewdigest.importing.openreview import decisions, withheld
 from reviewdigest.importing.openreview import records as openreview
 from reviewdigest.importing.openreview.notes import Forum, Note, NoteKind
-from reviewdigest.importing.papers import PaperIntake, StoredPaper, damaged, named
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.reviews import ReviewIntake
-from reviewdigest.importing.store import Store
-from reviewdigest.importing.stored import StoredRecord
+from reviewdigest.importing.storing import merge
+from reviewdigest.importing.storing.checked import check
+from reviewdigest.importing.storing.corrections import with_corrections
+from reviewdigest.importing.storing.papers import PaperIntake, StoredPaper, damaged, named
+from reviewdigest.importing.storing.reviews import ReviewIntake
+from reviewdigest.importing.storing.store import Store
+from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.problems import Failure, error, shortened
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping
 
@@ -145,7 +146,7 @@ class ForumIntake:
         reviewer = filled({"name": head.reviewer.name, "kind": head.reviewer.kind or review["reviewer"].get("kind")})
         own = {"reviewer": reviewer, "review_version": (head.version or 1) + 1, "source": latest.get("source")}
         review = with_bookkeeping(review | own, bookkeeping(review))
-        record, disputed = self.reviews.with_corrections(review, versions)
+        record, disputed = with_corrections(review, check(review).review.head, self.store, None)
         # What follows a draft that awaits the editor has to wait too.
         if disputed or versions[-1].is_held_back:
             self.reviews.hold_back(self.store.put(check(record | {"draft": True}), as_draft=True), disputed)

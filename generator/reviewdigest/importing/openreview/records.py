@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
-from reviewdigest.importing.merge import hashes
 from reviewdigest.importing.names import filled, fingerprint, is_machine
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.openreview import decisions
 from reviewdigest.importing.openreview.forms import never_taken, places, reply_fields, review_fields
 from reviewdigest.importing.openreview.notes import Forum, Note, NoteKind
+from reviewdigest.importing.storing.merge import hashes
 from reviewdigest.records.imported import from_milliseconds
 from reviewdigest.records.plain.table import FORMAT
 from reviewdigest.records.values import bare_key, separated

@@ -9,11 +9,11 @@ from itertools import islice
 from typing import Any
 
 from reviewdigest.hashes import hash_of_values
-from reviewdigest.importing import merge
 from reviewdigest.importing.names import fingerprint
 from reviewdigest.importing.omissions import Reason
 from reviewdigest.importing.openreview.forms import never_taken
 from reviewdigest.importing.openreview.notes import Forum, Note
+from reviewdigest.importing.storing import merge
 from reviewdigest.records.imported import bookkeeping
 from reviewdigest.records.plain.table import FORMAT
 

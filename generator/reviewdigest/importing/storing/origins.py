@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from reviewdigest.identifiers import local_id, parse_paper_id
 from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.incoming import Incoming, released
 from reviewdigest.importing.names import filled, fingerprint
@@ -37,7 +38,10 @@ def origin_of(incoming: Incoming, flags: Flags) -> Origin:
     record, kept = incoming.record, bookkeeping(incoming.record)
     if flags.date and record.get("created_at") == flags.date:
         record = record | {"created_at": None}
-    named = filled({"reviewer": flags.reviewer, "paper": flags.paper_id or flags.paper_title})
+    paper = (
+        parse_paper_id(flags.paper_id or local_id(flags.paper_title)) if flags.paper_id or flags.paper_title else None
+    )
+    named = filled({"reviewer": flags.reviewer.casefold(), "paper": paper and [str(paper[0]), paper[1] or 1]})
     public = without_private(incoming.original)
     return Origin(
         original=fingerprint(public),

@@ -7,9 +7,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from reviewdigest.importing.checked import check
 from reviewdigest.importing.inputs import REVIEWS
-from reviewdigest.importing.origins import assumed_originals, originals_in
+from reviewdigest.importing.storing.checked import check
+from reviewdigest.importing.storing.origins import assumed_originals, originals_in
 from reviewdigest.library import history
 from reviewdigest.library.reading import fingerprint as published_hash
 from reviewdigest.model.review import Head

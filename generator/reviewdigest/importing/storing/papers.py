@@ -6,12 +6,12 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from reviewdigest.identifiers import PaperId
-from reviewdigest.importing import merge
-from reviewdigest.importing.checked import check, encoded
 from reviewdigest.importing.incoming import released
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.store import Store
-from reviewdigest.importing.stored import StoredRecord
+from reviewdigest.importing.storing import merge
+from reviewdigest.importing.storing.checked import check, encoded
+from reviewdigest.importing.storing.store import Store
+from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.problems import Failure, Problem, error, shortened
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping
 from reviewdigest.records.scanner import MOST_BYTES

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from reviewdigest.engine.progress import Progress
 from reviewdigest.engine.workspace import cache_folder
 from reviewdigest.identifiers import PaperId
-from reviewdigest.importing.checked import CheckedRecord, readable
 from reviewdigest.importing.inputs import REVIEWS, record_files
-from reviewdigest.importing.stored import StoredRecord, addresses
+from reviewdigest.importing.storing.checked import CheckedRecord, readable
+from reviewdigest.importing.storing.stored import StoredRecord, addresses
 from reviewdigest.library import history
 from reviewdigest.model.review import Filing, Head
 from reviewdigest.problems import errors

@@ -1,0 +1,100 @@
+"""The editor's corrections to one version of a review, carried over to another that repeats the same text."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from reviewdigest.importing.names import filled, fingerprint
+from reviewdigest.importing.storing import merge
+from reviewdigest.importing.storing.papers import damaged
+from reviewdigest.importing.storing.store import Store
+from reviewdigest.importing.storing.stored import StoredRecord
+from reviewdigest.library import history
+from reviewdigest.model.review import Head
+from reviewdigest.problems import Failure
+from reviewdigest.records.imported import bookkeeping, with_bookkeeping
+from reviewdigest.records.tags import filing_hashes
+
+# A new version gives these anew, even where it repeats them.
+_NEVER_CARRIED = ("id", "created_at", "verdict", "reviewer", "source", "imported")
+_ONE_WORD = re.compile("[!-~]+")  # such as a judgement or an id
+
+Place = tuple[str, ...]  # the keys that lead to a text
+
+
+def with_text_hashes(record: dict[str, Any]) -> dict[str, Any]:
+    """For a review that does not come from OpenReview, whose records have a hash of every part."""
+    imported = bookkeeping(record)
+    if "forum" in imported or "texts" in imported:
+        return record
+    texts = " ".join(_hash(place, text) for place, text in _texts(record))
+    return with_bookkeeping(record, imported | filled({"texts": texts}))
+
+
+def with_corrections(record: dict[str, Any], head: Head, store: Store, own: StoredRecord | None) -> merge.MergedRecord:
+    """`own` is the draft that `record` comes from, if there is one."""
+    if forum := bookkeeping(record).get("forum"):
+        found = [other for other in store.of_forum(str(forum)) if other.head.id == head.id]
+    else:
+        found = [other for other in store.of_paper(head.paper) if other.head.id == head.id and not other.is_new]
+        found = [other for other in found if other.head.filing and history.same_review(other.head, head)]
+    found.sort(key=lambda other: history.age(other.head), reverse=True)
+    versions = {other: other.load() for other in found if other is not own and other.head.is_review}
+    renamed = next((version for other, version in versions.items() if _was_renamed(other.head)), {})
+    if "reviewer" in renamed and not _was_renamed(head):
+        record = record | {"reviewer": renamed["reviewer"]}
+    if not (forum and merge.is_mergeable(record)):
+        return merge.MergedRecord(_with_corrected_texts(record, versions), [])
+    for other, version in versions.items():
+        if not merge.is_mergeable(version):
+            raise Failure(damaged(other))
+    return merge.with_corrections(record, versions.values())
+
+
+def _with_corrected_texts(record: dict[str, Any], versions: dict[StoredRecord, dict[str, Any]]) -> dict[str, Any]:
+    """`repeated` leads from a correction that was carried over to the text that it stands for."""
+    imported = bookkeeping(record)
+    repeated = dict(imported["repeated"]) if isinstance(imported.get("repeated"), dict) else {}
+    # What the editor wrote in a copy, as a new version, is no correction.
+    others = [
+        version for other, version in versions.items() if other.head.filing and not other.head.filing.is_other_version
+    ]
+    for place, text in _texts(record) if others else ():
+        original = str(repeated.get(_hash(place, text)) or _hash(place, text))
+        theirs = (_at(other, place) for other in others if original in str(bookkeeping(other).get("texts")).split())
+        corrected = next((other for other in theirs if other != text and _hash(place, other) != original), text)
+        if corrected != text:
+            record = _with(record, place, corrected)
+            repeated[_hash(place, corrected)] = original
+    return with_bookkeeping(record, imported | {"repeated": repeated}) if repeated else record
+
+
+def _was_renamed(head: Head) -> bool:
+    return bool(head.filing and head.filing.reviewer != filing_hashes(head)["reviewer"])
+
+
+def _texts(fields: dict[str, Any], within: Place = ()) -> Iterator[tuple[Place, object]]:
+    """A list is one text, because removing an item renumbers the rest."""
+    for key, value in fields.items():
+        if not within and key in _NEVER_CARRIED:
+            continue
+        if isinstance(value, dict):
+            yield from _texts(value, (*within, key))
+        elif value and (isinstance(value, list) or (isinstance(value, str) and not _ONE_WORD.fullmatch(value))):
+            yield (*within, key), value
+
+
+def _at(value: object, place: Place) -> object:
+    for key in place:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _with(fields: dict[str, Any], place: Place, value: object) -> dict[str, Any]:
+    key = place[0]
+    changed = fields | {key: _with(fields[key], place[1:], value) if place[1:] else value}
+    return {name: item for name, item in changed.items() if name != key or item is not None}
+
+
+def _hash(place: Place, text: object) -> str:
+    return fingerprint([place, text])[:8]
