@@ -1,9 +1,15 @@
 import json
+import re
+from datetime import UTC, datetime
 
 import pytest
 
-from forums import CHAIRS, FORUM, VENUE, comment, note, review, submission
+import reviewdigest
+from forums import CHAIRS, FORUM, START, VENUE, comment, note, review, submission
 from reviewdigest.importing import inputs
+from reviewdigest.importing.openreview import forms
+from reviewdigest.importing.storing import store
+from reviewdigest.records.read import read_review
 
 FIRST = [submission(), review(), comment()]
 
@@ -19,7 +25,7 @@ def files(digest, folder="content/reviews"):
 
 
 def reviews(digest, folder="content/reviews"):
-    found = [record for record in files(digest, folder).values() if "role" not in record]
+    found = [record for record in files(digest, folder).values() if record.get("role") != "paper"]
     return sorted(found, key=lambda record: record.get("review_version", 1))
 
 
@@ -175,3 +181,191 @@ def test_another_digests_records_merge_as_an_export_does(digest):
     add(digest, FIRST)
     assert digest.run("add", "other").exit_code == 0
     assert (len(reviews(digest)), texts(digest)) == (1, ["We added a forest.", "More."])
+
+
+def everything(digest):
+    return json.dumps([*files(digest).values(), *files(digest, "drafts").values()])
+
+
+def as_an_earlier_release_stored_it(digest):
+    for file, record in files(digest).items():
+        for key in ("live", "tag", "tagged", "originals"):
+            record["source"]["imported"].pop(key, None)
+        file.write_text(json.dumps({key: value for key, value in record.items() if value != "meta-review"}))
+
+
+def heads(digest):
+    found = (read_review(file.read_bytes())[0].head for file in files(digest))
+    return sorted((head for head in found if head.is_review), key=lambda head: (head.id, head.version or 1))
+
+
+@pytest.mark.parametrize("flags", [(), ("--draft",)])
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        (review("rev2", by="Reviewer_c", summary="pangolin"), {"ddate": 10**12}),
+        (review("rev2", by="Reviewer_c", pangolin="pangolin"), {"content": {"pangolin": {"readers": CHAIRS}}}),
+        (comment("com2", "pangolin"), {"readers": CHAIRS}),
+        (comment("com2", "pangolin"), {"content": {}, "mdate": START + 1}),
+        (submission(authors=["pangolin"]), {"content": {"authors": {"value": ["pangolin"], "readers": CHAIRS}}}),
+        (submission(authors=["pangolin"]), {"content": {"title": {"value": "Okapis"}}, "mdate": START + 1}),
+    ],
+)
+def test_an_older_export_brings_back_nothing_that_a_newer_withheld(digest, older, newer, flags):
+    add(digest, [review(), older | newer], *flags)
+    add(digest, [review(), older])
+    assert "pangolin" not in everything(digest)
+
+
+def test_a_forum_with_no_public_note_is_remembered_without_its_name(digest):
+    for _ in range(2):
+        add(digest, [item | {"readers": CHAIRS} for item in FIRST])
+    assert "another export showed it as withheld" in add(digest, FIRST)
+    assert len(files(digest)) == 1 and FORUM not in everything(digest)
+    add(digest, [review(day=1)])
+    assert len(reviews(digest)) == 1 and digest.build("--strict").holding("withheld") == []
+
+
+def test_a_wrappers_title_does_not_stand_in_for_one_that_was_withheld(digest):
+    add(digest, [submission(extra={"readers": CHAIRS}), review()])
+    digest.write("b.json", json.dumps({"title": "pangolin", "notes": [review()]})).run("add", "b.json")
+    assert "pangolin" not in everything(digest)
+
+
+@pytest.mark.parametrize("later", [{"readers": CHAIRS}, {"content": {"decision": {"readers": CHAIRS}}}])
+def test_a_decision_that_is_no_longer_public_gets_a_warning(digest, later):
+    decision = note("dec1", "Decision", decision="Reject")
+    add(digest, [*FIRST, decision])
+    assert "has since been" not in add(digest, [decision | later, note("dec2", "Decision", decision="Reject")])
+    assert "note dec1 has since been restricted" in add(digest, [*FIRST, decision | later])
+
+
+def test_a_note_that_is_still_to_expire_is_taken(digest):
+    add(digest, [review(extra={"ddate": 9 * 10**12})])
+    add(digest, [review(day=1, summary="Edited.", extra={"ddate": 9 * 10**12})])
+    assert [head.edited for head in heads(digest)] == [None, datetime(2030, 1, 2, tzinfo=UTC)]
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_note_that_would_now_convert_differently_makes_no_version(digest, monkeypatch, upgraded):
+    add(digest, [review(limitations="Few.")])
+    if upgraded:
+        as_an_earlier_release_stored_it(digest)
+    monkeypatch.setattr(forms, "heading", str.upper)
+    add(digest, [review(limitations="Few.")])
+    add(digest, [review(limitations="Few.", day=1)])
+    assert len(reviews(digest)) == 1
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_meta_review_and_signatures_that_differ_in_case(digest, upgraded):
+    meta = note("rev3", "Meta_Review", by="Area_Chair_x", metareview="They disagree.")
+    add(digest, [review(), review("rev2", by="Reviewer_Ab12"), meta])
+    if upgraded:
+        as_an_earlier_release_stored_it(digest)
+    assert [head.role for head in heads(digest)] == ["review", "review", "meta-review"]
+    # The tags are those that earlier releases gave.
+    assert sorted((item.tag, item.is_current) for item in reviewdigest.read(digest.folder)) == [
+        ("0e91b50f", True),
+        ("302f55c7", True),
+        ("42aaa171", True),
+    ]
+
+
+def test_a_redaction_in_a_draft_outlasts_an_export_that_does_not_release_it(digest):
+    add(digest, [*FIRST, comment("com2", "Second.")], "--draft")
+    correct(digest, "a forest", "[removed]", "drafts")
+    add(digest, FIRST)
+    assert texts(digest) == ["We added [removed]."]
+
+
+@pytest.mark.parametrize("named", ["drafts", "in.json"])
+def test_corrections_reach_a_version_that_waits(digest, named):
+    add(digest, FIRST)
+    correct(digest, "It counts okapis.", "It counts [removed].")
+    add(digest, [review(day=1, rating="8: accept")], "--draft")
+    correct(digest, "It counts [removed].", "[removed]")
+    correct(digest, '"Reviewer_aB12"', '"A referee"')
+    digest.run("add", named)
+    assert [(item["summary"], item["reviewer"]["name"]) for item in reviews(digest)] == [("[removed]", "A referee")] * 2
+
+
+def test_a_draft_waits_if_a_later_correction_cannot_be_carried_over(digest):
+    add(digest, FIRST)
+    add(digest, [review(day=1, summary="It counts okapis well.")], "--draft")
+    correct(digest, "It counts okapis.", "[removed]")
+    assert "also changed summary" in digest.run("add", "drafts").output
+    add(digest, [review(day=1, summary="It counts okapis well.")])
+    assert len(reviews(digest)) == 1
+    digest.run("add", "drafts")
+    assert len(reviews(digest)) == 2
+
+
+def test_a_papers_record_that_calls_itself_a_draft_waits_until_it_is_named(digest):
+    add(digest, FIRST)
+    add(digest, [*FIRST, comment("com2", "Second.")], "--draft")
+    correct(digest, '"role"', '"draft": true, "role"', "drafts")
+    add(digest, [*FIRST, comment("com2", "Second.")])
+    assert texts(digest) == ["We added a forest."]
+    digest.run("add", "drafts")
+    assert texts(digest) == ["We added a forest.", "Second."] and "draft" not in paper(digest)
+
+
+def test_moving_a_papers_draft_undoes_no_correction(digest):
+    add(digest, FIRST)
+    add(digest, [*FIRST, comment("com2", "Second.")], "--draft")
+    correct(digest, "a forest", "[removed]")
+    for file in files(digest, "drafts"):
+        file.rename(digest.content / "reviews" / file.name)
+    assert "a forest" not in everything(digest)
+    add(digest, FIRST)
+    assert texts(digest) == ["We added [removed].", "Second."]
+
+
+@pytest.mark.parametrize("before", [0, 12])
+@pytest.mark.parametrize("writes", [1, 2, 3])
+def test_a_killed_add_neither_doubles_nor_loses_a_reply(digest, monkeypatch, before, writes):
+    def stored_ids():
+        return sorted(reply["id"] for record in files(digest).values() for reply in record.get("replies", []))
+
+    def write(*arguments, real=store._write_whole, left=iter(range(writes))):  # noqa: B008
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+        real(*arguments)
+
+    replies = [comment(f"com{number:02}", "Long. " * 10_000) for number in range(31)]
+    if before:
+        add(digest, replies[:before])
+    with monkeypatch.context() as patch:
+        patch.setattr(store, "_write_whole", write)
+        assert digest.write("in.json", json.dumps(replies)).run("add", "in.json").exit_code == 1
+    assert len(stored_ids()) == len(set(stored_ids()))
+    add(digest, replies)
+    assert stored_ids() == [reply["id"] for reply in replies]
+
+
+@pytest.mark.parametrize("part", ['"summary": "', '"paper.title": "'])
+def test_a_list_among_the_hashes_is_an_error(digest, part):
+    add(digest, FIRST)
+    for file in files(digest):
+        file.write_text(re.sub(f'{part}[0-9a-f]{{16}}"', part[:-1] + "[]", file.read_text()))
+    digest.write("in.json", json.dumps([submission(day=1), review(day=1, summary="Edited.")]))
+    assert "source.imported was changed" in digest.refused("add", "in.json")
+
+
+def test_a_papers_record_supplies_what_an_export_lacks(digest):
+    details = {"id": f"https://openreview.net/forum?id={FORUM}", "title": "Given", "decision": "Accept (poster)"}
+    given = {"format": "reviewdigest/1", "role": "paper", "paper": details}
+    add(digest, FIRST[1:])
+    digest.write("given.json", json.dumps(given)).run("add", "given.json")
+    add(digest, FIRST[1:])
+    assert [paper(digest)["paper"][key] for key in ("title", "decision")] == ["Given", "Accept (poster)"]
+    add(digest, [submission(venueid=f"{VENUE}/Withdrawn_Submission")])
+    digest.run("add", "given.json")
+    assert [paper(digest)["paper"][key] for key in ("title", "decision")] == ["Counting okapis", "Withdrawn"]
+
+
+def test_an_export_of_submissions_alone_says_how_to_get_the_replies(digest):
+    assert 'details="replies"' in add(digest, [submission()])
+    add(digest, FIRST)
+    assert 'details="replies"' not in add(digest, [submission()])

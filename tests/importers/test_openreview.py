@@ -165,3 +165,13 @@ def test_the_decision(notes, decision):
 @pytest.mark.parametrize("date", [1_893_456_000, "1893456000000", "2030-01-01"])
 def test_a_date_that_another_tool_rewrote(date):
     assert only_review(review="Thin.", extra={"cdate": date})["created_at"] == "2030-01-01T00:00:00Z"
+
+
+@pytest.mark.parametrize("mark", ["2", "A"])
+def test_a_mark_that_is_also_the_reviewers_number_is_no_placeholder(mark):
+    assert [str(score["value"]) for score in only_review(by=f"Reviewer_{mark}", rating=mark)["scores"]] == [mark]
+
+
+def test_a_journals_ai_review_is_a_models():
+    (record,), _, _ = convert([note("rev1", "AI_Review", by="AI_Reviewer", ai_review="It counts okapis.")])
+    assert record["reviewer"] == {"name": "AI_Reviewer", "kind": "model"}

@@ -57,7 +57,8 @@ def as_mergeable(paper: dict[str, Any], imported: dict[str, Any]) -> dict[str, A
     """A paper's record that came from no export. What a note of OpenReview says counts before it."""
     decision = _parts(paper).get("paper.decision")
     evidence = {"given": {"text": str(decision), "edited": _BEFORE_ANY_NOTE}} if decision else {}
-    edited = dict.fromkeys(base := hashes(paper), _BEFORE_ANY_NOTE)
+    base = hashes(paper)
+    edited = {name: _BEFORE_ANY_NOTE for name in base if name != "paper.decision"}  # whose time is in the evidence
     return with_bookkeeping(paper, imported | {"decision": evidence, "reviews": {}, "edited": edited, "hashes": base})
 
 
