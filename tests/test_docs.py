@@ -8,7 +8,7 @@ from reviewdigest.cli import main
 from reviewdigest.project.editorial import RULING_KEYS
 from reviewdigest.project.sections import SECTIONS
 from reviewdigest.project.settings import READERS, VERDICT_READERS
-from reviewdigest.site.exports.tables import PAPER_COLUMNS, REVIEW_COLUMNS
+from reviewdigest.site.exports.tables import PAPER_COLUMNS, REVIEW_COLUMNS, SCORE_COLUMNS
 from support import ROOT, SAMPLES, record, words
 
 PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
@@ -43,7 +43,9 @@ def test_each_setting_is_documented():
 def test_each_block_and_export_column_is_documented():
     sources = "".join((ROOT / "templates" / name).read_text("utf-8") for name in ("base.html", "paper.html"))
     assert set(re.findall(r"{% block (\w+)", sources)) <= first_column(section("theming.md", "Templates"))
-    assert {*PAPER_COLUMNS, *REVIEW_COLUMNS} <= set(re.findall(r"`(\w+)`", section("site.md", "Exports")))
+    assert {*PAPER_COLUMNS, *REVIEW_COLUMNS, *SCORE_COLUMNS} <= set(
+        re.findall(r"`(\w+)`", section("exports.md", "Columns"))
+    )
 
 
 def test_the_examples_work(digest):

@@ -171,4 +171,4 @@ def test_placing_replies_by_date_costs_in_proportion(digest, monkeypatch):
     digest.add_lines(plain(created_at=f"{year}-01-01", finding=f"Found in {year}.") for year in years)
     built(digest, "".join(reply(date=f"{year}-06-01", text=f"Answer{year}") for year in years))
     assert len(compared) < 10 * len(years)
-    assert digest.holding("Answer1990") == digest.holding("Found in 1990.") != []
+    assert ["data/each-review.csv", *digest.holding("Answer1990")] == digest.holding("Found in 1990.")

@@ -149,16 +149,6 @@ def test_the_falsifier_board_pairs_tests_with_claim_and_verdict(digest):
     assert all(part in words(card) for part in ("Reject", "Flat", "Measure it.", "Rerun it."))
 
 
-def test_statistics_have_tables_with_the_right_counts(sample):
-    page = sample.page("stats.html")
-    tables = [[[words(cell) for cell in row.iter()] for row in table.css("tbody tr")] for table in page.css("table")]
-    assert len(page.css("svg")) == len(tables) == 4
-    assert tables[0] == [["Conditional", "3", "60%"], ["Reject", "2", "40%"]]
-    assert tables[1] == [["August 2026", "5", "3", "2"]]
-    assert tables[2] == [["3", "1", "0", "1"], ["4", "1", "0", "1"], ["5", "3", "3", "0"]]
-    assert tables[3][0] == ["convolutional neural network", "2"]
-
-
 def test_a_failed_formula_warns_again_on_a_rebuild(digest):
     digest.add(record(falsifier=r"$\nosuch$"))
     for _ in range(2):

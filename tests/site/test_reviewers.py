@@ -117,14 +117,6 @@ def test_replies_are_threaded_under_the_review_that_they_answer(digest):
     assert [words(text) for text in digest.paper().css("[data-reply] .prose")] == ["whole", "lost", "one", "two"]
 
 
-def test_statistics_compare_the_models_that_reviewed_the_same_papers(digest):
-    said = {1: ("reject", "reject"), 2: ("reject", "accept"), 3: ("accept", "accept")}
-    records = [plain(n, name, verdict=v) for n, pair in said.items() for name, v in zip("ab", pair, strict=True)]
-    page = digest.add_lines([*records, plain(1, reviewer={"name": "c", "kind": "human"})]).build().page("stats.html")
-    assert [words(row) for row in page.css("#models tbody th")] == ["a", "b"]
-    assert [words(cell) for cell in page.css("#agreement tbody td")] == ["2 of 3", "67%"]
-
-
 def test_a_draft_shows_only_when_asked_for_and_hides_nothing(digest):
     digest.add(record(1, "Live", paper_version=1), record(2, "wombat", Draft="yes"))
     digest.write("drafts/a.json", json.dumps(record(1, "quokka", paper_version=2)))

@@ -95,7 +95,7 @@ text = "We mended the dugong."
 """
     digest.write("content/editorial.toml", notes).build("--strict")
     note = digest.page(mine).css_first("[data-corrected]")
-    assert words(note) == "Correction · 4 March 2026 We mended the dugong."
+    assert words(note) == "Correction, 4 March 2026 We mended the dugong."
     assert digest.page(mine).css_first(".verdict .corrected").attributes["href"] == f"#{note.id}"
     assert "dugong" not in digest.page(other).html and "An okapi." in words(digest.page(other).css_first("#note"))
     assert "Correction to the review by model-b" in words(digest.paper().css_first("[data-corrected]"))

@@ -16,7 +16,7 @@ from reviewdigest.folders import printable, visible_files
 from reviewdigest.hashes import hash_of, hash_of_file, hash_of_values
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, system_error
 from reviewdigest.project.arxiv_rows import ArxivRow, read_papers
-from reviewdigest.project.discover import SETTINGS, Content
+from reviewdigest.project.discover import SETTINGS, Content, misplaced_drafts
 from reviewdigest.project.editorial import Editorial, load_editorial
 from reviewdigest.project.issues import EditorIssue, read_issues
 from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage, home_page, place_on_site, read_pages
@@ -89,6 +89,7 @@ class ProjectReader:
         pages, page_problems = read_pages(page_files)
         issues, issue_problems = read_issues(issue_files if settings.issues else {})
         problems += [*row_problems, *page_problems, *issue_problems, *_missing_pictures(settings, static)]
+        problems += misplaced_drafts(content)
 
         home = home_page(settings.home, pages, problems)
         locales = {f"{LOCALES}/{name}": file for name, file in own_files(root, LOCALES).items()}

@@ -10,42 +10,34 @@ from reviewdigest.site.wording import Wording
 from reviewdigest.text.objections import is_about_objections, objections
 
 _MOST_TEXTS = 3
-_LONG = 300  # characters, as in panel.html
+_ENOUGH = 300  # characters
 _SHORT_ENOUGH = 700
 _PRAISE = re.compile(r"(?!.*weak)(?!.*\bcons\b).*(?:strength|\bpros\b|merit|reasons? to accept)", re.IGNORECASE)
 _BETWEEN_PARAGRAPHS = re.compile(r"\n\s*\n")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[a-z)]{3}[.!?]) +(?=[A-Z])|(?<=[。！？])")
-# A cut inside one of these would change what the rest says.
-_SPANS_PARAGRAPHS = re.compile(r"```|~~~|\$\$|\\begin|\\\[|<!--")
+_A_PLACE_TO_STOP = re.compile(rf"\n\s*\n|\n(?=(?:[-*+•]|\d+[.)]) )|{_BETWEEN_SENTENCES.pattern}")
+_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"), ("“", "”"), (r"\begin", r"\end"))
 
 
 class Excerpt(NamedTuple):
     heading: str
     anchor: str
     texts: Sequence[Text | str]
-    is_whole: bool = False  # each text is to be shown in full
     is_abridged: bool = False  # they are the start and the end of one text
 
-    @property
-    def opening(self) -> list[Text | str]:
-        """The first few. Only the last of them can be long enough to be cut short."""
-        shown: list[Text | str] = []
-        for text in self.texts[:_MOST_TEXTS]:
-            shown.append(text)
-            if len(text.source if isinstance(text, Text) else text) > _LONG:
-                break
-        return shown
+    continues: bool = False
+    more: int = 0  # points that are not shown
 
 
 def objections_of(sections: Sequence[Section], wording: Wording) -> Excerpt | None:
     named = [section for key in ("major_comments", "weaknesses") for section in sections if section.key == key]
     named += [section for section in sections if section.heading and is_about_objections(section.heading)]
     if named:
-        return Excerpt(wording.heading(named[0]), named[0].anchor, _texts(named[0]))
+        return _opening(wording.heading(named[0]), named[0].anchor, _texts(named[0]))
     prose = _prose(sections)
     for section, text in prose:
         if part := objections(text.source):
-            return Excerpt(wording.language.gettext("Objections"), section.anchor, [part])
+            return _opening(wording.language.gettext("Objections"), section.anchor, [part])
     unpraising = [(section, text) for section, text in prose if not _PRAISE.match(section.heading)]
     # A summary mostly retells the paper, so the judgement is likelier to be in another text.
     longest = max(unpraising, key=lambda pair: (pair[0].key != "summary", len(pair[1].source)), default=None)
@@ -56,6 +48,35 @@ def gist_of(sections: Sequence[Section], wording: Wording) -> Excerpt | None:
     """Of a meta-review, whose first text gives the reasons for the decision."""
     prose = _prose(sections)
     return _start_and_end(*prose[0], wording) if prose else objections_of(sections, wording)
+
+
+def _opening(heading: str, anchor: str, texts: Sequence[Text | str]) -> Excerpt | None:
+    """The first few, of which only the last can be cut short."""
+    shown: list[Text | str] = []
+    room, continues = _ENOUGH, False
+    for text in texts[:_MOST_TEXTS]:
+        source = text.source if isinstance(text, Text) else text
+        start = _start(source)
+        continues, room = start != source, room - len(start)
+        shown.append(start if continues else text)
+        if continues or room <= 0:
+            break
+    return Excerpt(heading, anchor, shown, continues=continues, more=len(texts) - len(shown)) if shown else None
+
+
+def _start(source: str) -> str:
+    """Up to the first end of a paragraph, a point or a sentence that is far enough in, and safe to cut at."""
+    if len(source) > 1.5 * _ENOUGH:
+        for place in _A_PLACE_TO_STOP.finditer(source, _ENOUGH * 2 // 3):
+            if _is_closed(start := source[: place.start()]) and not start.rstrip("*_ ").endswith((":", "：")):
+                return start if source[place.end() :].strip() else source
+    return source
+
+
+def _is_closed(part: str) -> bool:
+    """Whether every formula, bracket, quotation and mark of emphasis or code that opens in it also ends in it."""
+    marks_are_paired = all(part.count(mark) % 2 == 0 for mark in ("$$", "$", "**", "```", "`", '"'))
+    return marks_are_paired and all(part.count(start) <= part.count(end) for start, end in _BRACKETS)
 
 
 def _texts(section: Section) -> list[Text]:
@@ -73,16 +94,16 @@ def _prose(sections: Sequence[Section]) -> list[tuple[Section, Text]]:
 def _start_and_end(section: Section, text: Text, wording: Wording) -> Excerpt | None:
     heading, source = wording.heading(section), text.source.strip()
     if len(source) <= _SHORT_ENOUGH:
-        return Excerpt(heading, section.anchor, [text], is_whole=True)
+        return Excerpt(heading, section.anchor, [text])
     paragraphs = _BETWEEN_PARAGRAPHS.split(source)
     start = next(paragraph for paragraph in (*paragraphs, source) if len(paragraph) > 60)
     start, end = _sentences(start)[0], paragraphs[-1]
     if len(end) > _SHORT_ENOUGH or len(paragraphs) == 1:
         end = " ".join(_sentences(end)[1:][-2:])
-    is_sound = all(part and len(part) <= _SHORT_ENOUGH and part.count("$") % 2 == 0 for part in (start, end))
-    if not is_sound or _SPANS_PARAGRAPHS.search(source) or end.startswith(start):
+    is_sound = all(part and len(part) <= _SHORT_ENOUGH and _is_closed(part) for part in (start, end))
+    if not is_sound or not _is_closed(source.rpartition(end)[0]) or end.startswith(start):
         return None
-    return Excerpt(heading, section.anchor, [start, end], is_whole=True, is_abridged=True)
+    return Excerpt(heading, section.anchor, [start, end], is_abridged=True)
 
 
 def _sentences(paragraph: str) -> list[str]:

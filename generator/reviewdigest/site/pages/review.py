@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from reviewdigest.model import Text
 from reviewdigest.model.dates import has_time
@@ -107,10 +107,6 @@ class ReviewPage:
     def excerpt(self) -> Excerpt | None:
         choose = gist_of if self.view in self.paper.meta_reviews else objections_of
         return choose(self.sections, self.paper.wording)
-
-    @property
-    def brief(self) -> Any:
-        return self.excerpt
 
     @property
     def page_title(self) -> str:
