@@ -120,6 +120,7 @@ def _math(tex: str, macros: Macros) -> str:
     return f"${spelt}$" if is_safe_math(spelt) and not is_redefined else escape_tex(plain_math(tex, macros))
 
 
+@lru_cache(maxsize=256)
 def escape_tex(plain: str) -> str:
     """What pdflatex has no way to set is kept for XeTeX and LuaTeX, and pdflatex prints a stand-in for it."""
     text = unicodedata.normalize("NFC", re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", plain))

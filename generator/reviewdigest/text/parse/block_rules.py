@@ -131,6 +131,17 @@ def lifted_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def paragraph_of_one_line(state: StateBlock, start: int, line: str) -> bool:
+    """Most are. markdown-it's own rule gives the same tokens, after a search for the end that is needless here."""
+    if start + 1 < state.lineMax and not state.isEmpty(start + 1):
+        return False
+    state.push("paragraph_open", "p", 1)
+    state.push("inline", "", 0).content = line.strip(" \t")
+    state.push("paragraph_close", "p", -1)
+    state.line = start + 1
+    return True
+
+
 def line_at(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
 

@@ -110,8 +110,10 @@ def _any_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return True
     if "|" in line and block_rules.guarded_table(state, start, end, silent):
         return True
-    rules = _BLOCK_RULES.get(line[:1])
-    return rules is not None and any(rule(state, start, end, silent) for rule in rules)
+    for rule in _BLOCK_RULES.get(line[:1], ()):
+        if rule(state, start, end, silent):
+            return True
+    return not silent and block_rules.paragraph_of_one_line(state, start, line)
 
 
 @cache
