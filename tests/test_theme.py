@@ -65,7 +65,7 @@ def test_titles_and_authors_show_everywhere_and_long_lists_fold(digest):
     assert page.css(".source cite .katex") and words(page.css_first("#abstract .prose")) == "We count."
     assert words(page.css_first(".authors summary")) == "and 16 more"
     assert {"index.html", "feed.xml", "data/reviews.csv"} < set(digest.holding("A. Erdős"))
-    assert any(name.startswith("search/") for name in digest.holding("On β-quokkas"))
+    assert any(name.startswith("search/") for name in digest.holding("-quokkas</cite>"))
 
 
 def test_the_editors_links_start_from_the_sites_root(digest):
