@@ -369,3 +369,16 @@ def test_an_export_of_submissions_alone_says_how_to_get_the_replies(digest):
     assert 'details="replies"' in add(digest, [submission()])
     add(digest, FIRST)
     assert 'details="replies"' not in add(digest, [submission()])
+
+
+def test_an_export_that_lies_in_content_is_no_damaged_record(digest):
+    assert digest.write("content/raw.json", json.dumps({"notes": FIRST})).run("add", "content/raw.json").exit_code == 0
+    assert len(reviews(digest)) == 1
+
+
+def test_another_digests_long_forum_comes_whole(digest):
+    add(digest, [*FIRST[:2], *(comment(f"com{number:02}", "Long. " * 10_000) for number in range(20))])
+    digest.content.rename(digest.folder / "other")
+    for _ in range(2):
+        assert digest.run("add", "other").exit_code == 0
+        assert sum(len(record.get("replies", [])) for record in files(digest).values()) == 20

@@ -9,6 +9,7 @@ import pytest
 import reviewdigest
 from reviewdigest.engine.progress import Progress
 from reviewdigest.identifiers import PaperId, former_paper_id, parse_paper_id
+from reviewdigest.importing.names import fingerprint
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.library import history
 from reviewdigest.records.imported import without_bookkeeping
@@ -249,3 +250,13 @@ def test_another_reviewers_text_gets_no_correction(digest):
 def test_a_paper_is_the_same_however_the_flag_spells_it(digest):
     add(digest, {"summary": TEXT}, "--paper", paper_id(1), "--date", "2026-01-01")
     assert "Added 0" in add(digest, {"summary": TEXT}, "--paper", f"arXiv:{paper_id(1)}", "--date", "2026-01-02")
+
+
+@pytest.mark.parametrize("folder", ["content/reviews", "drafts"])
+def test_what_an_earlier_release_took_for_one_review_adds_nothing(digest, folder):
+    whole = {"title": "Okapis", "review": [{"summary": "Too few."}, {"summary": "Enough."}], "decision": "Reject"}
+    stored = plain(paper={"title": "Okapis"}, source={"imported": {"original": fingerprint(whole)}})
+    digest.write(f"{folder}/a.json", json.dumps(stored))
+    for _ in range(2):
+        assert "Added 0" in add(digest, whole)
+    assert len(shown(digest)) == 1

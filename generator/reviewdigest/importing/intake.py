@@ -76,6 +76,10 @@ class Intake:
         """The records that were made from one object. None of its reviews supersedes another."""
         for candidate in _told_apart(list(self._candidates(equals))):
             with self._reporting(candidate.incoming):
+                if candidate.copy and not self._store.holds(candidate.copy):  # an earlier release made one of several
+                    candidate = candidate._replace(
+                        copy=self._copies.of(candidate.incoming, candidate.head, candidate.origin)
+                    )
                 if candidate.head.is_review:
                     self._add_review(candidate)
                 else:

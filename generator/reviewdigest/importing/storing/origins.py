@@ -1,6 +1,5 @@
 """Which original a stored record came from. `add` writes that into the record, so no correction can disguise it."""
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from reviewdigest.identifiers import local_id, parse_paper_id
@@ -65,13 +64,6 @@ def originals_in(imported: dict[str, Any]) -> list[str]:
 def flags_in(imported: dict[str, Any]) -> dict[str, Any]:
     flags = imported.get("flags")
     return flags if isinstance(flags, dict) else {}
-
-
-def assumed_originals(record: dict[str, Any]) -> Iterator[str]:
-    """For a record that an earlier release or the editor stored. Unless it was converted, it is its own original."""
-    yield content_hash(record)
-    if isinstance(original := bookkeeping(record).get("original"), str):
-        yield original
 
 
 def shares_most_texts(one: dict[str, Any], other: dict[str, Any]) -> bool:

@@ -4,7 +4,6 @@ import errno
 import os
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -29,7 +28,7 @@ from reviewdigest.records.split import Piece, is_utf8
 from reviewdigest.records.tags import filing_hashes
 
 _UNFINISHED = ".adding-"
-_ORIGINAL_OR_FORUM = re.compile(r'"([0-9a-f]{16})"|(?:"forum"\s*:\s*"|"openreview:)([^"]{1,64})"')
+_ORIGINAL_OR_FORUM = re.compile(r'"([0-9a-f]{16})"|"forum"\s*:\s*"([^"]{1,64})"')
 
 
 class Store:
@@ -58,6 +57,10 @@ class Store:
 
     def of_paper(self, paper: PaperId) -> list[StoredRecord]:
         return self._found("paper", paper)
+
+    def holds(self, stored: StoredRecord) -> bool:
+        """False once it has been rewritten or removed."""
+        return stored in self._index.get(("paper", stored.head.paper), ())
 
     def draft_in(self, file: str) -> StoredRecord | None:
         return next(iter(self._found("draft", os.path.realpath(file))), None)
@@ -145,10 +148,8 @@ class Store:
                 stored = StoredRecord.of(file, piece, record, review.head)
                 stored.is_alone, stored.data = len(found) == 1, b"" if in_place else piece.data
                 self._enter(stored, record)
-        with suppress(OSError):  # a build reports it
-            if errors(problems) and len(found) == 1:
-                names = _ORIGINAL_OR_FORUM.findall(file.read_bytes().decode(errors="replace").replace("\0", ""))
-                self.faulty |= {original or forum: file for original, forum in names}
+        if errors(problems):
+            self.faulty |= dict.fromkeys(_originals_and_forums(file), file)
 
     def _found(self, *key: Hashable) -> list[StoredRecord]:
         return list(self._index.get(key, ()))
@@ -210,6 +211,15 @@ def _can_be_read_in_place(file: Path) -> bool:
             return is_utf8(stream.read(4))
     except OSError:
         return False  # a build reports it
+
+
+def _originals_and_forums(file: Path) -> list[str]:
+    """Those that a stored record names, even in broken JSON."""
+    try:
+        imported = file.read_bytes().replace(b"\0", b"").decode(errors="replace").partition('"imported"')[2]
+    except OSError:
+        return []  # a build reports it
+    return [original or forum for original, forum in _ORIGINAL_OR_FORUM.findall(imported)]
 
 
 def _sweep() -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from reviewdigest.importing.inputs import REVIEWS
 from reviewdigest.importing.storing.checked import check
-from reviewdigest.importing.storing.origins import assumed_originals, originals_in
+from reviewdigest.importing.storing.origins import content_hash, originals_in
 from reviewdigest.library import history
 from reviewdigest.library.reading import fingerprint as published_hash
 from reviewdigest.model.review import Head
@@ -40,13 +40,15 @@ class StoredRecord:
     def of(cls, file: Path, piece: Piece, record: dict[str, Any], head: Head) -> "StoredRecord":
         imported = bookkeeping(record)
         forum, originals = str(imported.get("forum") or ""), originals_in(imported)
+        # A record that an earlier release or the editor stored is its own original, unless it was converted.
+        earlier = [str(imported["original"])] if "original" in imported else []
         return cls(
             file=file,
             line=piece.line,
             span=slice(piece.offset, piece.offset + len(piece.data)),
             head=head,
             forum=forum,
-            originals=originals if originals or forum else list(assumed_originals(record)),
+            originals=[*(originals or ([] if forum else [content_hash(record)])), *earlier],
             knows_its_original=bool(originals),
             was_live=imported.get("live") is True,
             is_mergeable_paper=not head.is_review and not imported.keys().isdisjoint({"forum", "hashes", "part"}),
