@@ -179,12 +179,12 @@ def test_a_dry_run_lists_what_a_publish_does_and_only_counts_are_public(digest, 
     output = publishing(digest.write("static/custom.css", "p { color: red }"), "--dry-run")
     assert listing(output) == [
         *("Changed in verdict (1):", [paper_id(4), "Reject -> Accept"], "New (1):", [paper_id(5), "Reject"]),
-        *("Removed (1):", [paper_id(2), "Reject"], "Edited (1):", [paper_id(1), "Reject"]),
+        *("Removed (1):", [paper_id(2), "Reject"], "Edited (1):", [paper_id(1), "Reject"], "Issues (1):"),
     ]
     assert tip(remote) == before and output.replace("\n", "").isprintable()
     assert listing(publishing(digest)) == listing(output)
     message = git(remote, "log", "-1", "--format=%B", "gh-pages").strip()
-    assert message == "Publish the site: 1 changed in verdict, 1 new, 1 removed, 1 edited"
+    assert message == "Publish the site: 1 changed in verdict, 1 new, 1 removed, 1 edited; 1 issue changed"
 
 
 def test_a_branch_from_the_first_release_is_compared_by_its_columns(digest, remote):
@@ -193,7 +193,10 @@ def test_a_branch_from_the_first_release_is_compared_by_its_columns(digest, remo
     lines = [json.dumps(dict(list(row.items())[:11])) for row in rows] + ["broken", "[1]"]
     start_branch(remote, {"data/reviews.jsonl": "\n".join(lines), ".reviewdigest": "data/reviews.jsonl\n"})
     output = publishing(digest.add(record(2, "Reworded")), "--dry-run")
-    assert listing(output) == ["Edited (1):", [paper_id(2), "Reject"]] and "An earlier release" in output
+    assert (
+        listing(output)[:3] == ["Edited (1):", [paper_id(2), "Reject"], "Issues (1):"]
+        and "An earlier release" in output
+    )
 
 
 def test_strict_stops_on_a_warning(digest, remote):
@@ -258,3 +261,61 @@ def test_a_reviewer_who_comes_or_goes_is_named_though_the_verdict_stays(digest, 
     publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-b")]))
     output = publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-c")]), "--dry-run")
     assert listing(output) == ["Edited (1):", [paper_id(5), "Reject; model-c added: Reject; model-b gone: Reject"]]
+
+
+def tags(digest, number):
+    columns = digest.build("--no-search").paper(number).css("[data-review]")
+    return {column.css_first("a").text(): column.attributes["data-review"] for column in columns}
+
+
+def test_an_address_vanishes_unwarned_only_if_the_editor_has_hidden_it(digest, remote):
+    versions = [plain(5, "model-b", id="run", review_version=number) for number in (1, 2)]
+    publishing(digest.add_lines([plain(5, "model-a"), *versions]))
+    tag, before = tags(digest, 5)["model-b"], tip(remote)
+    (digest.add_lines([plain(5, "model-a")]).content / f"{paper_id(2)}.json").unlink()
+    output = digest.refused("publish", "--strict", "--base-url", BASE_URL)
+    assert f"gh-pages:papers/{paper_id(5)}-v0-{tag}.html: this permanent address would vanish" in output
+    assert f"gh-pages:papers/{paper_id(2)}.html" in output and "4 warnings" in output and tip(remote) == before
+
+    hiding = f'[papers."{paper_id(5)}".reviews.{tag}]\nhidden = true\n[papers."{paper_id(2)}"]\nhidden = true\n'
+    digest.add_lines([plain(5, "model-a"), *versions]).write("content/editorial.toml", hiding)
+    assert "would vanish" not in publishing(digest, "--dry-run")
+    publishing(digest.add(record(2)), "--strict")
+
+
+def test_a_dry_run_tells_withdrawn_from_hidden_and_the_public_count_does_not(digest, remote):
+    publishing(digest.add_lines([plain(5, name) for name in ("model-a", "model-b", "model-c")]))
+    tag, rulings = tags(digest, 5), ("hidden = true", 'withdrawn = "Wrong."')
+    entries = f'"{paper_id(1)}"', f'"{paper_id(2)}"', *(f'"{paper_id(5)}".reviews.{tag[f"model-{n}"]}' for n in "bc")
+    digest.write("content/editorial.toml", "".join(map("[papers.{}]\n{}\n".format, entries, rulings * 2)))
+    assert listing(publishing(digest, "--strict"))[:6] == [
+        *("Withdrawn (2):", [paper_id(2), "Reject"], [paper_id(5), f"review {tag['model-c']} by model-c: Reject"]),
+        *("Hidden (2):", [paper_id(1), "Reject"], [paper_id(5), f"review {tag['model-b']} by model-b: Reject"]),
+    ]
+    assert "2 withdrawn, 2 removed, 1 edited" in git(remote, "log", "-1", "--format=%B", "gh-pages")
+
+
+def test_a_reworded_label_changes_no_verdict_even_beside_an_edit(digest, remote):
+    publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-b", verdict="accept")]))
+    digest.add(record(1, "Reworded")).write("reviewdigest.toml", '[verdicts.reject]\nlabel = "Not yet"')
+    assert listing(publishing(digest, "--dry-run")) == ["Edited (1):", [paper_id(1), "Not yet"]]
+
+
+def test_an_issue_is_named_when_its_words_change_and_not_for_a_new_look(digest, remote):
+    publishing(digest.add(record(10)).write("content/issues/2026-W06.md", "# Okapis\nFew."))
+    digest.write("reviewdigest.toml", 'title = "Renamed"').write("content/issues/2026-W06.md", "# Okapis\nMany.")
+    output = publishing(digest, "--dry-run")
+    assert "Issues (1):\n  2026-W06  changed\n" in output and "2026-W07" not in output
+
+
+def test_a_branch_whose_revisions_hashed_other_things_is_not_wholly_edited(digest, remote):
+    digest.add_lines([plain(5, "model-a", keywords=["nets", "trees"]), plain(5, "model-b")])
+    rows = {row["paper_id"]: row for row in map(json.loads, digest.build().files()["data/reviews.jsonl"].splitlines())}
+    for row in rows.values():
+        row["revision"] = "0123456789ab"
+        del row["verdict_slugs"]
+    rows[paper_id(5)] |= {"finding": "As that release worded it.", "keywords": ["nets; trees"]}
+    lines = "\n".join(map(json.dumps, rows.values()))
+    start_branch(remote, {"data/reviews.jsonl": lines, ".reviewdigest": "data/reviews.jsonl\n"})
+    output = publishing(digest.add(record(2, verdict="ACCEPT")), "--dry-run")
+    assert listing(output) == ["Changed in verdict (1):", [paper_id(2), "Reject -> Accept"], "Issues (1):"]

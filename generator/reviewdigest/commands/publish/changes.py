@@ -1,111 +1,144 @@
-"""What a publication changes for readers, found by comparing two versions of `data/reviews.jsonl`."""
+"""What a publication changes for readers, found by comparing the site on the branch with the new one."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any, NamedTuple
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from enum import StrEnum
+from typing import NamedTuple
 
-import orjson
-
+from reviewdigest.commands.publish.publication import Publication, Row, page_of
+from reviewdigest.counts import counted
 from reviewdigest.problems import shortened
+from reviewdigest.site.exports.revision import is_comparable
 
-Papers = dict[str, dict[str, Any]]
+# An earlier release's rows are compared by these. With several reviewers, the others hold the site's own wording.
+_OF_THE_PAPER = ("headline", "title", "authors", "keywords")
+_OF_A_LONE_REVIEW = ("paper_version", "confidence", "finding", "created_at")
+_NO_VERDICT = "no verdict"
 
-# For a site from before rows had a revision. The address is left out, since it changes when the whole site moves.
-_FIRST_COLUMNS = ("paper_version", "confidence", "headline", "finding", "title", "authors", "keywords", "created_at")
+
+class Change(StrEnum):
+    """In the order in which an editor should read them."""
+
+    VERDICT = "changed in verdict"
+    NEW = "new"
+    WITHDRAWN = "withdrawn"
+    HIDDEN = "hidden"
+    REMOVED = "removed"
+    EDITED = "edited"
 
 
 class Changes(NamedTuple):
-    """A line for each paper, in the order in which an editor should read them."""
-
-    verdicts: list[str]
-    new: list[str]
-    removed: list[str]
-    edited: list[str]
+    papers: list[tuple[Change, str]]  # a line for each paper, and for each review that is taken down alone
+    issues: list[str]
     sees_whole_reviews: bool
 
     @property
     def counts(self) -> str:
-        """Fit for a public commit message, which must not name a paper that was just hidden."""
-        return ", ".join(f"{len(lines):,} {kind}" for kind, lines in self._kinds.items() if lines) or "no paper changed"
+        """Fit for a public commit message, which must neither name what was just hidden nor say that something was."""
+        counts: Counter[Change] = Counter(Change.REMOVED if kind is Change.HIDDEN else kind for kind, _ in self.papers)
+        papers = ", ".join(f"{counts[kind]:,} {kind}" for kind in Change if counts[kind]) or "no paper changed"
+        return f"{papers}; {counted(len(self.issues), 'issue')} changed" if self.issues else papers
 
     @property
     def lines(self) -> Iterator[str]:
-        for kind, lines in self._kinds.items():
+        groups = {kind.capitalize(): [line for its, line in self.papers if its is kind] for kind in Change}
+        for heading, lines in (groups | {"Issues": self.issues}).items():
             if lines:
-                yield f"{kind.capitalize()} ({len(lines):,}):"
+                yield f"{heading} ({len(lines):,}):"
                 yield from (f"  {line}" for line in lines)
         if not self.sees_whole_reviews:
-            yield "An earlier release wrote the branch, so edits inside a review's text are not listed this time."
-
-    @property
-    def _kinds(self) -> dict[str, list[str]]:
-        return {"changed in verdict": self.verdicts, "new": self.new, "removed": self.removed, "edited": self.edited}
+            yield "An earlier release wrote the branch, so edits inside a review or an issue are not listed this time."
 
 
-def compare(published: bytes, built: bytes) -> Changes:
-    before, after = _papers(published), _papers(built)
-    changes = Changes([], [], [], [], all("revision" in row for row in before.values()))
-    for name in sorted(before.keys() | after.keys()):
-        old, new = before.get(name), after.get(name)
+def compare(before: Publication, after: Publication, hidden: Collection[str]) -> Changes:
+    """`hidden` holds the addresses that the editor has hidden."""
+
+    def fate(path: str) -> Change:
+        return Change.WITHDRAWN if path in after.paths else Change.HIDDEN if path in hidden else Change.REMOVED
+
+    lines = []
+    gone = {path: review for path, review in before.reviews.items() if path not in after.reviews}
+    added = {review.paper for path, review in after.reviews.items() if path not in before.reviews}
+    with_other_reviews = {review.paper for review in gone.values()} | added if before.reviews else set()
+    for name in sorted(before.papers.keys() | after.papers.keys()):
+        old, new = before.papers.get(name), after.papers.get(name)
         if old and new and (change := _change_of_verdict(old, new)):
-            changes.verdicts.append(_line(name, change + _change_of_reviewers(old, new), new))
-        elif old and new and _is_edited(old, new):
-            changes.edited.append(_line(name, _verdict(new) + _change_of_reviewers(old, new), new))
+            lines.append((Change.VERDICT, _line(name, change + _change_of_reviewers(old, new), new)))
+        elif old and new and (name in with_other_reviews or _is_edited(old, new)):
+            lines.append((Change.EDITED, _line(name, _verdict(new) + _change_of_reviewers(old, new), new)))
         elif new and not old:
-            changes.new.append(_line(name, _verdict(new), new))
+            lines.append((Change.NEW, _line(name, _verdict(new), new)))
         elif old and not new:
-            changes.removed.append(_line(name, _verdict(old), old))
-    return changes
+            lines.append((fate(page_of(old)), _line(name, _verdict(old), old)))
+    for path, review in gone.items():
+        # One that was merely removed gets a warning.
+        if review.paper in after.papers and fate(path) is not Change.REMOVED:
+            tag = path.removesuffix(".html").rpartition("-")[2]
+            which = f"review {tag} by {review.reviewer or 'an unnamed reviewer'}: {review.verdict or _NO_VERDICT}"
+            lines.append((fate(path), _line(review.paper, which, after.papers[review.paper])))
+    is_recent = all(is_comparable(row.get("revision")) for row in before.papers.values())
+    return Changes(lines, list(_issues(before, after)), is_recent)
 
 
-def _papers(export: bytes) -> Papers:
-    """Anyone may have edited the branch. A paper whose row cannot be read there counts as new."""
-    papers = {}
-    for line in export.split(b"\n"):
-        with suppress(orjson.JSONDecodeError):
-            row = orjson.loads(line)
-            if isinstance(row, dict) and isinstance(name := row.get("paper_id") or row.get("arxiv_id"), str):
-                papers[name] = row
-    return papers
+def _issues(before: Publication, after: Publication) -> Iterator[str]:
+    for week in sorted(before.weeks | after.weeks):
+        if week not in before.weeks:
+            yield f"{week}  new"
+        elif week not in after.weeks:
+            yield f"{week}  removed"
+        elif before.issue_revision(week) not in (b"", after.issue_revision(week)):
+            yield f"{week}  changed"
 
 
-def _verdict(row: dict[str, Any]) -> str:
-    return str(row.get("verdict") or "no verdict")
+def _verdict(row: Row) -> str:
+    return str(row.get("verdict") or _NO_VERDICT)
 
 
-def _change_of_verdict(old: dict[str, Any], new: dict[str, Any]) -> str:
+def _change_of_verdict(old: Row, new: Row) -> str:
     """Among several reviewers, it also says whose verdict changed."""
-    parts = [f"{_verdict(old)} -> {_verdict(new)}"] if _verdict(old) != _verdict(new) else []
-    before, after = _by_reviewer(old), _by_reviewer(new)
+    # A label can be reworded, and a slug cannot. Earlier releases gave only labels.
+    column = "verdict_slugs" if "verdict_slugs" in old else "verdicts"
+    before, after = _by_reviewer(old, column), _by_reviewer(new, column)
+    changed = [name for name in after if name and name in before and before[name] != after[name]]
+    given = [set(verdicts.values()) - {_NO_VERDICT} for verdicts in (before, after)]
+    differs = changed or given[0] != given[1] or old.get("decision") != new.get("decision") or "verdicts" not in old
+    parts = [f"{_verdict(old)} -> {_verdict(new)}"] if differs and _verdict(old) != _verdict(new) else []
     if len(after) > 1:
-        changed = [name for name in after if name in before and before[name] != after[name]]
-        parts += (f"{name}: {before[name]} -> {after[name]}" for name in changed)
+        parts += (f"{name}: {_by_reviewer(old)[name]} -> {_by_reviewer(new)[name]}" for name in changed)
     return "; ".join(parts)
 
 
-def _change_of_reviewers(old: dict[str, Any], new: dict[str, Any]) -> str:
+def _change_of_reviewers(old: Row, new: Row) -> str:
     """One can come or go while the paper's verdicts stay the same."""
-    if "reviewers" not in old:  # an earlier release did not name them
+    if "reviewers" not in old:  # the first release did not name them
         return ""
     before, after = _by_reviewer(old), _by_reviewer(new)
-    added = [f"; {name} added: {verdict}" for name, verdict in after.items() if name not in before]
-    gone = [f"; {name} gone: {verdict}" for name, verdict in before.items() if name not in after]
+    added = [f"; {name} added: {verdict}" for name, verdict in after.items() if name and name not in before]
+    gone = [f"; {name} gone: {verdict}" for name, verdict in before.items() if name and name not in after]
     return "".join(added + gone)
 
 
-def _by_reviewer(row: dict[str, Any]) -> dict[str, str]:
-    names, verdicts = row.get("reviewers"), row.get("verdicts")
+def _by_reviewer(row: Row, column: str = "verdicts") -> dict[str, str]:
+    names, verdicts = row.get("reviewers"), row.get(column)
     if not (isinstance(names, list) and isinstance(verdicts, list)):
         return {}
-    return {str(name): str(verdict or "no verdict") for name, verdict in zip(names, verdicts, strict=False) if name}
+    return {str(name or ""): str(verdict or _NO_VERDICT) for name, verdict in zip(names, verdicts, strict=False)}
 
 
-def _is_edited(old: dict[str, Any], new: dict[str, Any]) -> bool:
-    columns = ["revision"] if "revision" in old else _FIRST_COLUMNS
-    return any(old.get(column) != new.get(column) for column in columns)
+def _is_edited(old: Row, new: Row) -> bool:
+    if is_comparable(old.get("revision")):
+        return bool(old["revision"] != new["revision"])
+    columns = _OF_THE_PAPER if len(_by_reviewer(old)) > 1 else _OF_THE_PAPER + _OF_A_LONE_REVIEW
+    return any(_words(old.get(column)) != _words(new.get(column)) for column in columns)
 
 
-def _line(name: str, verdict: str, row: dict[str, Any]) -> str:
+def _words(value: object) -> set[str]:
+    """Releases differ in their punctuation, and in where they split keywords."""
+    return set(re.findall(r"\w+", str(value).casefold()))
+
+
+def _line(name: str, verdict: str, row: Row) -> str:
     """A record can hold anything, and must not be able to steer the terminal or reverse the text."""
     line = f"{name}  {verdict}  {shortened(str(row.get('title') or row.get('headline') or ''), 70)}"
     return "".join(sign if sign.isprintable() else " " for sign in line).rstrip()

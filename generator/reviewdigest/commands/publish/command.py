@@ -8,14 +8,15 @@ from urllib.parse import urlsplit
 
 import click
 
-from reviewdigest import urls
 from reviewdigest.building import build
 from reviewdigest.commands import terminal
+from reviewdigest.commands.publish.addresses import vanishing
 from reviewdigest.commands.publish.branch import Blob, Branch, fetch_branch
-from reviewdigest.commands.publish.changes import compare
+from reviewdigest.commands.publish.changes import Changes, compare
 from reviewdigest.commands.publish.git import git
 from reviewdigest.commands.publish.github import pages_address
 from reviewdigest.commands.publish.ownership import domain_in, merge
+from reviewdigest.commands.publish.publication import Publication
 from reviewdigest.counts import counted
 from reviewdigest.engine.folder import DOMAIN_FILE, MARKER
 from reviewdigest.engine.workspace import cache_folder, locked
@@ -40,27 +41,30 @@ def publish_site(base_url: str | None, remote: str, branch_name: str, *, dry_run
         domain = _kept_domain(branch)
         started = time.monotonic()
         base_url = base_url or _inferred_base_url(remote, domain)
-        report = build(Request(Path.cwd(), site, base_url=base_url, strict=strict), progress)
+        request = Request(Path.cwd(), site, base_url=base_url, strict=strict)
+        report = build(request, progress)
         terminal.show_report(report, time.monotonic() - started, "")
         if not report.ok:
             _stop("Nothing was published.")
         files, warnings = merge(site, branch, domain, store=not dry_run)
-        warnings += _domain_warnings(site, domain, report.base_url)
+        before = Publication(branch.files, branch.read)
+        after = Publication(files, lambda path: (site / path).read_bytes() if (site / path).is_file() else b"")
+        gone = vanishing(before, after, request, progress)
+        warnings += [*gone.warnings(branch.name), *_domain_warnings(site, domain, report.base_url)]
         terminal.show_problems(warnings)
         if strict and warnings:
             _stop("Nothing was published, because --strict allows no warnings.")
         if files == branch.files:
             click.echo(f"{remote}/{branch.name} is already up to date.")
         else:
-            _show_and_push(site, branch, files, dry_run)
+            _show_and_push(compare(before, after, gone.hidden), branch, files, dry_run)
     if report.base_url:
         click.echo(f"Its address {'would be' if dry_run else 'is'} {report.base_url}/")
     if not branch.tip and not dry_run:
         click.echo(f'On GitHub, set Settings > Pages > Source to "Deploy from a branch", and choose {branch.name}.')
 
 
-def _show_and_push(site: Path, branch: Branch, files: dict[str, Blob], dry_run: bool) -> None:
-    changes = compare(branch.read(urls.JSON_LINES), (site / urls.JSON_LINES).read_bytes())
+def _show_and_push(changes: Changes, branch: Branch, files: dict[str, Blob], dry_run: bool) -> None:
     for line in changes.lines:
         click.echo(line)
     differing = sum(files.get(path) != branch.files.get(path) for path in files.keys() | branch.files.keys())

@@ -19,15 +19,10 @@ _LENGTH = 16  # an earlier release wrote 12 digits, which hashed other things
 
 _OF_A_PAPER = ("details", "notes", "withdrawals")
 _OF_A_REVIEW = (
-    *("tag", "role", "standing", "paper_version", "version", "created", "models", "credit"),
+    *("tag", "role", "standing", "paper_version", "version", "created", "edited", "models", "credit"),
     *("verdict", "confidence", "headline", "finding", "answers", "outcome"),
 )
 _NOT_THE_PAPERS_OWN = ("scale",)  # the settings and the venue's other papers settle it
-
-
-def revision(view: Any) -> str:
-    """Until the renderer passes the whole reviews to `paper_revision`."""
-    return revision_of({"reviews": [head.content.hex() for head in view.paper.reviews]})
 
 
 def paper_revision(paper: Paper, wholes: Mapping[bytes, Review]) -> str:
