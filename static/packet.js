@@ -14,7 +14,7 @@
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     if (!reply.ok || !page.querySelector(".paper, .panel, article.withdrawn")) throw new Error(`${address}: ${reply.status}`);
     for (const link of all(page, "main a[href]")) link.href = new URL(link.getAttribute("href"), address);
-    for (const unwanted of all(page, "main button, .report-a-problem, .Z3988")) unwanted.remove();
+    for (const unwanted of all(page, "main button, .report-a-problem, .permalink, .Z3988")) unwanted.remove();
     return page;
   }
 
@@ -45,6 +45,7 @@
   async function fill(entry, page, address) {
     const columns = all(page, "[data-review]");
     const parts = columns.length ? [...(await Promise.all(columns.map(reviewOf))), ...all(page, ANSWERS)] : partsOf(page);
+    entry.classList.toggle("panel", columns.length > 0);
     const packet = entry.querySelector(".packet");
     packet.append(...parts, ...all(page, ".credit"));
     if (!packet.children.length) packet.parentElement.remove();

@@ -1,4 +1,4 @@
-// Getting about: the key for search, links into folds, the menus, and a comment's permanent address.
+// Getting about: the key for search, links into folds, the menus, and the permanent address of a comment or a reply.
 {
   function slashToSearch(event) {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -25,8 +25,7 @@
     for (const marked of document.querySelectorAll(".targeted")) marked.classList.remove("targeted");
     if (!target) return;
     target.classList.add("targeted");
-    const isItsOwn = (fold) => target.matches("[data-reply]") && fold.closest("[data-reply]") === target;
-    const folds = [...document.querySelectorAll("details:not([open])")].filter((fold) => fold.contains(target) || isItsOwn(fold));
+    const folds = [...document.querySelectorAll("details:not([open])")].filter((fold) => fold.contains(target));
     for (const fold of folds) fold.open = true;
     if (folds.length) target.scrollIntoView();
   }
@@ -44,7 +43,7 @@
   function follow(event) {
     const link = event.target.closest?.("a[href*='#']");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
-    if (link.matches(".number") && document.getElementById(link.hash.slice(1))?.contains(link)) {
+    if (link.matches(".number, .permalink") && document.getElementById(link.hash.slice(1))?.contains(link)) {
       event.preventDefault();
       showPermanent(link);
     }

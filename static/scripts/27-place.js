@@ -2,8 +2,7 @@
 {
   const asked = new URLSearchParams(location.search);
   const from = asked.get("from");
-  const stem = location.pathname.match(/\/papers\/([^/]+)\.html$/)?.[1];
-  const isForwarded = Boolean(stem && from?.startsWith(`${stem}-v`) && !from.includes("/"));
+  const isForwarded = /\/papers\/[^/]+$/.test(location.pathname) && /^\w[\w.-]*$/.test(from ?? "");
   if (isForwarded) history.replaceState(null, "", from + location.hash);
   const isAgain = isForwarded ? asked.has("again") : performance.getEntriesByType("navigation")[0]?.type !== "navigate";
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from support import SAMPLES, record
+from support import SAMPLES, paper_id, plain, record
 
 PAPER = "papers/2504.14762.html"
 
@@ -97,6 +97,18 @@ def test_a_reload_keeps_the_open_folds_and_the_place_and_a_new_visit_does_not(sa
     page.goto(site)
     page.goto(address)
     expect(page.locator("#skeptic")).not_to_have_attribute("open", "")
+
+
+def test_a_link_to_a_reply_opens_its_folded_thread(digest, host, open_page):
+    replies = [{"from": "Authors", "text": f"Answer {number}. " + "We disagree. " * 200} for number in range(8)]
+    digest.add_lines([plain(replies=replies)]).build("--no-search")
+    address, anchor = f"{host(digest)}papers/{paper_id(1)}.html", digest.paper().css("[data-reply][id]")[-1].id
+    expect(open_page(address).get_by_text("Answer 7.").last).to_be_hidden()
+    page = open_page(f"{address}#{anchor}")
+    expect(page.get_by_text("Answer 7.").last).to_be_in_viewport()
+    page.evaluate("window.stayed = true")
+    page.click(f"#{anchor} .permalink")
+    assert re.search(rf"-v0-\w+\.html#{anchor}$", page.url) and page.evaluate("window.stayed")
 
 
 @pytest.mark.parametrize("others", [0, 450])

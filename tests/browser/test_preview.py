@@ -1,5 +1,3 @@
-import json
-
 from playwright.sync_api import expect
 
 from support import paper_id, plain, previewing, record
@@ -47,14 +45,15 @@ def test_it_follows_a_replaced_image_and_a_reworded_message(digest, open_page):
 
 
 def test_a_reload_does_not_cancel_a_click(digest, open_page):
-    with previewing(digest.add(record())) as (address, _):
+    with previewing(digest.add(record())) as (address, printed):
         page, held = open_page(address, expect_faults=True), []
         page.route("**/about.html", lambda route: held.append(route))
         with page.expect_request("**/about.html"):
-            page.evaluate("document.querySelector('a[href$=\"about.html\"]').click()")
-        stale = json.dumps({"version": "another", "base_path": "/digest/", "is_complete": False})
-        page.route("**/state?page=index.html", lambda route: route.fulfill(body=stale))
+            page.locator('a[href$="about.html"]:visible').first.click(no_wait_after=True)
+        digest.add(record(1, "Edited"))
+        while "".join(printed).count("Built") < 2:
+            page.wait_for_event("response")
         for _ in range(3):
-            page.wait_for_event("response", lambda reply: "state?" in reply.url)
+            page.wait_for_event("response")
         held[0].continue_()
         expect(page).to_have_url(f"{address}about.html")
