@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="utf-8"?>
+{% set verdict = verdict_slug and site.knows(verdict_slug) and site.verdict(verdict_slug) %}
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ language.tag }}">
   <id>{{ path | feed_id }}</id>
-  <title>{% if subject %}{{ _("%(site)s: %(subject)s", site=site.title, subject=subject) }}{% else %}{{ site.title }}{% endif %}</title>
+  <title>{% if subject %}{{ _("%(site)s: %(subject)s", site=site.title, subject=verdict.label if verdict else subject) }}{% else %}{{ site.title }}{% endif %}</title>
   <subtitle>{{ site.description }}</subtitle>
   <updated>{{ updated | timestamp }}</updated>
   <author><name>{{ site.title }}</name></author>

@@ -34,3 +34,60 @@ def test_the_newest_is_the_default_and_refusals_say_why(weekly):
     assert "2026-W07, 2026-W06" in weekly.refused("issue", "2026-W30", "--base-url", BASE_URL)
     assert weekly.run("issue", "2026-W60").exit_code == 2
     assert "switched off" in weekly.write("reviewdigest.toml", "issues = false").refused("issue")
+
+
+def sent(digest, form="html"):
+    result = digest.run("issue", "2026-W06", "--format", form, "--base-url", BASE_URL)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+@pytest.mark.parametrize("form", ["html", "markdown"])
+def test_a_claim_and_its_verdict_are_said_once_and_a_correction_is_said(digest, form):
+    notes = f'[[papers."{paper_id(1)}".notes]]\ndate = 2026-03-04\ncorrection = true\ntext = "We misread it."'
+    result = sent(digest.add_lines([plain(headline="Okapis count")]).write("content/editorial.toml", notes), form)
+    entry = result.stdout.partition("1 paper: Reject 1")[2]
+    assert (entry.count("Okapis count"), entry.count("Reject"), result.stderr) == (1, 1, "")
+    assert "Correction · 4 March 2026:" in entry and "We misread it." in entry
+
+
+@pytest.mark.parametrize("form", ["html", "markdown"])
+def test_a_decision_is_the_venues_and_scores_have_their_scale(digest, form):
+    paper = {"id": paper_id(1), "title": "Okapi nets", "venue": "Okapi 2026", "decision": "Accept (poster)"}
+    scored = {"paper": paper, "verdict": None, "headline": None, "finding": None, "summary": "Read."}
+    digest.add_lines(plain(1, f"r{value}", scores=[{"name": "Overall", "value": value}], **scored) for value in (1, 6))
+    printed = sent(digest.write("reviewdigest.toml", '[[scales]]\nscore = "Overall"\nfrom = 1\nto = 6'), form).stdout
+    text = words(LexborHTMLParser(MarkdownIt().render(printed) if form == "markdown" else printed).body)
+    assert "The venue’s decision: Accept (poster)" in text and "Overall 1/6" in text and "Overall 6/6" in text
+
+
+def test_a_long_issue_keeps_its_picks_and_whole_findings_and_counts_the_rest(digest):
+    finding = "Die Größe täuscht. " * 100 + "End."
+    digest.add_lines([plain(99, finding="Huge. " * 20_000), *(plain(n, finding=finding) for n in range(1, 61))])
+    result = sent(digest.write("content/issues/2026-W06.md", f'+++\npicks = ["{paper_id(1)}", "{paper_id(99)}"]\n+++'))
+    headings = LexborHTMLParser(result.stdout).css("h2")
+    assert 97_000 < len(result.stdout_bytes) < 100_000 and result.stdout.count(finding) == len(headings)
+    assert paper_id(1) in headings[0].html and result.stdout.count("Editor’s pick") == 1
+    assert f"This issue has {61 - len(headings)} more papers." in result.stdout
+    assert f"the pick {paper_id(99)} does not fit" in result.stderr
+    assert "Discord takes 2,000 and one in Slack takes 12,000" in sent(digest, "markdown").stderr
+
+
+def test_it_warns_of_this_issue_and_its_papers_and_of_nothing_else(digest):
+    digest.add_lines([record(1, falsifier=r"$\okapi$"), record(9, falsifier=r"$\tapir$"), record(3, draft=True)])
+    links = f"![x](nope.png) [a](/papers/{paper_id(9)}.html#falsifier) [b](/stats.html#gecko)"
+    digest.write("content/issues/2026-W06.md", f'+++\npicks = ["{paper_id(3)}", "2402.09999"]\n+++\n{links}')
+    digest.write("content/issues/2026-W07.md", "![x](tapir.png)").write("content/pages/a.md", "# A\n[x](tapir.md)")
+    result = sent(digest.write("content/editorial.toml", '[papers."2402.10000"]\nhidden = true'))
+    expected = "okapi", "nope.png", "gecko", f"{paper_id(3)} is still a draft", "2402.09999", "2402.10000"
+    assert [word for word in expected if word not in result.stderr] == []
+    assert "6 warnings" in result.stderr and "tapir" not in result.stderr and "warning" not in result.stdout
+
+
+def test_the_mail_has_the_sites_language_and_keeps_an_image_within_the_screen(digest):
+    digest.add(record()).write("content/issues/2026-W06.md", "![x](x.png)").write("content/issues/x.png", "")
+    digest.write("reviewdigest.toml", 'language = "ar"').write("locales/ar.po", 'msgid "Verdict"\nmsgstr "حكم"\n')
+    page = LexborHTMLParser(sent(digest).stdout)
+    assert page.css_first("html").attributes == {"lang": "ar", "dir": "rtl"} and page.css("meta[name=viewport]")
+    assert "max-width:100%" in page.css_first("img").attributes["style"]
+    assert "\ufdd0" not in sent(digest, "markdown").stdout

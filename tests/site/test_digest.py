@@ -60,6 +60,31 @@ def test_picks_come_first_across_pages_and_a_mistyped_one_is_named(digest):
     assert f'did you mean "{paper_id(4)}"?' in digest.output
 
 
+def test_an_issues_counts_are_those_of_the_cards_under_them(digest):
+    digest.add(record(1), record(2), record(3, verdict="ACCEPT"), record(20, verdict="ACCEPT"))
+    built(digest.write("content/issues/2026-W06.md", f'+++\npicks = ["{paper_id(20)}", "{paper_id(3)}"]\n+++'))
+    page = digest.page("issues/2026-W06.html")
+    assert list(map(words, page.css("main h2, main .mix"))) == ["The editor’s picks", "2 more papers", "Reject 2"]
+
+
+@pytest.mark.parametrize("is_single", [False, True])
+def test_an_issue_keeps_its_address_when_its_only_review_is_withdrawn(digest, is_single):
+    tag = built(digest.add(record(1))).paper().css_first("a[rel~=bookmark]").attributes["href"][-13:-5]
+    digest.write(NOTES, f'[papers."{paper_id(1)}"{f".reviews.{tag}" * is_single}]\nwithdrawn = "Wrong."')
+    built(digest.write("content/issues/2026-W06.md", "# Quokkas"), "--strict")
+    assert "withdrawn" in words(digest.page("issues/2026-W06.html").css_first("main"))
+    assert titles(digest, "issues/feed.xml") == ["Quokkas"] and digest.holding("A claim") == []
+
+
+def test_a_correction_updates_the_entries_of_its_paper_and_its_issue(digest):
+    note = f'[[papers."{paper_id(1)}".notes]]\ndate = 2026-03-04\ncorrection = true\ntext = "We misread it."'
+    built(digest.add(record(1), record(20)).write(NOTES, note))
+    for feed in ("feed.xml", "issues/feed.xml"):
+        entry = ElementTree.parse(digest.site / feed).find(f"{ATOM}entry")
+        assert entry.findtext(f"{ATOM}updated") == "2026-03-04T00:00:00Z"
+        assert "Correction · 4 March 2026:</b> We misread it." in entry.findtext(f"{ATOM}content")
+
+
 def test_issues_can_be_turned_off(digest):
     built(digest.add(record()).write("content/issues/2026-W06.md", "# A quokka"))
     built(digest.write(SETTINGS, "issues = false"), "--strict")
@@ -102,7 +127,10 @@ def test_an_unpublished_paper_counts_nowhere(digest, way):
         digest.write(NOTES, f'[papers."{paper_id(20)}"]\n{way}')
     now = built(digest).files()
     changed = [name for name in now.keys() | without.keys() if now.get(name) != without.get(name)]
-    assert [name for name in changed if paper_id(20) not in name and name != ".reviewdigest"] == []
+    # A withdrawn paper's issue keeps its address, and the links to it.
+    kept = ("issues/", "index.html", "sitemap.xml") if way.startswith("withdrawn") else ()
+    assert [name for name in changed if paper_id(20) not in name and not name.startswith((".", *kept))] == []
+    assert [name for name in digest.holding(paper_id(20)) if not name.startswith(("papers/", ".", "data/addr"))] == []
 
 
 def test_related_papers_come_with_their_verdicts_and_shared_terms(digest):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from reviewdigest.site.lists import feeds
 from reviewdigest.site.search import index as search_index
-from support import BASE_URL, paper_id, record
+from support import BASE_URL, paper_id, plain, record
 
 ATOM = {"": "http://www.w3.org/2005/Atom"}
 
@@ -21,6 +21,15 @@ def test_feeds_hold_the_newest_fifty_with_claim_verdict_and_finding(digest):
     assert "On β&lt;1 &amp; more" in entries[0].findtext("content", "", ATOM)
     assert "It fails." in entries[0].findtext("content", "", ATOM)
     assert len(ElementTree.parse(digest.site / "verdicts/accept.xml").findall("entry", ATOM)) == 1
+
+
+def test_a_feed_is_in_the_sites_language_and_direction(digest):
+    messages = 'msgid "Reject"\nmsgstr "رفض"\n\nmsgid "The review finds"\nmsgstr "النتيجة"\n'
+    digest.add_lines([plain()]).write("reviewdigest.toml", 'title = "T"\nlanguage = "ar"')
+    feed = ElementTree.parse(digest.write("locales/ar.po", messages).build("--no-search").site / "verdicts/reject.xml")
+    content = feed.findtext("entry/content", "", ATOM)
+    assert (list(feed.getroot().attrib.values()), feed.findtext("title", "", ATOM)) == (["ar"], "T: رفض")
+    assert content.startswith('<div lang="ar" dir="rtl">') and "النتيجة:" in content and "\ufdd0" not in content
 
 
 def test_sharing_tags_carry_the_verdict(sample):

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reviewdigest.model.paper import Note
-from reviewdigest.site.pages.view import PaperView, ReviewView
+from reviewdigest.site.pages.review_view import ReviewView
+from reviewdigest.site.pages.view import PaperView
 
 
 class Line(NamedTuple):
@@ -29,10 +30,20 @@ def _lines(paper: PaperView, has_heading: bool) -> Iterator[Line]:
         yield Line(gettext("The paper claims"), paper.plain_headline)
     if paper.decision:
         yield Line(gettext("The venue’s decision"), paper.details.decision)
-    is_in_heading = bool(has_heading and paper.claim and not (paper.is_panel or paper.decision))
+    is_in_heading = bool(has_heading and paper.claim and not (paper.is_panel or paper.decision or paper.meta_reviews))
     for review in paper.current:
         yield from _review(review, paper, is_in_heading)
+    yield from _stand_in_scales(paper)
+    for meta in paper.meta_reviews:
+        said = [
+            meta.badge.label if meta.head.verdict else "",
+            meta.score_label,
+            paper.writer.plain_prose(meta.head.finding),
+        ]
+        yield Line(gettext("Meta-review by %(reviewer)s", reviewer=meta.name), _dotted(said))
     yield from _notes(paper)
+    for notice in dict.fromkeys(paper.writer.plain_prose(one.notice) for one in paper.paper.withdrawals):
+        yield Line(gettext("A review was withdrawn"), notice)
     yield Line("", _dotted(mark.label for mark in paper.marks if mark.kind != "corrected"))
     title = paper.plain_title if paper.claim or not has_heading else ""
     yield Line("", _dotted([title, paper.writer.plain(paper.short_authors), paper.lead.label]))
@@ -43,10 +54,10 @@ def _review(review: ReviewView, paper: PaperView, is_in_heading: bool) -> Iterat
     language, prose, head = paper.language, paper.writer.plain_prose, review.head
     gettext = language.gettext
     verdict = review.badge.label if head.verdict or not (head.score or paper.decision) else ""
-    said = [one for one in (verdict, _score(review, paper)) if not (is_in_heading and one == review.badge.label)]
-    judged = _dotted([*said, head.confidence and gettext("Confidence: %(confidence)s", confidence=head.confidence)])
+    said = [one for one in (verdict, review.score_label) if not (is_in_heading and one == review.badge.label)]
+    judged = _dotted([*said, head.confidence and paper.wording.confidence(head.confidence)])
     if paper.is_panel:
-        yield Line(review.name, judged or review.badge.label)
+        yield Line(f"{review.name} ({review.kind})" if review.kind else review.name, judged or review.badge.label)
     else:
         yield Line(gettext("Verdict") if verdict and not is_in_heading else "", judged)
     yield Line(gettext("The review finds"), prose(head.finding))
@@ -58,9 +69,14 @@ def _review(review: ReviewView, paper: PaperView, is_in_heading: bool) -> Iterat
         yield Line(review.outcome_label, _dotted([when, prose(outcome.text)]))
 
 
-def _score(review: ReviewView, paper: PaperView) -> str:
-    score = review.head.score
-    return f"{score.name} {score.figure}" if score else ""
+def _stand_in_scales(paper: PaperView) -> Iterator[Line]:
+    """A stated scale is in each score's own label."""
+    for line in paper.scale_lines:
+        if line.scale.is_observed:
+            ends = {"score": line.name, "low": f"{line.scale.low:g}", "high": f"{line.scale.high:g}"}
+            yield Line(
+                "", paper.language.gettext("The venue’s scores for %(score)s run from %(low)s to %(high)s", **ends)
+            )
 
 
 def _notes(paper: PaperView) -> Iterator[Line]:
@@ -85,14 +101,12 @@ def _note_label(note: Note, reviewer: str, paper: PaperView) -> str:
 
 
 def _byline(paper: PaperView) -> str:
-    gettext, lead = paper.language.gettext, paper.lead
-    if paper.is_panel or not lead.authors:
-        who = paper.noun
-    elif lead.is_machine:
-        who = gettext("Machine review by %(reviewer)s", reviewer=lead.authors)
+    gettext = paper.language.gettext
+    if paper.is_panel or not paper.lead.authors:
+        who = gettext("%(reviews)s.", reviews=paper.noun)
     else:
-        who = gettext("Review by %(reviewer)s", reviewer=lead.authors)
-    return _dotted([who, gettext("Not peer review") if all(review.is_machine for review in paper.current) else ""])
+        who = gettext("%(review)s by %(reviewer)s.", review=paper.noun, reviewer=paper.lead.authors)
+    return f"{who} {gettext('Not peer review.')}" if all(review.is_machine for review in paper.current) else who
 
 
 def _dotted(parts: Iterable[str]) -> str:

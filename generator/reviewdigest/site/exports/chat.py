@@ -11,8 +11,8 @@ from reviewdigest.text.output.to_markdown import escape_markdown
 
 def issue_as_markdown(issue: Issue, papers: Sequence[PaperView]) -> str:
     writer, settings, language = papers[0].writer, papers[0].settings, papers[0].language
-    gettext, days = language.gettext, language.week(issue.week)
-    mix = ", ".join(f"{share.verdict.label} {language.number(share.papers)}" for share in issue.mix)
+    gettext, shown, days = language.gettext, papers[0].wording.shown, language.week(issue.week)
+    mix = ", ".join(f"{shown(share.verdict).label} {language.number(share.papers)}" for share in issue.mix)
     tally = language.ngettext("%(num)s paper: %(verdicts)s", "%(num)s papers: %(verdicts)s", issue.papers, verdicts=mix)
     parts = [
         f"# {_text(writer.plain(issue.title) or gettext('Reviews of %(week)s', week=days))}",

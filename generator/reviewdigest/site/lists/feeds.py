@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
 
 from reviewdigest import urls
 from reviewdigest.model.dates import UNDATED
@@ -17,9 +18,16 @@ _PAPERS_IN_AN_ENTRY = 20
 
 
 def feed(path: str, page: str, subject: str, papers: Iterable[Paper]) -> PageJob:
-    """A reply, an outcome or a dated note brings a paper back to the top."""
+    """A reply, an outcome or a dated note, such as a correction, brings a paper back to the top."""
     latest = heapq.nlargest(FEED_LENGTH, papers, key=lambda paper: paper.updated or UNDATED)
-    context = {"page": page, "subject": subject, "papers": latest, "updated": latest[0].updated if latest else None}
+    slug = PurePosixPath(page).stem
+    context = {
+        "page": page,
+        "subject": subject,
+        "verdict_slug": slug if page == urls.verdict(slug) else "",  # its label is then in the site's language
+        "papers": latest,
+        "updated": latest[0].updated if latest else None,
+    }
     return PageJob(path, "feed.xml", context)
 
 
@@ -28,7 +36,7 @@ def issue_feed(issues: Sequence[tuple[Issue, list[Paper]]]) -> PageJob:
     closed = issues if issues[0][0].is_edited else issues[1:]
     shown = [(issue, papers[:_PAPERS_IN_AN_ENTRY]) for issue, papers in closed[:_ISSUES_IN_THE_FEED]]
     updated = max((issue.updated for issue, _ in shown), default=None)
-    context = {"page": urls.ISSUES, "issues": shown, "updated": updated}
+    context = {"page": urls.ISSUES, "verdict_slug": "", "issues": shown, "updated": updated}
     return PageJob(urls.ISSUE_FEED, "issue_feed.xml", context)
 
 

@@ -34,7 +34,7 @@ def issues_of(
     papers: Iterable[Paper],
     written: Mapping[str, EditorIssue],
     settings: Settings,
-    withdrawn: Iterable[datetime] = (),
+    withdrawn: Iterable[datetime],
 ) -> list[tuple[Issue, list[Paper]]]:
     """Newest first. So that an issue keeps its address, earlier reviews count, and the dates of `withdrawn` ones."""
     by_id = {str(paper.id): paper for paper in sorted(papers, key=recency, reverse=True)}
@@ -67,7 +67,7 @@ def issues_of(
 
 
 def published_issues(
-    written: Mapping[str, EditorIssue], papers: Iterable[Paper], withdrawn: Iterable[datetime] = ()
+    written: Mapping[str, EditorIssue], papers: Iterable[Paper], withdrawn: Iterable[datetime]
 ) -> list[EditorIssue]:
     """Those of weeks that have a review, or had one that is withdrawn."""
     if not written:
@@ -80,8 +80,8 @@ def issue_warnings(
     written: Mapping[str, EditorIssue],
     papers: Sequence[Paper],
     known: Collection[str],
-    drafts: Collection[str] = (),
-    withdrawn: Iterable[datetime] = (),
+    drafts: Collection[str],
+    withdrawn: Iterable[datetime],
 ) -> Iterator[Problem]:
     """`known` holds the id of every paper that has a record, and `drafts` of those that have only drafts."""
     if not written:
