@@ -118,8 +118,8 @@ def test_check_finds_a_private_field_at_any_depth(digest):
     nested = {"fun_headline_variants_meta": {"raw": [{"Confidential Remarks": "x"}]}}
     digest.add(record(**nested, author_rebuttal={"serious_thinker": "x"}))
     assert [problem["field"] for problem in digest.problems() if "private" in problem["message"]] == [
-        "fun_headline_variants_meta.raw[0].Confidential Remarks",
         "author_rebuttal.serious_thinker",
+        "fun_headline_variants_meta.raw[0].Confidential Remarks",
     ]
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import paper_id, plain
+from support import paper_id, plain, record
 
 DRAFTS = [("content/draft.json", {"draft": True}), ("drafts/draft.json", {})]
 
@@ -24,3 +24,30 @@ def test_a_drafts_title_and_replies_stay_off_the_live_paper(digest, file, mark, 
     assert digest.paper().css_first("[data-verdict]").attributes["data-verdict"] == "reject"
     assert not digest.paper().css('[data-verdict="accept"]')
     assert digest.build("--drafts").holding("SECRET reply")
+
+
+@pytest.mark.parametrize(
+    ("mark", "is_draft"),
+    [
+        ({"draft": "yes"}, True),
+        ({"is_draft": 1}, True),
+        ({"isDraft": "TRUE"}, True),
+        ({"draft": False, "Draft ": True}, True),
+        ({"draft": None, "is_draft": True}, True),
+        ({"draft": False}, False),
+        ({"draft": "no"}, False),
+        ({"draft": None}, False),
+        ({"redrafted": True}, False),
+    ],
+)
+def test_the_mark_of_a_draft_counts_in_any_spelling(digest, mark, is_draft):
+    report = json.loads(digest.add(record(1), record(2, **mark)).run("check", "--json").stdout)
+    assert (report["reviews"], report["warnings"], report["errors"]) == (1 if is_draft else 2, 0, 0)
+
+
+@pytest.mark.parametrize("value", ["perhaps", ["yes"]])
+@pytest.mark.parametrize(("review", "severity"), [(plain(), "error"), (record(), "warning")])
+def test_an_unclear_mark_is_reported(digest, review, severity, value):
+    problem = digest.add_lines([review | {"draft": value}]).problems()[0]
+    assert (problem["severity"], problem["field"]) == (severity, "draft")
+    assert "neither true nor false" in problem["message"] and '"draft": true' in problem["hint"]

@@ -25,3 +25,12 @@ def test_add_stores_a_copy_without_it(digest, place):
 def test_a_build_leaves_it_out(digest, place):
     assert digest.add(record(**PLACES[place])).build().holding("Kept.")
     assert digest.holding("SECRET") == []
+
+
+def test_check_names_only_the_private_fields_that_hold_something(digest):
+    empty = [{"confidential_remarks": nothing} for nothing in (None, "", [], {})]
+    digest.add(record(runs=[*empty, {"notes": {"Serious Thinker": "SECRET"}}], confidential_remarks="SECRET"))
+    problems = digest.problems()
+    named = [problem["field"] for problem in problems if "private" in problem["message"]]
+    assert sorted(named) == ["confidential_remarks", "runs[4].notes.Serious Thinker"]
+    assert "SECRET" not in str(problems)
