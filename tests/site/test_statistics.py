@@ -177,6 +177,13 @@ def test_papers_with_scores_alone_are_not_charted_as_unverdicted(digest):
     assert "Unverdicted" not in page.css_first("main").text()
 
 
+def test_a_site_with_nothing_to_count_says_so(digest):
+    digest.write("content/editorial.toml", f'[papers."{paper_id(1)}"]\nhidden = true')
+    page = statistics(digest, [scored(1, "wombat", 5)])
+    assert "nothing to count" in words(page.css_first("main")) and not page.css("main table")
+    assert digest.holding("wombat") == []
+
+
 def test_the_samples_have_counts_and_no_shares(sample):
     page = sample.page("stats.html")
     assert table(page, "mix") == [["Conditional", "3"], ["Reject", "2"]]
