@@ -260,3 +260,10 @@ def test_what_an_earlier_release_took_for_one_review_adds_nothing(digest, folder
     for _ in range(2):
         assert "Added 0" in add(digest, whole)
     assert len(shown(digest)) == 1
+
+
+def test_the_unnamed_reviewers_of_two_lists_are_all_equals(digest):
+    for day in (1, 2):
+        reviews = [{"summary": f"Text {day}.{number}.", "date": f"2026-01-0{day}"} for number in range(2)]
+        add(digest, {"title": "Okapis", "reviews": reviews})
+    assert [item.is_current for item in reviewdigest.read(digest.folder)] == [True] * 4

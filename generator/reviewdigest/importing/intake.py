@@ -74,7 +74,7 @@ class Intake:
 
     def add(self, equals: Sequence[Incoming]) -> None:
         """The records that were made from one object. None of its reviews supersedes another."""
-        for candidate in _told_apart(list(self._candidates(equals))):
+        for candidate in _told_apart(list(self._candidates(equals)), self._store):
             with self._reporting(candidate.incoming):
                 if candidate.copy and not self._store.holds(candidate.copy):  # an earlier release made one of several
                     candidate = candidate._replace(
@@ -175,7 +175,7 @@ class Intake:
             self._report.problems.append(problem.at(incoming.file.path, incoming.piece.line))
 
 
-def _told_apart(candidates: list[_Candidate]) -> Iterator[_Candidate]:
+def _told_apart(candidates: list[_Candidate], store: Store) -> Iterator[_Candidate]:
     """Reviews of one paper under one name are numbered, by their place unless a stored one has that number."""
 
     def byline(head: Head) -> tuple[object, str]:
@@ -183,6 +183,10 @@ def _told_apart(candidates: list[_Candidate]) -> Iterator[_Candidate]:
 
     bylines = Counter(byline(item.head) for item in candidates if item.head.is_review)
     taken = {byline(item.copy.head) for item in candidates if item.copy} | bylines.keys()
+    if not any(item.copy for item in candidates):
+        # The "Reviewer 1" of another list is someone else, whom a date must not supersede.
+        papers = {item.head.paper for item in candidates if item.head.created and not item.head.reviewer.name}
+        taken |= {byline(stored.head) for paper in papers for stored in store.of_paper(paper)}
     places: Counter[object] = Counter()
     for item in candidates:
         places[item.head.paper] += item.head.is_review
