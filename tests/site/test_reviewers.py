@@ -60,7 +60,10 @@ def test_a_venues_decision_is_the_papers_verdict_and_hides_no_reviewers(digest):
     forum = {"format": "reviewdigest/1", "role": "paper", "paper": {"id": paper_id(1), "decision": "Accept (Poster)"}}
     digest.add_lines([forum, plain(1, "a")]).build("--strict")
     assert digest.listed("verdicts/accept.html") == [paper_id(1)] and "verdicts/reject.html" not in digest.files()
-    for part, order in ((digest.page("index.html").css_first("[data-paper]"), ["accept", "reject"]), (digest.paper(), ["reject", "accept"])):
+    for part, order in (
+        (digest.page("index.html").css_first("[data-paper]"), ["accept", "reject"]),
+        (digest.paper(), ["reject", "accept"]),
+    ):
         assert [badge.attributes["data-verdict"] for badge in part.css("[data-verdict]")] == order
 
 

@@ -84,11 +84,3 @@ class Paper(Value, frozen=True):
                 dates += [review.last_reply, *(answer.date for answer in review.answers)]
                 dates.append(review.outcome.date if review.outcome else None)
         return max(filter(None, dates), default=None)
-
-    @property
-    def note(self) -> Text | None:
-        return next((note.text for note in self.notes if not note.tags), None)
-
-    @property
-    def note_date(self) -> datetime | None:
-        return next((note.date for note in self.notes if not note.tags), None)

@@ -8,7 +8,6 @@ from markupsafe import Markup
 from msgspec import msgpack
 
 from reviewdigest import urls
-from reviewdigest.counts import counted
 from reviewdigest.engine.jobs import Bench
 from reviewdigest.hashes import hash_of
 from reviewdigest.identifiers import parse_arxiv_id
@@ -65,7 +64,6 @@ class Renderer:
         }
         functions = (
             *_EXPORTS,
-            counted,
             timestamp,
             sentence_case,
             parse_arxiv_id,

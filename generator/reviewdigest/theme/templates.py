@@ -3,7 +3,7 @@
 import json
 import re
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, MutableMapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,9 @@ from reviewdigest.theme.language import Language
 # A card is rendered once and shown at several depths, so links start with this until their page is known.
 ROOT = "\x01"
 I18N = "jinja2.ext.i18n"
+
 _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+_FIXED_MESSAGE = re.compile(r'\{\{ _\("([^"\\]*)"\) \}\}')
 
 
 class Templates:
@@ -31,64 +33,45 @@ class Templates:
         shared: Mapping[str, Any],
         filters: Mapping[str, Callable[..., Any]],
     ) -> None:
-        self._own, self._language = own, language
-        self._files: set[str] = set()
+        self._language = language
+        self._loader = _Loader(own, self._message)
         self._environment = jinja2.Environment(
-            loader=jinja2.FunctionLoader(self._load),
-            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="reviewdigest-i18n-%s.cache"),
+            loader=self._loader,
+            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"reviewdigest-{language.tag}-%s.cache"),
             extensions=[I18N],
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
         )
-        self._environment.globals.update(shared, root=ROOT, link=_link, part=cache(self._part))
-        self._environment.filters.update(filters)
         # A translation is text, so it is escaped before Jinja takes it for markup and fills it in.
-        pattern = cache(lambda message: escape(language.pattern(message)))
-        self._environment.install_gettext_callables(  # type: ignore[attr-defined]
-            pattern,
-            cache(lambda one, many, num: escape(language.plural_pattern(one, many, num))),
-            newstyle=True,
-        )
-        # The same as the extension's own, without the two calls through Jinja that every page would pay for each.
-        fixed = cache(lambda message: pattern(message) % {})
-        self._environment.globals["_"] = lambda message, **values: (
-            pattern(message) % values if values else fixed(message)
-        )
+        self._pattern = cache(lambda message: escape(language.pattern(message)))
+        plural_pattern = cache(lambda one, many, num: escape(language.plural_pattern(one, many, num)))
+        self._environment.install_gettext_callables(self._pattern, plural_pattern, newstyle=True)  # type: ignore[attr-defined]
+        self._environment.globals.update(shared, root=ROOT, link=_link, part=cache(self._part), _=self._message)
+        self._environment.filters.update(filters)
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
         try:
             text = self._environment.get_template(name).render(context)
-            return self._language.marked(text) if name.endswith(".html") else self._language.unmarked(text)
         except Failure:
             raise
         except Exception as fault:  # a template can raise anything
             raise self._failure(fault, name) from fault
+        return self._language.marked(text) if name.endswith(".html") else self._language.unmarked(text)
+
+    def _message(self, message: str, **values: object) -> Markup:
+        """As the extension's own `_`, which reaches `gettext` by two more calls."""
+        return self._pattern(message) % values
 
     def _part(self, name: str, **context: str | bool) -> Markup:
         """As `include`, for what thousands of pages share, and what is therefore rendered once."""
         return Markup(self._environment.get_template(name).render(context))
 
-    def _load(self, name: str) -> tuple[str, str, None] | None:
-        if name in self._own and not name.startswith("default/"):
-            file = f"{TEMPLATES}/{name}"
-            try:
-                source = self._own[name].decode(json.detect_encoding(self._own[name]))
-            except UnicodeError:
-                raise Failure(error("unknown encoding", SAVE_AS_UTF8, file=file)) from None
-        else:
-            built_in = bundled(TEMPLATES) / name.removeprefix("default/")
-            if ".." in Path(name).parts or not built_in.is_file():
-                return None
-            # Indentation is for those who read the templates. On a site it would be several kilobytes a review.
-            file, source = str(built_in), _INDENTATION.sub("", built_in.read_text("utf-8"))
-        self._files.add(file)
-        return source, file, None
-
     def _failure(self, fault: Exception, name: str) -> Failure:
-        frames = [frame for frame in traceback.extract_tb(fault.__traceback__) if frame.filename in self._files]
+        frames = [frame for frame in traceback.extract_tb(fault.__traceback__) if frame.filename in self._loader.files]
         own = [frame for frame in frames if not Path(frame.filename).is_absolute()]
         file, line = ((own or frames)[-1].filename, (own or frames)[-1].lineno) if frames else (name, 0)
         hint = "Correct the template, or remove it to use the built-in one."
@@ -101,6 +84,40 @@ class Templates:
         else:
             message = str(fault) or type(fault).__name__
         return Failure(error(f"template error: {message}", hint, file=file, line=line or 0))
+
+
+class _Loader(jinja2.BaseLoader):
+    """The editor's templates, over the built-in ones."""
+
+    def __init__(self, own: Mapping[str, bytes], message: Callable[[str], str]) -> None:
+        self._own, self._message = own, message
+        self.files: set[str] = set()
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, None]:
+        if template in self._own and not template.startswith("default/"):
+            file, data = f"{TEMPLATES}/{template}", self._own[template]
+            try:
+                source = data.decode(json.detect_encoding(data))
+            except UnicodeError:
+                raise Failure(error("unknown encoding", SAVE_AS_UTF8, file=file)) from None
+        else:
+            built_in = bundled(TEMPLATES) / template.removeprefix("default/")
+            if ".." in Path(template).parts or not built_in.is_file():
+                raise jinja2.TemplateNotFound(template)
+            file, source = str(built_in), self._prepared(built_in.read_text("utf-8"))
+        self.files.add(file)
+        return source, file, None
+
+    def load(
+        self, environment: jinja2.Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> jinja2.Template:
+        """Jinja copies a template's globals for every page, and a plain dict copies far faster than its chain."""
+        return super().load(environment, name, dict(globals or {}))
+
+    def _prepared(self, source: str) -> str:
+        """What is the same on every page is put in once. Indentation would be several kilobytes a review."""
+        source = _INDENTATION.sub("", source).replace("{{ root }}", ROOT)
+        return _FIXED_MESSAGE.sub(lambda found: str(self._message(found[1])).replace("{", "&#123;"), source)
 
 
 def _link(address: str) -> dict[str, Markup]:
