@@ -33,7 +33,6 @@ def _lines(paper: PaperView, has_heading: bool) -> Iterator[Line]:
     is_in_heading = bool(has_heading and paper.claim and not (paper.is_panel or paper.decision or paper.meta_reviews))
     for review in paper.current:
         yield from _review(review, paper, is_in_heading)
-    yield from _stand_in_scales(paper)
     for meta in paper.meta_reviews:
         said = [
             meta.badge.label if meta.head.verdict else "",
@@ -44,7 +43,8 @@ def _lines(paper: PaperView, has_heading: bool) -> Iterator[Line]:
     yield from _notes(paper)
     for notice in dict.fromkeys(paper.writer.plain_prose(one.notice) for one in paper.paper.withdrawals):
         yield Line(gettext("A review was withdrawn"), notice)
-    yield Line("", _dotted(mark.label for mark in paper.marks if mark.kind != "corrected"))
+    marks = [mark.label for mark in paper.marks if mark.kind != "corrected"]  # its note is among the lines
+    yield Line("", _dotted([*marks, *_stand_in_scales(paper)]))
     title = paper.plain_title if paper.claim or not has_heading else ""
     yield Line("", _dotted([title, paper.writer.plain(paper.short_authors), paper.lead.label]))
     yield Line("", _byline(paper))
@@ -57,10 +57,11 @@ def _review(review: ReviewView, paper: PaperView, is_in_heading: bool) -> Iterat
     said = [one for one in (verdict, review.score_label) if not (is_in_heading and one == review.badge.label)]
     judged = _dotted([*said, head.confidence and paper.wording.confidence(head.confidence)])
     if paper.is_panel:
-        yield Line(f"{review.name} ({review.kind})" if review.kind else review.name, judged or review.badge.label)
+        name = f"{review.name} ({review.kind})" if review.kind else review.name
+        yield Line(name, _dotted([judged or review.badge.label, prose(head.finding)]))
     else:
         yield Line(gettext("Verdict") if verdict and not is_in_heading else "", judged)
-    yield Line(gettext("The review finds"), prose(head.finding))
+        yield Line(gettext("The review finds"), prose(head.finding))
     for answer in head.answers:
         when = language.day(answer.date) if answer.date else ""
         yield Line(gettext("Reply from %(author)s, %(date)s", author=answer.author, date=when), prose(answer.text))
@@ -69,14 +70,13 @@ def _review(review: ReviewView, paper: PaperView, is_in_heading: bool) -> Iterat
         yield Line(review.outcome_label, _dotted([when, prose(outcome.text)]))
 
 
-def _stand_in_scales(paper: PaperView) -> Iterator[Line]:
+def _stand_in_scales(paper: PaperView) -> Iterator[str]:
     """A stated scale is in each score's own label."""
+    gettext = paper.language.gettext
     for line in paper.scale_lines:
         if line.scale.is_observed:
             ends = {"score": line.name, "low": f"{line.scale.low:g}", "high": f"{line.scale.high:g}"}
-            yield Line(
-                "", paper.language.gettext("The venue’s scores for %(score)s run from %(low)s to %(high)s", **ends)
-            )
+            yield gettext("%(score)s at this venue: lowest given %(low)s, highest %(high)s", **ends)
 
 
 def _notes(paper: PaperView) -> Iterator[Line]:
