@@ -67,6 +67,8 @@ def test_the_filter_that_a_refusal_offers_brings_in_the_review(digest, shape):
             {"title": "Okapis", "abstract": "We count.", "tldr": "We count well.", "rating": "6"},
             "the authors' own words",
         ),
+        (LISTING | {"categories": ["cs.CV"], "score": 8, "reason": "It is relevant."}, "the authors' own words"),
+        ({"title": "Okapis", "summary": "We count.", "review": ANSWER}, "one may be the abstract"),
         (ANSWER, "it names no paper"),
         ({"title": "Okapis", "rating": "5;7;8"}, "several scores"),
         ({"title": "Okapis", "rating": [5, 7]}, "several scores"),

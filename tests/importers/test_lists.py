@@ -47,6 +47,11 @@ def test_a_reviews_own_title_and_author_are_not_the_papers(digest):
     assert record["sections"][0] == {"heading": "Title", "text": "Cheap and useful"}
 
 
+def test_a_list_of_one_is_a_list(digest):
+    add(digest, {"title": "Okapis", "review": REVIEWS[1:], "decision": "Reject"})
+    assert [(one["summary"], one["paper"]["decision"]) for one in stored(digest)] == [("Bad.", "Reject")]
+
+
 def test_the_points_of_one_review_are_no_list_of_reviews(digest):
     add(digest, {"title": "Okapis", "review": [{"aspect": "Data", "comment": "Few."}, {"comment": "Short."}]})
     assert [record["sections"][0]["text"] for record in stored(digest)] == ["- **Data**\n  \n  Few.\n- Short."]

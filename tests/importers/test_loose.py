@@ -51,6 +51,7 @@ def convert(digest):
         ),
         ({"model": "model-a"}, {"reviewer": {"name": "model-a", "kind": "model"}}),
         ({"reviewer": "Reviewer 2"}, {"reviewer": {"name": "Reviewer 2"}}),
+        ({"authors": ["A. Author"], "summary": "A.", "rating": 5}, {"summary": "A."}),
         ({"summary": {"value": "It counts."}}, {"summary": "It counts."}),
         ({"summary": "A.", "rating": {"value": 3, "readers": ["Chairs"]}}, {"summary": "A.", "scores": None}),
         ({"cons": '["One.", "Two."]'}, {"weaknesses": ["One.", "Two."]}),

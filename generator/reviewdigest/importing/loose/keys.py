@@ -82,7 +82,7 @@ MAIN_SCORES = ("finalscore", "finalrating", "overall", "overallscore", "overallr
 WRAPPERS = names("review evaluation assessment result output response data analysis metadata meta peer_review content")
 
 _ABOUT_THE_PAPER = names("arxiv_id paper_id doi title paper_title paper")
-_OF_A_LISTING = names("authors categories primary_category published entry_id")
+_OF_A_LISTING = names("categories primary_category published entry_id")
 _CRITICAL_TEXTS = {"strengths", "weaknesses", "major_comments", "minor_comments"}
 _FIVE_ROLE_TEXTS = names("one_line_summary lead falsifier")
 _OWN_TEXTS = (TEXTS.keys() | SECTIONS) - _FIVE_ROLE_TEXTS
@@ -120,12 +120,16 @@ def has_more_than_five_role(fields: dict[str, Any]) -> bool:
 
 def authors_own_text(fields: dict[str, Any]) -> str:
     """In arXiv's listings `summary` is the authors' abstract, and in a venue's `tldr` is their own line."""
-    found = {bare_key(key) for key, value in fields.items() if not is_blank(value)}
+    found = {bare_key(key): value for key, value in fields.items() if not is_blank(value)}
     has_abstract = any(PAPER.get(name) == "abstract" for name in found)
     name = "tldr" if has_abstract else "summary"
-    texts = {TEXTS.get(other, other) for other in found - {name} if other in TEXTS or other in SECTIONS}
-    is_reviewed = texts if has_abstract else found & {*VERDICTS} or texts & _CRITICAL_TEXTS
-    return name if name in found and (has_abstract or found & _OF_A_LISTING) and not is_reviewed else ""
+    others = {other for other, value in found.items() if not (other in WRAPPERS and isinstance(value, dict))} - {name}
+    if not has_abstract and others & _OF_A_LISTING:
+        is_reviewed = any(TEXTS.get(other) in _CRITICAL_TEXTS for other in others)
+    else:
+        is_reviewed = bool(others & {*TEXTS, *SECTIONS, *(() if has_abstract else (*VERDICTS, *MAIN_SCORES))})
+    is_among_details = has_abstract or others & {"authors", *_OF_A_LISTING}
+    return name if name in found and is_among_details and not is_reviewed else ""
 
 
 def is_criticism(key: str) -> bool:

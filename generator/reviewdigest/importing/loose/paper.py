@@ -28,7 +28,7 @@ def recognises(original: Original, run: Run) -> bool:
 
 def convert(original: Original, run: Run) -> Iterator[Converted]:
     whole = original.value
-    if key := next((key for key, value in whole.items() if _lists_reviews(key, listed(unpacked(value)))), ""):
+    if key := next((key for key, value in whole.items() if _lists_reviews(key, unpacked(value))), ""):
         yield from _each_review(whole, key, run.omissions)
     else:
         yield Converted(_review(whole, run.omissions), whole)
@@ -43,15 +43,14 @@ def _review(written: Fields, omissions: Omissions) -> Fields:
     return record
 
 
-def _lists_reviews(key: str, items: list[Any]) -> bool:
+def _lists_reviews(key: str, value: object) -> bool:
     """Under "review", a list may also be the points of one."""
+    items = listed(value) if isinstance(value, list) or bare_key(key) == "reviews" else []
     if not items or not all(isinstance(item, dict) for item in items):
         return False
-    if bare_key(key) == "reviews":
-        return True
-    is_named_so = bare_key(key).endswith("reviews") and "meta" not in bare_key(key)
-    is_list = is_named_so or (bare_key(key) == "review" and len(items) > 1)
-    return is_list and all(is_named_so or _is_whole_review(item) for item in items)
+    if bare_key(key) == "review":
+        return all(map(_is_whole_review, items))
+    return bare_key(key).endswith("reviews") and "meta" not in bare_key(key)
 
 
 def _is_whole_review(fields: Fields) -> bool:

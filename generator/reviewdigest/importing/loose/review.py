@@ -70,6 +70,8 @@ class _Review:
         if not wrapper and (name := keys.authors_own_text(fields)):
             raise InDoubt(f"\"{name}\" stands among the paper's details, and may be the authors' own words")
         for key, value in fields.items():
+            if wrapper and bare_key(key) == "summary" and self.fields.get("summary", value) != value:
+                raise InDoubt(f'it has a summary beside "{wrapper}" and another inside, so one may be the abstract')
             if bare_key(key) == "reasoning" and not is_blank(value) and not _reasoning_is_a_reason(fields):
                 self.omissions.add(Reason.THOUGHTS, key)
             else:
