@@ -41,8 +41,8 @@ def test_many_warnings_are_summed_up_by_cause_with_the_commonest_first(conferenc
         "  as in content/00.json:1: finding",
     ]
     assert lines[5].startswith(r"content/22.json:1: finding: the formula $\wombata_{22}$")
-    assert lines[15] == "... and 4 more like this; `reviewdigest check` lists them all"
-    assert "[macros]" in lines[16]
+    assert lines[15] == "... and 4 more like this"
+    assert "[macros]" in lines[16] and "`reviewdigest check` lists every problem." in lines
 
 
 def test_check_lists_every_warning(conference):

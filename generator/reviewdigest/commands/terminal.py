@@ -66,8 +66,8 @@ def _summary(group: Sequence[Problem], most: int) -> Iterator[str]:
             yield f"{len(same):,} times: {cause}"
             if example := ": ".join(filter(None, (same[0].place, same[0].field))):
                 yield f"  as in {example}"
-    rest = sum(len(same) for _, same in commonest[most:])
-    yield (f"... and {rest:,} more like this; " if rest else "") + "`reviewdigest check` lists them all"
+    if rest := sum(len(same) for _, same in commonest[most:]):
+        yield f"... and {rest:,} more like this"
 
 
 def show_problems(problems: Iterable[Problem], in_full: bool = False) -> None:
@@ -80,7 +80,10 @@ def worth_showing(report: Report) -> list[Problem]:
 
 
 def show_report(report: Report, seconds: float, place: str) -> None:
-    show_problems(worth_showing(report))
+    problems = worth_showing(report)
+    show_problems(problems)
+    if len(problems) > min(_MOST_OF_A_GROUP.values()):
+        click.echo("`reviewdigest check` lists every problem.", err=True)
     counts = Counter(problem.severity for problem in report.problems)
     if not report.ok:
         because = "" if counts[Severity.ERROR] else ", because --strict allows no warnings"
