@@ -51,3 +51,19 @@ def test_an_unclear_mark_is_reported(digest, review, severity, value):
     problem = digest.add_lines([review | {"draft": value}]).problems()[0]
     assert (problem["severity"], problem["field"]) == (severity, "draft")
     assert "neither true nor false" in problem["message"] and '"draft": true' in problem["hint"]
+
+
+def test_two_drafts_that_tie_stop_only_a_build_that_shows_them(digest):
+    digest.add_lines([plain()]).add_lines(
+        [plain(1, "model-b"), plain(1, "model-b", verdict="accept")], "drafts/a.jsonl"
+    )
+    assert digest.run("check").exit_code == 0
+    assert "neither is newer" in digest.refused("check", "--drafts")
+
+
+def test_a_draft_beside_a_live_review_is_announced_in_the_preview_and_counts_for_nothing(digest):
+    digest.add_lines([plain()]).add_lines([plain(1, "model-b", verdict="accept")], "drafts/a.jsonl")
+    digest.build("--drafts", "--no-search")
+    assert "model-b" in digest.paper().css_first("article .note.draft").text()
+    assert [name for name in digest.holding("model-b") if name.startswith("data/")] == []
+    assert digest.paper().css_first("[data-verdict]").attributes["data-verdict"] == "reject"
