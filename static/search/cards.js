@@ -14,34 +14,32 @@ async function quoted({ caption, address }, terms) {
   const link = Object.assign(document.createElement("a"), { href: address });
   link.append(parsed(caption));
   const lines = await excerptFrom(address, terms).catch(() => undefined);
-  if (lines) mark(lines, terms);
   return lines ? [link, lines] : [link];
 }
 
-/** The authors and the keywords that were searched for, where the card leaves them out. */
-function named(card, authors, keywords, terms) {
+/** Those of the authors or the keywords that hold a term which the card does not show, as a list. */
+function unshown(texts, card, terms) {
   const shown = matchesIn(textOf(card).text, terms).map(({ term }) => term);
   const isWanted = (text) => matchesIn(text, terms).some(({ term }) => !shown.includes(term));
-  const [names, labels] = [authors, keywords].map((texts) => texts.filter(isWanted).slice(0, MOST_NAMED).join(", "));
-  const lines = [names && gettext("Among its authors: %(names)s", { names }), labels && gettext("Keywords: %(keywords)s", { keywords: labels })];
-  return lines.filter(Boolean).map((text) => {
-    const line = say(document.createElement("p"), text);
-    mark(line, terms);
-    return line;
-  });
+  return texts.filter(isWanted).slice(0, MOST_NAMED).join(", ");
 }
 
 export async function cardFor(paper, index, { terms, placesIn }) {
   const { card: html, authors, origins } = await index.result(paper);
   const card = parsed(html).firstElementChild;
-  const keywords = paper.keyword.map((value) => index.options.keyword.get(value).label);
-  const origin = bestOrigin(paper, origins, placesIn(paper));
-  const additions = [named(card, authors, keywords, terms), origin ? await quoted(origin, terms) : []];
-  mark(card, terms);
-  for (const nodes of additions.filter((nodes) => nodes.length)) {
+  const add = (...nodes) => {
     const match = Object.assign(document.createElement("div"), { className: "match" });
     match.append(...nodes);
     card.insertBefore(match, card.querySelector(":scope > .source"));
-  }
+  };
+  const addLine = (text) => add(say(document.createElement("p"), text));
+
+  const names = unshown(authors, card, terms);
+  if (names) addLine(gettext("Among its authors: %(names)s", { names }));
+  const origin = bestOrigin(paper, origins, placesIn(paper));
+  if (origin) add(...(await quoted(origin, terms)));
+  const keywords = unshown(paper.keyword.map((value) => index.options.keyword.get(value).label), card, terms);
+  if (keywords) addLine(gettext("Keywords: %(keywords)s", { keywords }));
+  mark(card, terms);
   return card;
 }

@@ -3,11 +3,12 @@
 import { fits, UNSPACED, wordsOf } from "./words.js";
 
 export const FORMULA = ".math-box, .katex, .math, .math-error";
-const UNMARKED = ".status, .scale, b, svg"; // a card's badges and labels, which are nobody's words
+const UNMARKED = ".status, .scale, .match > a, b, svg"; // a card's badges and labels, which are nobody's words
 const JOINS_ITS_NEIGHBOURS = "a, em, strong, code, mark, span";
-// A character with its marks, which in half-width kana and in decomposed Korean are letters; or a run of other letters.
+// A character with its marks, some of which Unicode counts as letters in Thai, half-width kana and decomposed Korean;
+// or a run of other letters.
 const PIECE = new RegExp(
-  `[${UNSPACED}][\\p{M}\uff9e\uff9f\u1160-\u11ff]*|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\u00ad\u200c\u200d])+(?:['’]s\\b|\\+\\+|#)?|[∞√∇。、，；：！？]`,
+  `[${UNSPACED}][\\p{M}\u0e33\u0eb3\uff9e\uff9f\u1160-\u11ff]*|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\u00ad\u200c\u200d])+(?:['’]s\\b|\\+\\+|#)?|[∞√∇。、，；：！？]`,
   "gu",
 );
 

@@ -69,6 +69,12 @@ function termsOfPiece(piece, mayGoOn, surnames) {
   return [{ words, spellings: [keys, ...joined], ...shape }];
 }
 
+/** A formula's TeX has other words than its place in a sentence, so a phrase is broken off around it. */
+function aroundFormulas(piece) {
+  if (!piece.startsWith('"')) return piece;
+  return piece.slice(1, -1).split(/\$+([^$]+)\$+/).map((part) => `"${part}"`);
+}
+
 /** The words of a piece that has no spaces between them, as the browser knows them. Lone characters say too little. */
 function cutUp(piece) {
   if (piece.startsWith('"') || !isUnspaced(piece) || !Intl.Segmenter) return piece;
@@ -92,7 +98,7 @@ export function readQuery(typed, named, { lastMayGoOn, mayCut } = {}) {
   const query = narrow(typed).replace(TEX_ACCENT, "$1");
   const surnames = (query.match(CITED_SURNAME) ?? []).flatMap(wordsOf);
   const text = query.replace(CITED_YEAR, " ").replace(ET_AL, " ").replace(/[“”„«»]/g, '"').replace(AFTER_AN_INITIAL, " ");
-  const whole = ((wordsOf(text).length ? text : query).match(PIECE) ?? []).filter((piece) => wordsOf(piece).length);
+  const whole = ((wordsOf(text).length ? text : query).match(PIECE) ?? []).flatMap(aroundFormulas).filter((piece) => wordsOf(piece).length);
   const pieces = mayCut ? whole.flatMap(cutUp) : whole;
   const terms = pieces.flatMap((piece, n) =>
     piece.startsWith('"')
