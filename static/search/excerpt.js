@@ -8,15 +8,18 @@ const LENGTH = 220;
 const LEAD = 60;
 const TEXTS = ".prose, .subject, .comments h3, cite, .marker";
 const KEPT = "em, strong, code, del, s, sub, sup, span, bdi"; // they bear on the meaning, and fit in a line
+const RIGHT_TO_LEFT = /[\u0590-\u08ff]/g;
 const CUTS = new RegExp(`\\s|(?![\\p{M}\\p{Lm}])[${UNSPACED}]`, "gu");
 
-/** Of matches in order, the first of the stretch that has the most different terms, and how many those are. */
+/** Of matches in order, the shortest stretch with the most different terms: its start, and how many those are. */
 function densest(matches, reach) {
   let best = { variety: 0 };
   matches.forEach(({ start }, first) => {
     const terms = new Set();
-    for (let n = first; n < matches.length && matches[n].start <= start + reach; n++) terms.add(matches[n].term);
-    if (terms.size > best.variety) best = { start, variety: terms.size };
+    for (let n = first; n < matches.length && matches[n].start <= start + reach; n++) {
+      const [variety, length] = [terms.add(matches[n].term).size, matches[n].start - start];
+      if (variety > best.variety || (variety === best.variety && length < best.length)) best = { start, variety, length };
+    }
   });
   return best;
 }
@@ -61,11 +64,11 @@ async function textsAt(address) {
   return [...(part?.querySelectorAll(TEXTS) ?? [])].filter((text) => text.closest("[data-reply]") === part.closest("[data-reply]"));
 }
 
-/** The stretch of `line` around its best matches, or nothing if it has none. No word or formula is cut. */
+/** Shortens `line` to the stretch around its best matches, and tells whether it has any. No word or formula is cut. */
 function cut(line, terms) {
   const { text, runs } = textOf(line);
   const matches = matchesIn(text, terms);
-  if (!matches.length) return undefined;
+  if (!matches.length) return false;
   const width = isUnspaced(text.slice(matches[0].start, matches[0].end + 1)) ? 2 : 1;
   const { start } = densest(matches, (LENGTH - LEAD) / width);
   const cuts = Array.from(text.matchAll(CUTS), ({ index }) => index);
@@ -85,12 +88,16 @@ function cut(line, terms) {
   before.deleteContents();
   if (text.slice(0, from).trim()) line.prepend("… ");
   if (text.slice(to).trim()) line.append("\u00a0…");
-  return line;
+  return true;
 }
 
 /** A paragraph from the part of a page at this address. */
 export async function excerptFrom(address, terms) {
-  const line = Object.assign(document.createElement("p"), { dir: "auto" });
+  const line = document.createElement("p");
   line.append(...(await textsAt(address)).flatMap(inline));
-  return cut(line, terms);
+  if (!cut(line, terms)) return undefined;
+  // It may start with a Latin word, so `dir="auto"` will not do.
+  const letters = (pattern) => textOf(line).text.match(pattern)?.length ?? 0;
+  line.dir = 3 * letters(RIGHT_TO_LEFT) > letters(/\p{L}/gu) ? "rtl" : "ltr";
+  return line;
 }

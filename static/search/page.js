@@ -109,7 +109,10 @@ async function search(shown, toKeep) {
   $("#broken").hidden = Boolean(answered);
   $("#again").hidden = Boolean(onShow);
   $("#more").hidden = !onShow || onShow.cards.length === onShow.total;
-  if (answered) [showFilters, showSorts].forEach((show) => show(answered));
+  if (answered) {
+    showFilters(answered);
+    showSorts(answered);
+  }
   reviewdigest.typeset();
   return Boolean(answered);
 }

@@ -6,7 +6,10 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from reviewdigest.engine.stage import Output
+from reviewdigest.project.settings import Settings
 from reviewdigest.site.search.index import SHARD_BYTES, deal
+from reviewdigest.site.size import LIMIT, size_warnings
 from support import Digest, paper_id, record
 
 ASKED = """async (queries) => {
@@ -224,3 +227,9 @@ def test_a_shard_is_limited_by_its_text():
     shards = deal({paper_id(number): SHARD_BYTES // 10 for number in range(100)} | {"huge": 2 * SHARD_BYTES})
     assert ["huge"] in shards.values() and max(map(len, shards.values())) <= 10
     assert sum(map(len, shards.values())) == 101
+
+
+@pytest.mark.parametrize(("scope", "is_offered"), [("standard", True), ("all", True), ("brief", False)])
+def test_the_size_warning_offers_brief_search(scope, is_offered):
+    (warning,) = size_warnings([Output("papers/a.html", b"", LIMIT)], Settings(search_scope=scope))
+    assert ('search_scope = "brief"' in warning.hint) == is_offered
