@@ -9,6 +9,7 @@ from reviewdigest.site.lists.issues import Issue
 from reviewdigest.theme.templates import Templates
 
 MOST_BYTES = 100_000  # Gmail clips a message at 102 KB
+_ROOM_FOR_THE_SENDER = 4_000  # a mailing list adds a footer, and a carriage return to each line
 
 
 class Mail(NamedTuple):
@@ -25,7 +26,7 @@ def issue_as_mail(issue: Issue, papers: Sequence[Paper], templates: Templates) -
         return templates.render("issue_email.html", context)
 
     def is_too_long(shown: Sequence[Paper]) -> bool:
-        return len(html(shown).encode()) + len("\n") >= MOST_BYTES
+        return len(html(shown).encode()) + _ROOM_FOR_THE_SENDER >= MOST_BYTES
 
     possible = [paper for paper in papers if not is_too_long([paper])]
     count = bisect_left(range(len(possible)), True, key=lambda last: is_too_long(possible[: last + 1]))

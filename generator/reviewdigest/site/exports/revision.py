@@ -5,7 +5,6 @@ without any wording of the site's own.
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 import orjson
 from msgspec import Struct
@@ -22,7 +21,7 @@ _OF_A_REVIEW = (
     *("tag", "role", "standing", "paper_version", "version", "created", "edited", "models", "credit"),
     *("verdict", "confidence", "headline", "finding", "answers", "outcome"),
 )
-_NOT_THE_PAPERS_OWN = ("scale",)  # the settings and the venue's other papers settle it
+_SCALE = "scale"  # of a score is left out, since the settings and the venue's other papers settle it
 
 
 def paper_revision(paper: Paper, wholes: Mapping[bytes, Review]) -> str:
@@ -36,7 +35,7 @@ def paper_revision(paper: Paper, wholes: Mapping[bytes, Review]) -> str:
 
 
 def revision_of(values: Mapping[str, object]) -> str:
-    return hash_of(orjson.dumps(_filled(values), option=orjson.OPT_SORT_KEYS)).hex()[:_LENGTH]
+    return hash_of(orjson.dumps(_filled(values), _plain, orjson.OPT_SORT_KEYS)).hex()[:_LENGTH]
 
 
 def is_comparable(written: object) -> bool:
@@ -46,26 +45,27 @@ def is_comparable(written: object) -> bool:
 
 def _review(head: Head, whole: Review) -> dict[str, object]:
     values = {name: getattr(head, name) for name in _OF_A_REVIEW}
-    values["reviewer"] = {"name": head.reviewer.name, "kind": head.reviewer.kind}
-    return values | {"sections": list(map(_section, whole.sections)), "replies": whole.replies}
+    values["reviewer"] = _filled({"name": head.reviewer.name, "kind": head.reviewer.kind})
+    return _filled(values | {"sections": list(map(_section, whole.sections)), "replies": whole.replies})
 
 
 def _section(section: Section) -> dict[str, object]:
-    values: dict[str, object] = {"heading": section.heading}
+    values: dict[str, object] = {"heading": section.heading} if section.heading else {}
     for block in section.blocks:
-        if isinstance(block, Facts):
+        if isinstance(block, Passage):
+            values[block.name] = block.text.source
+        elif isinstance(block, Facts):
             values[block.name] = {fact.name: fact.values for fact in block.items}
         else:
-            values[block.name] = block.text if isinstance(block, Passage) else block.items
+            values[block.name] = block.items
     return values
 
 
-def _filled(value: Any) -> object:
-    """As plain data, without the fields that hold nothing."""
-    if isinstance(value, Text):
+def _plain(value: Struct) -> object:
+    if type(value) is Text:
         return value.source
-    if isinstance(value, Struct):
-        value = {name: getattr(value, name) for name in value.__struct_fields__ if name not in _NOT_THE_PAPERS_OWN}
-    if isinstance(value, Mapping):
-        return {name: plain for name, item in value.items() if (plain := _filled(item))}
-    return list(map(_filled, value)) if isinstance(value, list | tuple) else value
+    return {name: item for name in value.__struct_fields__ if (item := getattr(value, name)) and name != _SCALE}
+
+
+def _filled(values: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in values.items() if value}
