@@ -10,7 +10,7 @@ class Contents(NamedTuple):
     all_by_models: bool
     any_by_models: bool
     is_conference: bool  # most papers have a venue's decision
-    is_scored: bool  # most papers have scores on a scale, and no verdict
+    is_scored: bool  # most papers are a venue's, with scores on a scale and no verdict
     has_roles: bool  # some review is written in roles, with their judgements and figures
     has_arxiv: bool
     has_claims: bool
@@ -25,6 +25,11 @@ class Contents(NamedTuple):
     has_issues: bool
     has_drafts: bool
 
+    @property
+    def is_venue(self) -> bool:
+        """Such a site is read as a whole, and is not followed by the week."""
+        return self.is_conference or self.is_scored
+
 
 def contents_of(library: Library, settings: Settings) -> Contents:
     papers = library.papers
@@ -35,7 +40,7 @@ def contents_of(library: Library, settings: Settings) -> Contents:
         all_by_models=kinds == {"model"},
         any_by_models="model" in kinds,
         is_conference=2 * sum(bool(paper.details.decision) for paper in papers) > len(papers),
-        is_scored=2 * sum(bool(paper.spread) for paper in unjudged) > len(papers),
+        is_scored=2 * sum(bool(paper.spread and paper.details.venue) for paper in unjudged) > len(papers),
         has_roles=any(head.facts for head in heads),
         has_arxiv=any(paper.id.scheme == "arxiv" for paper in papers),
         has_claims=any(head.headline for head in heads),

@@ -33,7 +33,7 @@ def frame_for(project: Project, library: Library) -> Frame:
     settings, request, papers = project.settings, project.request, library.papers
     contents = contents_of(library, settings)
     if settings.description == MACHINE_DESCRIPTION:
-        if not contents.has_claims and (contents.is_conference or contents.is_scored):
+        if not contents.has_claims and contents.is_venue:
             settings = replace(settings, description=VENUE_DESCRIPTION)
         elif not contents.all_by_models or any(paper.id.scheme != "arxiv" for paper in papers):
             settings = replace(settings, description=GENERAL_DESCRIPTION)

@@ -36,14 +36,13 @@ def navigation_warnings(project: Project, papers: Sequence[Paper], contents: Con
 
 
 def _suitable(project: Project, contents: Contents) -> Iterator[NavLink]:
-    """Only lists that have something in them. A conference is not followed by the week."""
-    is_venue = contents.is_conference or contents.is_scored
+    """Only lists that have something in them."""
     lists = {
         urls.HOME: True,
-        urls.ISSUES: contents.has_issues and (bool(project.issues) or not contents.is_conference),
-        urls.TOPICS: contents.has_several_topics if is_venue else contents.has_topics,
+        urls.ISSUES: contents.has_issues and (bool(project.issues) or not contents.is_venue),
+        urls.TOPICS: contents.has_several_topics if contents.is_venue else contents.has_topics,
         urls.VERDICTS: contents.has_verdicts,
-        urls.SPLITS: contents.has_splits and is_venue,
+        urls.SPLITS: contents.has_splits and contents.is_venue,
         urls.KEYWORDS: contents.has_keywords,
         urls.FALSIFIERS: contents.has_falsifiers,
         urls.STATS: contents.has_several_reviewers,

@@ -200,7 +200,7 @@ class Wording:
     def page_name(self, path: str, contents: Contents) -> str:
         """Of a page that the site names itself."""
         folder, _, name = path.removesuffix(".html").partition("/")
-        if path == urls.HOME and (contents.is_conference or contents.is_scored):
+        if path == urls.HOME and contents.is_venue:
             return self.language.gettext("Papers")
         if path == urls.VERDICTS and contents.is_conference:
             return self.language.gettext("Decisions")

@@ -133,7 +133,7 @@ def _page(pager: Pager, template: str, context: dict[str, Any], entries: Iterabl
 def _home(
     entries: Sequence[ListEntry], topics: list[Group], issues: Sequence[Issue], page: EditorPage | None, frame: Frame
 ) -> Iterator[PageJob]:
-    settings, is_venue = frame.settings, frame.contents.is_conference or frame.contents.is_scored
+    settings, is_venue = frame.settings, frame.contents.is_venue
     opening = {
         "page": page,
         "issue": next((issue for issue in issues if issue.is_edited), None),
