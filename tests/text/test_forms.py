@@ -75,22 +75,6 @@ def test_a_note_keeps_what_is_no_link(source):
     assert Prose(source, Form.NOTE).html() == f"<p>{source}</p>"
 
 
-@pytest.mark.parametrize(
-    ("source", "most", "html"),
-    [
-        ("One two.\n\nThree.\n\nFour.", 9, "<p>One two.</p><p>Three.</p>"),
-        ("- a\n  - bbb\n  - c\n- d", 3, "<ul><li>a<ul><li>bbb</li></ul></li></ul>"),
-        ("## Heading\n\nOne.\n\nTwo.", 1, "<h3>Heading</h3><p>One.</p>"),
-        ("One long paragraph.", 3, None),
-        ("- a\n- bbb", 3, None),
-    ],
-)
-def test_an_excerpt_ends_after_a_whole_paragraph_or_item(source, most, html):
-    prose = Prose(source, Form.BLOCKS)
-    assert prose.html(most=most).replace("\n", "") == (html or prose.html().replace("\n", ""))
-    assert prose.is_longer_than(most) == bool(html)
-
-
 def test_plain_html_needs_no_stylesheet():
     prose = Prose(r"*If* $\alpha<\RR$, 2^d and x_{i}", Form.BLOCKS)
     assert prose.plain_html((("\\RR", r"\mathbb{R}"),)) == "<p><em>If</em> α&lt;ℝ, 2<sup>d</sup> and x<sub>i</sub></p>"

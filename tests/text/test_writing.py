@@ -112,7 +112,7 @@ def test_a_quotation_mark_opens_in_tex(source, tex):
 def test_a_text_is_parsed_once_for_all_the_pages_that_show_it():
     writer, text = Writer({}), Text("- One seed, and $a$.\n- No baseline that is parsed only once.")
     with cProfile.Profile() as profile:
-        for show in (writer.prose, lambda text: writer.prose(text, 4, 10), writer.plain_prose):
+        for show in (writer.prose, lambda text: writer.prose(text, 4), writer.plain_prose):
             writer.sheet = Sheet()
             show(text)
             assert [formula.tex for formula in writer.sheet.formulas()] == ["a"]

@@ -79,14 +79,14 @@ class Writer:
         self.sheet = Sheet()
 
     def filters(self) -> dict[str, Callable[..., Any]]:
-        filters = self.prose, self.line, self.label, self.document, self.plain, self.plain_prose, self.is_longer_than
-        return {function.__name__: function for function in (*filters, self.anchor, self.writing)}
+        as_html = self.prose, self.line, self.label, self.document
+        others = self.plain, self.plain_prose, self.anchor, self.writing
+        return {function.__name__: function for function in (*as_html, *others)}
 
-    def prose(self, text: Written, top_heading: int = 3, most: int | None = None) -> Markup:
-        """With `most`, only the whole paragraphs that reach so many characters."""
+    def prose(self, text: Written, top_heading: int = 3) -> Markup:
         if self._is_latin and (bare := _bare(text)):
             return Markup(f'<div class="prose"><p>{bare}</p></div>')
-        return self._blocks("prose", text, Form.BLOCKS, top_heading, most)
+        return self._blocks("prose", text, Form.BLOCKS, top_heading)
 
     def line(self, text: Written) -> Markup:
         return Markup((self._is_latin and _bare(text)) or self._line(text, Form.LINE))
@@ -120,9 +120,6 @@ class Writer:
         own = Prose(f"# {title.source}", Form.DOCUMENT).anchors
         return own[0] if own and own[0] not in self.sheet.prose(body, Form.DOCUMENT).anchors else None
 
-    def is_longer_than(self, text: Written, most: int) -> bool:
-        return self.sheet.prose(text, Form.BLOCKS).is_longer_than(most)
-
     def plain(self, text: Written) -> str:
         """For a text that is shown as one line, where "1." or "-" starts no list."""
         return (_bare(text) or self.sheet.prose(text, Form.LABEL).plain(self._macros)) if text else ""
@@ -139,9 +136,9 @@ class Writer:
     def formulas(self, text: Written) -> list[str]:
         return [] if _bare(text) else [formula.tex for formula in self.sheet.prose(text, Form.BLOCKS).formulas]
 
-    def _blocks(self, classes: str, text: Written, form: Form, top_heading: int, most: int | None = None) -> Markup:
+    def _blocks(self, classes: str, text: Written, form: Form, top_heading: int) -> Markup:
         prose = self.sheet.prose(text, form)
-        html = prose.html(top_heading, most)
+        html = prose.html(top_heading)
         if _form(text, form) in BY_THE_EDITOR:
             html = with_links_from(ROOT, html, _file(text))
         return Markup(f'<div class="{classes}"{prose.attributes(self._site)}>{html}</div>')

@@ -99,18 +99,13 @@ class Prose:
         """The `dir` and `lang` that the element around it needs on such a site. Formulas and code do not count."""
         return site.attributes_for(self._text)
 
-    def html(self, top_heading: int = 3, most: int | None = None) -> str:
-        """With `most`, only up to the end of the paragraph or item in which that many characters are reached."""
-        return self._html(top_heading, most, FOR_PAGES)
+    def html(self, top_heading: int = 3) -> str:
+        return self._html(top_heading, FOR_PAGES)
 
-    def plain_html(self, macros: Macros = (), top_heading: int = 3, most: int | None = None) -> str:
+    def plain_html(self, macros: Macros = (), top_heading: int = 3) -> str:
         """For e-mail and feeds, which have neither KaTeX's fonts nor the site's stylesheet."""
         style = Style(lambda formula: escape(formula_as_plain(formula, macros), False), keeps_marks=False)
-        return self._html(top_heading, most, style)
-
-    def is_longer_than(self, most: int) -> bool:
-        """Whether `html(most=most)` leaves anything out."""
-        return not self._is_one_block() and len(outline.excerpt(self.tokens, most)) < len(self.tokens)
+        return self._html(top_heading, style)
 
     def plain(self, macros: Macros = ()) -> str:
         if not self._is_simple or "{" in self._text:
@@ -124,9 +119,7 @@ class Prose:
         text = self._text.replace("\n\n", " ") if self._form in ONE_LINE else self._text
         return escape_line_starts(self._with_formulas(escape_markdown(text), formula_as_markdown))
 
-    def _html(self, top_heading: int, most: int | None, style: Style) -> str:
-        if most is not None and not self._is_one_block():
-            return to_html(outline.excerpt(self.tokens, most), top_heading, style)
+    def _html(self, top_heading: int, style: Style) -> str:
         if not self._is_simple:
             return to_html(self.tokens, top_heading, style)
         if "{" in self._text:
@@ -140,9 +133,6 @@ class Prose:
             text = text.replace("\n\n", " " if self._form in ONE_LINE else "</p>\n<p>")
         text = self._with_formulas(text, style.formula)
         return text if self._form in ONE_LINE else f"<p>{text}</p>"
-
-    def _is_one_block(self) -> bool:
-        return self._is_simple and "\n" not in self._text
 
     def _with_formulas(self, text: str, written: Callable[[Formula], str]) -> str:
         if not self.formulas:

@@ -1,4 +1,4 @@
-"""The structure of a parsed text: its anchors, its links, its directions, and where an excerpt of it ends."""
+"""The structure of a parsed text: its anchors, its links and its directions."""
 
 import re
 from collections import Counter
@@ -67,34 +67,3 @@ def anchors(tokens: Sequence[Token]) -> list[str]:
 def links(tokens: Sequence[Token]) -> list[str]:
     inline = (child for token in tokens for child in token.children or ())
     return [str(token.attrs[name]) for token in inline for name in ("href", "src") if name in token.attrs]
-
-
-def excerpt(tokens: Sequence[Token], most: int) -> Sequence[Token]:
-    """Up to the end of the paragraph, item or row in which `most` characters are reached, with every tag closed."""
-    opened: list[Token] = []
-    length = 0
-    for number, token in enumerate(tokens):
-        if token.nesting > 0:
-            opened.append(token)
-        elif token.nesting < 0:
-            opened.pop()
-        else:
-            length += sum(map(_length, token.children or [token]))
-        if length >= most and _may_end_here(token, opened):
-            closers = [each.copy(type=each.type.replace("_open", "_close"), nesting=-1) for each in reversed(opened)]
-            return [*tokens[: number + 1], *closers]
-    return tokens
-
-
-def _length(token: Token) -> int:
-    if token.type == "formula":
-        return len(token.meta["formula"].tex)
-    return 1 if token.tag == "br" else len(token.content)
-
-
-def _may_end_here(token: Token, opened: Sequence[Token]) -> bool:
-    if token.type == "list_item_close":
-        return True
-    if any(each.tag in ("li", "thead") for each in opened):
-        return False
-    return token.type in ("paragraph_close", "tr_close", "table_close", "code_block", "fence")
