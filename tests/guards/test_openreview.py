@@ -108,13 +108,8 @@ def test_a_note_that_was_deleted_later_is_not_taken(digest, order):
 
 
 def test_a_review_keeps_its_licence_and_its_date(digest):
-    add(
-        digest,
-        [
-            submission() | {"forum": None},
-            without(review(), "cdate") | {"tcdate": START + 3 * DAY, "mdate": START + 9 * DAY},
-        ],
-    )
+    own = {"license": "CC0 1.0", "tcdate": START + 3 * DAY, "mdate": START + 9 * DAY}
+    add(digest, [submission() | {"forum": None}, without(review(), "cdate") | own])
     assert "Counting okapis" in stored(digest)
     (record,) = [record for record in records(digest) if "reviewer" in record]
-    assert (record["source"]["licence"], record["created_at"][:10]) == ("CC BY 4.0", "2030-01-04")
+    assert (record["source"]["licence"], record["created_at"][:10]) == ("CC0 1.0", "2030-01-04")
