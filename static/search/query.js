@@ -5,6 +5,7 @@
 import { END, isUnspaced, looseKeys, wholeKeys, wordsOf } from "./words.js";
 
 const SHORTEST_START = 3;
+const SHORTEST_MIDDLE = 3;
 const MOST_TERMS = 64;
 const MOST_WORDS_IN_A_TERM = 24;
 const FILLERS = new Set("a an and are as at by for from in is it of on or that the to with".split(" "));
@@ -75,9 +76,16 @@ function aroundFormulas(piece) {
   return piece.slice(1, -1).split(/\$+([^$]+)\$+/).map((part) => `"${part}"`);
 }
 
+/** A passage may have been selected from the middle of one word to the middle of another. */
+function withItsMiddle(piece) {
+  const middle = wordsOf(piece).slice(1, -1);
+  return middle.length >= SHORTEST_MIDDLE ? [piece, `"${middle.join(" ")}"`] : piece;
+}
+
 /** The words of a piece that has no spaces between them, as the browser knows them. Lone characters say too little. */
 function cutUp(piece) {
-  if (piece.startsWith('"') || !isUnspaced(piece) || !Intl.Segmenter) return piece;
+  if (piece.startsWith('"')) return withItsMiddle(piece);
+  if (!isUnspaced(piece) || !Intl.Segmenter) return piece;
   const segments = [...new Intl.Segmenter("und", { granularity: "word" }).segment(piece.normalize("NFKC"))];
   const pieces = segments.map(({ segment }) => segment.replace(KOREAN_PARTICLE, "")).filter((word) => word.length > 1 && wordsOf(word).length);
   return pieces.length ? pieces : piece;
@@ -86,7 +94,7 @@ function cutUp(piece) {
 /**
  * The query's terms, and whether it cites a first author. Beside an id other words do not count.
  * A word of one or two letters stands for itself, unless it is the last and `lastMayGoOn`.
- * Text without spaces is one phrase, unless `mayCut`.
+ * With `mayCut`, parts of a phrase will do, whether it is quoted or written without spaces.
  */
 export function readQuery(typed, named, { lastMayGoOn, mayCut } = {}) {
   const ids = named.length ? named.map((paper) => bare(paper.id)) : unescaped(typed).toLowerCase().match(ARXIV_ID);

@@ -181,6 +181,11 @@ def test_a_pasted_passage_leads_with_its_source_and_keeps_its_form(panel, host, 
     assert asked(page, [quoted])[quoted]["numbers"] == [1]
 
 
+def test_a_phrase_that_starts_in_mid_word_is_a_partial_match(panel, host, open_page):
+    page = open_page(f'{host(panel)}search.html?q="arge when we do not use the second se"')
+    assert found(page) == [1] and page.is_visible("#partly")
+
+
 def test_a_result_stands_without_its_excerpt(panel, host, open_page):
     page = settled(open_page(f"{host(panel)}search.html", expect_faults=True))
     page.route("**/papers/*", lambda route: route.abort())
