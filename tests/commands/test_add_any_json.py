@@ -14,6 +14,7 @@ KEYS = st.sampled_from(
         *("reviews", "verdict", "rating", "scores", "value", "max", "summary", "weaknesses", "major_comments"),
         *("section", "sections", "comment", "replies", "source", "imported", "date", "draft", "confidence", "Overall"),
         *("forum", "content", "readers", "signatures", "invitations", "cdate", "mdate", "replyto", "keywords", ""),
+        *("decision", "meta_review", "reasoning", "score", "tldr", "abstract", "arxiv_id", "parsed"),
     ]
 )
 WORDS = st.sampled_from(["", "6: fine", "7/10", "2402.00001", "everyone", "A few words.", "\ud83d", "../x", "paper"])
@@ -44,3 +45,6 @@ def test_no_value_ends_in_a_traceback(tmp_path_factory, changes, fields):
     )
     for names in (["a.json", "b.json"], ["a.json", "c.json"]):
         assert "Added " in digest.run("add", *names).output
+    digest.write("d.json", json.dumps([{"title": "Okapis", "reviews": [items[0], fields]} | changes, changes]))
+    for flags in ((), ("--model", "model-a"), ("--jq", ".")):
+        assert "Would add " in digest.run("add", "a.json", "d.json", "--dry-run", *flags).output

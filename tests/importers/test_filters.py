@@ -150,3 +150,8 @@ def test_a_dry_run_shows_what_becomes_of_each_key_and_writes_nothing(digest):
 def test_a_dry_run_of_an_export(digest):
     output = add(digest, [submission(), review()], "--dry-run")
     assert "summary -> summary" in output and "Would add 1 review" in output and stored(digest) == []
+
+
+def test_a_dry_run_of_titles_alone_shows_the_first_papers_record(digest):
+    output = add(digest, {"name": "Okapis"}, "--dry-run", "--jq", '{role: "paper", paper: {title: .name}}')
+    assert "name -> paper.title" in output and "Would store the details of 1 paper" in output

@@ -15,7 +15,7 @@ from reviewdigest.folders import visible_files
 from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.importing.ai_scientist.folders import usual_first
 from reviewdigest.importing.converting import Converter
-from reviewdigest.importing.dry_run import first_review_lines
+from reviewdigest.importing.dry_run import first_record_lines
 from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.importer import Run
 from reviewdigest.importing.inputs import REVIEWS, InputFile, find_inputs
@@ -75,20 +75,22 @@ def _add(files: Sequence[InputFile], flags: Flags, report: AddReport) -> None:
     intake = Intake(flags, report, progress, dry_run=report.is_dry_run)
     run = Run(flags, report, intake.is_stored)
     converter = Converter(run, files, progress)
-    first_original = None
+    first_review, first_paper = None, None
     for file in progress.track(files, len(files), "Adding"):
         if intake.release(file):
             continue
         for original, equals in converter.records(file):
-            first_original = first_original if intake.first else original.value
             intake.add(equals)
-    is_of_a_forum = not intake.first
+            if intake.first and not first_review:
+                first_review = intake.first, original.value
+            if report.papers and not first_paper:
+                first_paper = equals[0].record, original.value
     intake.finish(run.forums)
-    if report.is_dry_run and (first := intake.first):
-        if is_of_a_forum:
-            notes = (forum.notes.get(first.get("id", "")) for forum in run.forums.values())
-            first_original = next((note.fields for note in notes if note), None)
-        for line in first_review_lines(first, first_original):
+    if intake.first and not first_review:
+        notes = (forum.notes.get(intake.first.get("id", "")) for forum in run.forums.values())
+        first_review = intake.first, next((note.fields for note in notes if note), None)
+    if report.is_dry_run and (first := first_review or first_paper):
+        for line in first_record_lines(*first):
             click.echo(line)
 
 

@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from reviewdigest.importing.leaves import json_in
 from reviewdigest.importing.loose import keys
-from reviewdigest.importing.loose.doubts import is_prose, json_in
+from reviewdigest.importing.loose.doubts import is_prose
 from reviewdigest.importing.names import heading, is_paper_id, score
 from reviewdigest.problems import shortened
 from reviewdigest.records.chat import place_of_answer

@@ -3,8 +3,8 @@
 from typing import Any
 
 from reviewdigest.importing.importer import InDoubt
+from reviewdigest.importing.leaves import json_in
 from reviewdigest.importing.loose import keys
-from reviewdigest.importing.loose.doubts import json_in
 from reviewdigest.importing.loose.keys import names
 from reviewdigest.importing.names import filled, heading, score
 from reviewdigest.importing.omissions import Omissions, Reason
