@@ -3,7 +3,7 @@
   const entries = [...document.querySelectorAll(".contents a")]
     .map((link) => ({ link, part: document.getElementById(link.hash.slice(1)) }))
     .filter(({ part }) => part);
-  const label = document.querySelector(".to-contents span");
+  const label = document.querySelector(".to-contents [aria-hidden]");
 
   function markPlace() {
     const line = 72;
