@@ -72,6 +72,8 @@ class Renderer:
             self.tab,
             self.letter,
             self._wording.shown,
+            self._wording.worded,
+            self._wording.comment_label,
             blurb.blurb_heading,
             blurb.blurb_lines,
         )

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from reviewdigest import urls
-from reviewdigest.model.review import Block, Fact, Scale, Score, Section
+from reviewdigest.model.review import Fact, Scale, Score, Section
 from reviewdigest.project.reviewers import rule_for
 from reviewdigest.project.settings import BUILT_IN_WORDING, Settings
 from reviewdigest.project.verdicts import WITHDRAWN, Verdict
@@ -120,11 +121,18 @@ _PAGES = {
 }
 
 
+class WordedFact(NamedTuple):
+    label: str
+    value: str
+    meaning: str
+
+
 class Wording:
     def __init__(self, settings: Settings, language: Language, is_for_exports: bool = False) -> None:
         """Exports keep each reviewer's name and each score as the record has them."""
         self.language, self.is_for_exports = language, is_for_exports
         self.settings = self._translated(settings)
+        self.headings_in_a_fold = {name: language.gettext(words) for name, words in _HEADINGS_IN_A_FOLD.items()}
         self._explained = {
             slug for slug, one in settings.verdicts.items() if one.meaning not in ("", *BUILT_IN_WORDING)
         }
@@ -134,20 +142,17 @@ class Wording:
             _FOLD_HEADINGS if section.place == "fold" else SECTION_HEADINGS, section.key
         )
 
-    def block_heading(self, block: Block, section: Section) -> str:
-        return self._from(_HEADINGS_IN_A_FOLD, block.name) if section.place == "fold" else ""
-
     def gloss(self, section: Section) -> str:
         return self._from(_GLOSSES, section.key)
 
-    def fact_label(self, fact: Fact) -> str:
-        return self._from(_FACT_LABELS, fact.name)
+    def worded(self, fact: Fact) -> WordedFact:
+        value = self.word(self.settings.verdict(fact.value).label if fact.name == "skeptic_verdict" else fact.value)
+        return WordedFact(self._from(_FACT_LABELS, fact.name), value, self._from(_FACT_MEANINGS, fact.name))
 
-    def fact_meaning(self, fact: Fact) -> str:
-        return self._from(_FACT_MEANINGS, fact.name)
-
-    def fact_value(self, fact: Fact) -> str:
-        return self.word(self.settings.verdict(fact.value).label if fact.name == "skeptic_verdict" else fact.value)
+    def comment_label(self, kind: str, number: int) -> str:
+        if kind == "major":
+            return self.language.gettext("major comment %(number)s", number=number)
+        return self.language.gettext("minor comment %(number)s", number=number)
 
     def word(self, value: str) -> str:
         return self.language.gettext(value) if value in _KNOWN_WORDS else value

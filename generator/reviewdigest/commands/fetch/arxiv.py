@@ -12,7 +12,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 from xml.etree import ElementTree
 
-from reviewdigest.commands.fetch.download import Reply, download
+from reviewdigest.commands.fetch.download import Response, download
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.model import one_line
 from reviewdigest.problems import Failure, Problem, Severity, error, shortened
@@ -130,7 +130,7 @@ class Arxiv:
                 self._next_request = time.monotonic() + wait
             attempt += 1
 
-    def _get(self, query: str) -> Reply:
+    def _get(self, query: str) -> Response:
         time.sleep(max(0.0, self._next_request - time.monotonic()))
         try:
             return download(urllib.request.Request(f"{self._address}?{query}", headers=_HEADERS), _SECONDS_FOR_A_REPLY)
@@ -153,7 +153,7 @@ def _no_answer(cause: str, hint: str = _LATER) -> Failure:
     return Failure(error(f"could not get an answer from arXiv: {cause}", hint))
 
 
-def _answer(reply: Reply) -> _Feed:
+def _answer(reply: Response) -> _Feed:
     if reply.status < 300:
         return _feed(reply.body)
     cause = f"it answered {reply.status} {reply.reason}"

@@ -15,7 +15,7 @@ from typing import NamedTuple
 _MOST_MEGABYTES = 64
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     status: int
     reason: str
     headers: Message
@@ -31,9 +31,9 @@ class Reply(NamedTuple):
         return ((_date(asked) or now) - now).total_seconds()
 
 
-def download(request: urllib.request.Request, seconds: float) -> Reply:
+def download(request: urllib.request.Request, seconds: float) -> Response:
     """A socket's timeout starts again with every byte, so the request runs in a thread that can be left behind."""
-    outcome: Future[Reply] = Future()
+    outcome: Future[Response] = Future()
     abandoned = threading.Event()
 
     def work() -> None:
@@ -51,15 +51,15 @@ def download(request: urllib.request.Request, seconds: float) -> Reply:
         abandoned.set()
 
 
-def _exchange(request: urllib.request.Request, seconds: float, abandoned: threading.Event) -> Reply:
+def _exchange(request: urllib.request.Request, seconds: float, abandoned: threading.Event) -> Response:
     try:
         with urllib.request.urlopen(request, timeout=seconds) as reply:
-            return Reply(reply.status, reply.reason, reply.headers, _body(reply, abandoned))
+            return Response(reply.status, reply.reason, reply.headers, _body(reply, abandoned))
     except urllib.error.HTTPError as refusal:
         body = b""
         with refusal, suppress(OSError, http.client.HTTPException):  # the status says enough if the body is cut off
             body = refusal.read(1 << 16)
-        return Reply(refusal.code, refusal.reason, refusal.headers, body)
+        return Response(refusal.code, refusal.reason, refusal.headers, body)
 
 
 def _body(reply: io.BufferedIOBase, abandoned: threading.Event) -> bytes:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from reviewdigest.text.math.formula import Formula
-from reviewdigest.text.math.v8 import Engine
+from reviewdigest.text.math.v8 import Interpreter
 from reviewdigest.text.math.vocabulary import script
 
 _BATCH = 400
@@ -71,5 +71,5 @@ class Typesetter:
         ]
 
 
-_ENGINE = Engine()
+_ENGINE = Interpreter()
 atexit.register(_ENGINE.close)

@@ -25,7 +25,7 @@ MiniRacer().close()
 """
 
 
-class Engine:
+class Interpreter:
     def __init__(self) -> None:
         self._context: MiniRacer | None = None
         self._lock = threading.RLock()
