@@ -13,6 +13,13 @@ _MOST_TEXTS = 3
 _ENOUGH = 300  # characters
 _SHORT_ENOUGH = 700
 _PRAISE = re.compile(r"(?!.*weak)(?!.*\bcons\b).*(?:strength|\bpros\b|merit|reasons? to accept)", re.IGNORECASE)
+_RETELLING = re.compile(r"summary|overview|synopsis|contribution", re.IGNORECASE)
+_JUDGEMENT = re.compile(r"weak|\bcons\b|review|comment|assess|evaluat|feedback|justif|limitation", re.IGNORECASE)
+_SEE_ELSEWHERE = re.compile(r"\W*(?:please )?(?:see|refer to)\b[\w ]{0,30}(?:question|above|below)[\w ]{0,20}\W*", re.I)
+_TURN = re.compile(r"\b(?:However|Unfortunately)\b")
+_RESERVATION = re.compile(
+    r"\b(?:however|but|(?:al)?though|while|despite|not?|lack|weak|concern|limit|flaw|reject|should|would|need)", re.I
+)
 _BETWEEN_PARAGRAPHS = re.compile(r"\n\s*\n")
 _BETWEEN_SENTENCES = re.compile(r"(?<=[a-z)]{3}[.!?]) +(?=[A-Z])|(?<=[。！？])")
 _A_PLACE_TO_STOP = re.compile(rf"\n\s*\n|\n(?=(?:[-*+•]|\d+[.)]) )|{_BETWEEN_SENTENCES.pattern}")
@@ -30,7 +37,9 @@ class Excerpt(NamedTuple):
 
 
 def objections_of(sections: Sequence[Section], wording: Wording) -> Excerpt | None:
-    named = [section for key in ("major_comments", "weaknesses") for section in sections if section.key == key]
+    has_own_field = any(section.key in ("strengths", "weaknesses") for section in sections)
+    sections = [section for section in sections if not _only_refers(section)]
+    named = _with_keys(sections, "major_comments", "weaknesses")
     named += [section for section in sections if section.heading and is_about_objections(section.heading)]
     if named:
         return _opening(wording.heading(named[0]), named[0].anchor, _texts(named[0]))
@@ -38,16 +47,31 @@ def objections_of(sections: Sequence[Section], wording: Wording) -> Excerpt | No
     for section, text in prose:
         if part := objections(text.source):
             return _opening(wording.language.gettext("Objections"), section.anchor, [part])
-    unpraising = [(section, text) for section, text in prose if not _PRAISE.match(section.heading)]
+    unpraising = [section for section, _ in prose if not _PRAISE.match(section.heading)]
     # A summary mostly retells the paper, so the judgement is likelier to be in another text.
-    longest = max(unpraising, key=lambda pair: (pair[0].key != "summary", len(pair[1].source)), default=None)
-    return _start_and_end(*longest, wording) if longest else None
+    others = [section for section in unpraising if section.key != "summary" and not _RETELLING.search(section.heading)]
+    judging = [section for section in others if _JUDGEMENT.search(section.heading)]
+    if has_own_field and not judging and (asked := _with_keys(sections, "questions", "minor_comments")):
+        return _opening(wording.heading(asked[0]), asked[0].anchor, _texts(asked[0]))
+    if len(others) > 1 and not judging:
+        return None  # nothing tells which of them is the praise
+    likely = [(section, text) for section, text in prose if section in (judging or others or unpraising)]
+    return _start_and_end(*max(likely, key=lambda pair: len(pair[1].source)), wording) if likely else None
 
 
 def gist_of(sections: Sequence[Section], wording: Wording) -> Excerpt | None:
     """Of a meta-review, whose first text gives the reasons for the decision."""
     prose = _prose(sections)
     return _start_and_end(*prose[0], wording) if prose else objections_of(sections, wording)
+
+
+def _with_keys(sections: Sequence[Section], *keys: str) -> list[Section]:
+    return [section for key in keys for section in sections if section.key == key]
+
+
+def _only_refers(section: Section) -> bool:
+    """As "See the questions below" does."""
+    return bool(_SEE_ELSEWHERE.fullmatch(" ".join(text.source for text in _texts(section))))
 
 
 def _opening(heading: str, anchor: str, texts: Sequence[Text | str]) -> Excerpt | None:
@@ -103,6 +127,8 @@ def _start_and_end(section: Section, text: Text, wording: Wording) -> Excerpt | 
     is_sound = all(part and len(part) <= _SHORT_ENOUGH and _is_closed(part) for part in (start, end))
     if not is_sound or not _is_closed(source.rpartition(end)[0]) or end.startswith(start):
         return None
+    if _TURN.search(source) and not _RESERVATION.search(f"{start} {end}"):
+        return None  # the doubts lie between the two
     return Excerpt(heading, section.anchor, [start, end], is_abridged=True)
 
 
