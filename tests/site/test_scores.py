@@ -38,6 +38,9 @@ def nav(digest):
         (panel(1, 1, 4, venue="A"), SCALE + 'venue = "B"', False),
         (panel(1, 1, 4, venue="A"), SCALE + SCALE.replace("6", "10") + 'venue = "a"', False),
         ([scored(1, "a", 1, of=5), scored(1, "b", 10, of=10)], "", False),
+        (panel(1, 1, 5, of=10), SCALE, False),
+        (panel(1, -2, 1, of=3), SCALE.replace("1", "-3").replace("6", "3"), True),
+        ([scored(1, "a", 1, of=6), scored(1, "b", 5)], SCALE.replace("1", "0"), True),
         ([*panel(1, 5, 6, of=10), scored(1, "chair", 1, of=6, role="meta-review")], "", False),
     ],
 )
@@ -53,6 +56,18 @@ def test_twenty_scores_of_a_venue_stand_in_for_its_scale(digest, papers, splits)
     assert digest.listed("splits/index.html") == splits
     assert ("lowest to highest given" in words(card(digest))) == bool(splits) and "/8" not in words(digest.paper().body)
     assert any('"Overall" at V have no scale' in one["message"] for one in digest.problems()) != bool(splits)
+
+
+def test_check_names_a_number_that_is_written_in_words(digest):
+    digest.add_lines(panel(1, "7/10", "3: reject", "good")).write("reviewdigest.toml", SCALE)
+    (problem,) = [one for one in digest.problems() if "Overall" in one["message"]]
+    assert problem["message"].startswith("2 of the scores") and problem["severity"] == "note"
+
+
+def test_the_navigation_lists_an_export_and_no_page_twice(digest):
+    settings = 'nav = ["stats.html", "data/scores.csv", "/stats.html"]'
+    digest.add_lines(panel(1, 1, 2)).write("reviewdigest.toml", settings).build("--no-search", "--strict")
+    assert [words(link) for link in digest.page("index.html").css("header nav a")] == ["Statistics", "scores.csv"]
 
 
 def test_the_widest_split_comes_first_and_every_score_is_drawn(digest):

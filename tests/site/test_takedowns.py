@@ -129,3 +129,13 @@ def test_the_side_by_side_page_has_blocks_of_its_own(digest):
     assert "panel.html" in json.dumps(digest.problems())
     digest.write("templates/panel.html", override % "panel.html").build("--strict")
     assert digest.problems() == [] and "okapi" in digest.paper().html
+
+
+def test_a_paper_with_no_review_left_keeps_its_notes(digest):
+    path = paths(digest.add_lines([FALSE]))["model-b", True]
+    note = f'[[{PAPER}.notes]]\ndate = 2026-03-04\ntext = "We apologise."\n'
+    rule(
+        digest, path, f'withdrawn = "Wrong."\n{note}review = "{tag_of(path)}"\n{note.replace("apologise", "regret it")}'
+    )
+    said = words(digest.build("--no-search").paper().body)
+    assert "We apologise." in said and "We regret it." in said

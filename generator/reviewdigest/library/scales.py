@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -50,12 +50,17 @@ def with_scales(papers: Sequence[Paper], rules: Sequence[ScaleRule]) -> list[Pap
 def scale_problems(papers: Sequence[Paper], rules: Sequence[ScaleRule]) -> Iterator[Problem]:
     names: dict[_Series, str] = {}
     unscaled: Counter[_Series] = Counter()
+    worded: Counter[_Series] = Counter()
     for paper in papers:
         for score in _scores(paper.current):
             names.setdefault(series := _series(paper, score), score.name)
             unscaled[series] += not score.scale and number(score.value) is not None
+            worded[series] += number(score.value) is None and any(map(str.isdigit, score.value))
+    for series, count in sorted((+worded).items()):
+        message = f"{count} of the scores {_described(series, names)} are not plain numbers, so they have no scale"
+        yield Problem(Severity.NOTE, message, 'In each record, write "value": 7, with "of" and "label" beside it.')
     for series, count in sorted((+unscaled).items()):
-        scores = f'"{shortened(names[series])}"' + (f" at {series.venue}" if series.venue else "")
+        scores = _described(series, names)
         if any(rule.fits(series.name, series.venue) for rule in rules):
             message = f"{count} of the scores {scores} lie outside their scale, so they are shown without one"
             yield Problem(Severity.WARNING, message, "Correct from and to, or the records.", FILE, field="scales")
@@ -70,6 +75,10 @@ def scale_problems(papers: Sequence[Paper], rules: Sequence[ScaleRule]) -> Itera
             yield Problem(
                 Severity.NOTE, message, "Spell its score and its venue as the pages do.", FILE, field="scales"
             )
+
+
+def _described(series: _Series, names: Mapping[_Series, str]) -> str:
+    return f'"{shortened(names[series])}"' + (f" at {series.venue}" if series.venue else "")
 
 
 def _scores(reviews: Iterable[Head]) -> Iterator[Score]:
@@ -99,8 +108,9 @@ def _scaled(paper: Paper, scales: dict[_Series, Scale]) -> Paper:
 
     def scaled(score: Score) -> Score:
         scale = scales.get(_series(paper, score))
-        if score.of:
-            high = number(score.of) or 0
+        high = number(score.of) or 0
+        # A record gives only the top, so a scale of the editor's with that top says where it starts.
+        if score.of and not (scale and not scale.is_observed and scale.high == high):
             scale = Scale(0.0 if _own_scale(score) in from_zero or high <= 1 else 1.0, high) if high > 0 else None
         value = number(score.value)
         return (

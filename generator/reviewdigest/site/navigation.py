@@ -23,7 +23,7 @@ def navigation(project: Project, papers: Sequence[Paper], contents: Contents) ->
     if project.settings.nav is None:
         return tuple(_suitable(project, contents))
     named = _named(project, papers, contents)
-    return tuple(link for written in project.settings.nav if (link := named.get(_path(written))))
+    return tuple(link for path in dict.fromkeys(map(_path, project.settings.nav)) if (link := named.get(path)))
 
 
 def navigation_warnings(project: Project, papers: Sequence[Paper], contents: Contents) -> Iterator[Problem]:
@@ -79,6 +79,8 @@ def _named(project: Project, papers: Sequence[Paper], contents: Contents) -> dic
         urls.FEED: bool(settings.base_url),
     }
     names: dict[str, Text | None] = {urls.editor_page(page.slug): page.title for page in project.pages}
+    exports = urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV, urls.SCORES_CSV
+    names |= {path: Text(path.rpartition("/")[2]) for path in exports}
     wanted = {_path(written) for written in settings.nav or ()} - {*fixed, *names}
     for paper in papers if wanted else ():
         names[urls.paper(paper.id)] = Text(paper.id.label()) if not paper.details.title else paper.details.title

@@ -25,8 +25,10 @@ def withdrawal_jobs(library: Library) -> Iterator[PageJob]:
     """The editor's notice, at every address that a withdrawn paper or review had."""
     for paper, notice in library.withdrawn:
         addresses = [*((review.paper_version, review.tag) for review in paper.reviews), *paper.shared_tags]
-        for path in (urls.paper(paper.id), *(urls.review(paper.id, *address) for address in addresses)):
-            yield _notice(path, paper, notice)
+        # Where each review was withdrawn singly, no other page is left for the notes on the paper.
+        yield _notice(urls.paper(paper.id), paper, notice, () if paper.reviews else paper.notes)
+        for address in addresses:
+            yield _notice(urls.review(paper.id, *address), paper, notice)
         yield from _single_notices(paper, is_listed=False)
     for paper in library.papers:
         yield from _single_notices(paper, is_listed=True)
