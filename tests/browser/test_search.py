@@ -123,7 +123,7 @@ def test_without_scripts_or_a_server_it_points_to_the_indexes(archive, host, ope
     without_scripts = open_page(f"{host(archive)}search.html", java_script_enabled=False)
     from_disk = open_page((archive.site / "search.html").as_uri())
     for page, cause in ((without_scripts, "needs JavaScript"), (from_disk, "needs a web server")):
-        assert cause in page.inner_text("main") and "Browse by verdict" in page.inner_text("main")
+        assert cause in page.inner_text("main") and "browse by verdict" in page.inner_text("main")
         assert not page.is_visible("form")
 
 
