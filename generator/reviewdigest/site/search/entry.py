@@ -63,7 +63,7 @@ class Searchable(NamedTuple):
     parts: list[Part]
 
 
-class Origin(Struct, frozen=True):
+class Whereabouts(Struct, frozen=True):
     """A part without its words, which the search page reads from the published page."""
 
     start: int
@@ -77,7 +77,7 @@ class SearchEntry(Struct, frozen=True):
     lead: int  # how many the leading words are
     opening: int  # how many come before the first part
     authors: list[str]
-    origins: list[Origin]
+    origins: list[Whereabouts]
 
 
 def search_entry(paper: Searchable) -> bytes:
@@ -87,7 +87,7 @@ def search_entry(paper: Searchable) -> bytes:
     row += _indexed(paper.opening)
     opening, origins = len(row), []
     for part in paper.parts:
-        origins.append(Origin(len(row), part.caption, part.address))
+        origins.append(Whereabouts(len(row), part.caption, part.address))
         row += _indexed(part.plain)
     return msgpack.encode(SearchEntry(paper.catalogued, " ".join(row), lead, opening, paper.authors, origins))
 
