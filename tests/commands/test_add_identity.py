@@ -267,3 +267,12 @@ def test_the_unnamed_reviewers_of_two_lists_are_all_equals(digest):
         reviews = [{"summary": f"Text {day}.{number}.", "date": f"2026-01-0{day}"} for number in range(2)]
         add(digest, {"title": "Okapis", "reviews": reviews})
     assert [item.is_current for item in reviewdigest.read(digest.folder)] == [True] * 4
+
+
+@pytest.mark.parametrize("is_named_by_folder", [False, True])
+def test_what_an_earlier_release_took_for_the_ai_scientists_adds_nothing(digest, is_named_by_folder):
+    answer = {"Soundness": {"score": 3, "justification": TEXT}, "Overall": {"score": 4, "justification": "Weak."}}
+    known_by = fingerprint([answer, digest.folder.name if is_named_by_folder else "in"])
+    stored = plain(name="AI Scientist", source={"imported": {"original": known_by}})
+    digest.write("content/reviews/a.json", json.dumps(stored))
+    assert "Added 0" in add(digest, answer, "--paper", paper_id(1))

@@ -52,8 +52,9 @@ class Copies:
             if "original" not in bookkeeping(stored.load()):
                 is_same = stored.lies_in_store and not stored.knows_its_original
             else:
-                has_byline = (stored.head.paper, stored.head.reviewer.name) == (head.paper, head.reviewer.name)
-                is_same = not origin.flags or stored.head.id == head.id or has_byline
+                alike = {"paper": stored.head.paper == head.paper}
+                alike["reviewer"] = stored.head.reviewer.name == head.reviewer.name
+                is_same = stored.head.id == head.id or all(alike.get(flag) for flag in origin.flags)
             if is_same:
                 yield stored
 

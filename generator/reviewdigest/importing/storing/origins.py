@@ -1,5 +1,6 @@
 """Which original a stored record came from. `add` writes that into the record, so no correction can disguise it."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from reviewdigest.identifiers import local_id, parse_paper_id
@@ -42,12 +43,15 @@ def origin_of(incoming: Incoming, flags: Flags) -> Origin:
     )
     named = filled({"reviewer": flags.reviewer.casefold(), "paper": paper and [str(paper[0]), paper[1] or 1]})
     public = without_private(incoming.original)
+    # Earlier releases took more answers for the AI Scientist's, and knew those by the name of the file or its folder.
+    path = Path(incoming.file.path).absolute()
+    formerly = [*incoming.formerly, *([incoming.original, name] for name in (path.stem, path.parent.name))]
     return Origin(
         original=fingerprint(public),
         content=content_hash(record),
         flags=flags_in(kept) | {name: fingerprint(value) for name, value in named.items()},
         inherited=originals_in(kept),
-        formerly=[*map(fingerprint, incoming.formerly), fingerprint(incoming.original), content_hash(incoming.record)],
+        formerly=[*map(fingerprint, formerly), fingerprint(incoming.original), content_hash(incoming.record)],
     )
 
 
