@@ -382,3 +382,12 @@ def test_another_digests_long_forum_comes_whole(digest):
     for _ in range(2):
         assert digest.run("add", "other").exit_code == 0
         assert sum(len(record.get("replies", [])) for record in files(digest).values()) == 20
+
+
+def test_a_reply_to_a_restricted_reply_stays_in_its_reviews_thread(digest):
+    gone = comment("gone", extra={"readers": CHAIRS})
+    add(digest, [submission(), review(), review("rev2", by="Reviewer_b"), gone, comment("late", "A lemur.", to="gone")])
+    (own,) = [one for one in reviewdigest.read(digest.folder) if one.reviewer == "Reviewer_aB12"]
+    assert digest.build("--no-search").holding("A lemur.") == [own.path]
+    digest.write("content/editorial.toml", f'[papers."openreview:{FORUM}".reviews.{own.tag}]\nhidden = true')
+    assert digest.build("--no-search").holding("A lemur.") == []

@@ -139,3 +139,11 @@ def test_a_paper_with_no_review_left_keeps_its_notes(digest):
     )
     said = words(digest.build("--no-search").paper().body)
     assert "We apologise." in said and "We regret it." in said
+
+
+def test_a_reply_waits_with_the_draft_that_it_answers(digest):
+    replies = [{"to": to, "from": "Authors", "text": text} for to, text in (("a", "A lemur."), ("b", "No axolotl."))]
+    drafts = [FALSE | {"draft": True}, INNOCENT | {"draft": True, "review_version": 2}]
+    digest.add_lines([INNOCENT, *drafts, forum(*replies)]).build("--no-search")
+    assert digest.holding("lemur") and not digest.holding("axolotl")
+    assert digest.build("--no-search", "--drafts").holding("axolotl")

@@ -68,8 +68,12 @@ class PaperMaker:
             paper = replace(paper, shared_tags=tuple(shared), notes=notes, withdrawals=withdrawals)
             return Settled(paper, rulings.withdrawn or withdrawals[0].notice)
         paper = replace(self._paper(left, shown), shared_tags=tuple(shared), notes=notes, withdrawals=withdrawals)
-        if down:
-            paper = self._without_replies_to([record.head for record in records if record.head.content in down], paper)
+        unseen = [record.head for record in records if record.head.content in down]
+        if not with_drafts:  # a reply would quote a review that is not published
+            ids = {"", *(review.id for review in left)}
+            unseen += [one.head for one in records if one.head.is_draft and one.head.id not in ids]
+        if unseen:
+            paper = self._without_replies_to(unseen, paper)
         return Settled(paper, rulings.withdrawn)
 
     def _paper(self, reviews: Sequence[Head], records: Sequence[Record]) -> Paper:

@@ -88,7 +88,7 @@ def _paper_record(forum: Forum, notes: list[Note], machines: Sequence[str], omis
             edited |= {f"paper.{key}": note.edited for key in details}
         elif note.kind in (NoteKind.REPLY, NoteKind.DECISION):
             edited[f"replies.{note.id}"] = note.edited  # even if its writer has emptied it
-            if reply := _reply(note, machines, omissions):
+            if reply := _reply(note, _answered(note, forum), machines, omissions):
                 replies.append(reply)
                 licences.add(note.licence or _LICENCE)
     evidence = decisions.evidence(notes)
@@ -122,7 +122,17 @@ def _words(value: object) -> list[str]:
     return [name.strip() for name in names if isinstance(name, str) and bare_key(name)]
 
 
-def _reply(note: Note, machines: Sequence[str], omissions: Omissions) -> dict[str, Any] | None:
+def _answered(note: Note, forum: Forum) -> str:
+    """Past replies that are not public, so that it stays with its review, and is hidden with that."""
+    to = note.reply_to
+    for _ in forum.notes:  # they may answer each other in a circle
+        if not ((parent := forum.notes.get(to)) and parent.withheld and parent.kind is NoteKind.REPLY):
+            break
+        to = parent.reply_to
+    return to
+
+
+def _reply(note: Note, to: str, machines: Sequence[str], omissions: Omissions) -> dict[str, Any] | None:
     fields = reply_fields(note, omissions)
     if note.kind is NoteKind.DECISION and fields.get("text") == f"**Decision:** {note.text('decision')}":
         return None  # the paper's record says as much
@@ -134,7 +144,7 @@ def _reply(note: Note, machines: Sequence[str], omissions: Omissions) -> dict[st
     return filled(
         {
             "id": note.id,
-            "to": None if note.reply_to == note.forum else note.reply_to,
+            "to": None if to == note.forum else to,
             "from": _signed(note) or f"Commenter {note.id}",
             "kind": _kind(note, machines),
             "date": _date(note),
