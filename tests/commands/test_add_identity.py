@@ -276,3 +276,17 @@ def test_what_an_earlier_release_took_for_the_ai_scientists_adds_nothing(digest,
     stored = plain(name="AI Scientist", source={"imported": {"original": known_by}})
     digest.write("content/reviews/a.json", json.dumps(stored))
     assert "Added 0" in add(digest, answer, "--paper", paper_id(1))
+
+
+@pytest.mark.parametrize("waits", [False, True])
+def test_a_version_that_changes_a_corrected_field_is_warned_of(digest, waits):
+    first = plain(id="x", weaknesses=[TEXT], summary="It is short.")
+    second = first | {"review_version": 2, "weaknesses": [TEXT, "One more."], "summary": "It is long."}
+    add(digest, first)
+    if waits:
+        add(digest, second, "--draft")
+    (file,) = digest.content.rglob("*.json")
+    file.write_text(file.read_text("utf-8").replace("pangolin", "person"), "utf-8")
+    said = digest.run("add", "drafts").output if waits else add(digest, second)
+    assert "this version changes weaknesses, which you had corrected" in said
+    assert "you had corrected" not in add(digest, second | {"review_version": 3, "weaknesses": ["None left."]})

@@ -44,14 +44,14 @@ def with_corrections(record: dict[str, Any], head: Head, store: Store, own: Stor
     if "reviewer" in renamed and not _was_renamed(head):
         record = record | {"reviewer": renamed["reviewer"]}
     if not (forum and merge.is_mergeable(record)):
-        return merge.MergedRecord(_with_corrected_texts(record, versions), [])
+        return _with_corrected_texts(record, versions)
     for other, version in versions.items():
         if not merge.is_mergeable(version):
             raise Failure(damaged(other))
     return merge.with_corrections(record, versions.values())
 
 
-def _with_corrected_texts(record: dict[str, Any], versions: dict[StoredRecord, dict[str, Any]]) -> dict[str, Any]:
+def _with_corrected_texts(record: dict[str, Any], versions: dict[StoredRecord, dict[str, Any]]) -> merge.MergedRecord:
     """`repeated` leads from a correction that was carried over to the text that it stands for."""
     imported = bookkeeping(record)
     repeated = dict(imported["repeated"]) if isinstance(imported.get("repeated"), dict) else {}
@@ -66,7 +66,15 @@ def _with_corrected_texts(record: dict[str, Any], versions: dict[StoredRecord, d
         if corrected != text:
             record = _with(record, place, corrected)
             repeated[_hash(place, corrected)] = original
-    return with_bookkeeping(record, imported | {"repeated": repeated}) if repeated else record
+    record = with_bookkeeping(record, imported | {"repeated": repeated}) if repeated else record
+    return merge.MergedRecord(record, _disputed(record, others[0]) if others else [])
+
+
+def _disputed(record: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    """The fields that the editor has corrected in the other version, and that this one words anew."""
+    originals = str(bookkeeping(other).get("texts") or "").split()
+    corrected = [(place, text) for place, text in _texts(other) if originals and _hash(place, text) not in originals]
+    return [".".join(place) for place, text in corrected if _at(record, place) not in (None, text)]
 
 
 def _was_renamed(head: Head) -> bool:

@@ -112,10 +112,11 @@ class ReviewIntake:
         record = with_text_hashes(
             with_bookkeeping(checked.record, bookkeeping(checked.record) | origin.as_bookkeeping())
         )
-        corrected = with_corrections(record, head, self.store, own).record
+        corrected, disputed = with_corrections(record, head, self.store, own)
         checked = checked._replace(record=record) if corrected == record else check(corrected)
         stored = self.store.put(checked, self.report.as_draft, replacing=twin or own)
         self.report.took(head)
+        self._warn_of(disputed, stored)
         if _substance(corrected) != _substance(record):
             message = f"{stored.file} has your corrections to another version of this review, whose text it repeated"
             self.report.notice(message, "", file.path, incoming.piece.line)
@@ -134,11 +135,18 @@ class ReviewIntake:
     def _release(self, draft: StoredRecord | None, record: dict[str, Any]) -> StoredRecord | None:
         """The live record, unless the draft has to wait, because a correction made since cannot be carried over."""
         record, disputed = with_corrections(record, check(record).review.head, self.store, draft)
-        if draft and disputed:
+        if draft and disputed and draft.forum:  # only its bookkeeping remembers that the editor has been asked
             self.hold_back(self.store.replace(draft, check(record | {"draft": True})), disputed)
             return None
         self.report.released += 1
-        return self.store.put(check(record), as_draft=False, replacing=draft)
+        live = self.store.put(check(record), as_draft=False, replacing=draft)
+        self._warn_of(disputed, live)
+        return live
+
+    def _warn_of(self, disputed: list[str], stored: StoredRecord) -> None:
+        if disputed:
+            message = f"this version changes {named(disputed)}, which you had corrected in another"
+            self.report.warn(message, "Read it before you publish, and correct it again if need be.", stored.file)
 
     def _renamed(self, checked: CheckedRecord, incoming: Incoming) -> CheckedRecord:
         """The AI Scientist's files name no reviewer, and two of one paper are equals."""
