@@ -122,6 +122,7 @@ def test_a_wrapper_that_says_draft_holds_through_a_filter(digest):
         (".text | fromjson", "in.json:1: the filter failed"),
         ("empty", "in.json: the filter yields nothing"),
         (f"{SIMPLE}, 7", "in.json:1: the filter yields a value that is no object"),
+        ('{paper: {title}, sections: [{heading: "A", text: .txet}], scores: {B: .b}}', "a review with no text"),
         ("{paper: {title}, summary: .txet}", "in.json:1: the filter yields a review with no text"),
     ],
 )

@@ -9,11 +9,12 @@ from typing import Any
 import jq
 
 from reviewdigest.importing.importer import Converted, Original, Run
+from reviewdigest.importing.leaves import leaves_of
 from reviewdigest.importing.names import fingerprint
 from reviewdigest.importing.omissions import Reason
 from reviewdigest.problems import Unreadable, shortened
 from reviewdigest.records.plain.table import REVIEW_FIELDS
-from reviewdigest.records.values import bare_key, is_blank
+from reviewdigest.records.values import bare_key
 
 _TRY_IT = "Mend the filter, and try it with --dry-run. To pass over an object, start the filter with select(…)."
 _YIELD_RECORDS = "Yield objects such as {paper: {title: .title}, summary: .text}. `reviewdigest schema` has the fields."
@@ -54,7 +55,7 @@ def _require_record(record: object) -> None:
     if not isinstance(record, dict):
         kind = "null" if record is None else "a text" if isinstance(record, str) else "a value that is no object"
         raise Unreadable(f"the filter yields {kind}, where a record is expected", _YIELD_RECORDS)
-    said = (value for key, value in record.items() if bare_key(key) in _SAID)
-    if record.get("role") != "paper" and all(map(is_blank, said)):
+    said = {key: value for key, value in record.items() if bare_key(key) in _SAID}
+    if record.get("role") != "paper" and all(leaf.path[-1] in ("heading", "name") for leaf in leaves_of(said)):
         hint = 'Check the keys that it reads. For a title or a decision alone, yield "role": "paper".'
         raise Unreadable("the filter yields a review with no text, verdict or score", hint)

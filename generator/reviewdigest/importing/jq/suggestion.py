@@ -11,13 +11,15 @@ from typing import Any, NamedTuple
 from reviewdigest.importing.leaves import json_in
 from reviewdigest.importing.loose import keys
 from reviewdigest.importing.loose.doubts import is_prose
+from reviewdigest.importing.loose.values import listed
 from reviewdigest.importing.names import heading, is_paper_id, score
 from reviewdigest.problems import shortened
 from reviewdigest.records.chat import place_of_answer
-from reviewdigest.records.values import bare_key, characters
+from reviewdigest.records.values import bare_key, characters, unpacked
 
 _MOST_KEYS = 14
 _MOST_LEVELS = 4
+_WITH_NAMES = r'[to_entries[] | .key as $key | .value | .. | strings | "**\($key):** \(.)"] | join("\n\n")'
 _FROM_JSON = r'match("\\{[\\s\\S]*\\}").string | fromjson'
 
 
@@ -36,12 +38,16 @@ def what_it_is(value: object) -> str:
 
 def how_to_filter(value: object, file: str, needs_paper: bool) -> str:
     """`needs_paper` is false if the command line names the paper."""
-    program = _filter(value, _named_by_path(file) if needs_paper else "")
+    # A reply also holds the prompt and the reasoning, so only the very place of its answer will do.
+    best = max(_places(value, "", (), each=not _place_in_reply(value)), key=_weight, default=_Place("", {}, ()))
+    program = _filter(best, _named_by_path(file) if needs_paper else "")
     lines = [
         f"Its shape: {shortened(_shape(value, _MOST_LEVELS), 700)}",
         "Say what it means with a filter. Start from this one, and check the result with --dry-run:",
         f"--jq {shlex.quote(program)}",
     ]
+    if any(_papers_decision(place.fields) for place in (*best.around, best)):
+        lines.append("That leaves out the decision. A venue's is paper.decision, and a reviewer's is verdict.")
     if "$file" in program:
         lines.append("That takes each file for one paper's, and names it after the path. --paper names a single paper.")
     return "\n    ".join(lines)
@@ -72,13 +78,8 @@ def _named_by_path(file: str) -> str:
     return '($file | split("/")[-2])' if is_in_papers_folder else r'($file | split("/")[-1] | sub("\\.\\w+$"; ""))'
 
 
-def _filter(value: object, last_resort: str) -> str:
+def _filter(best: _Place, last_resort: str) -> str:
     """`last_resort` names a paper that nothing else names."""
-    # A reply also holds the prompt and the reasoning, so only the very place of its answer will do.
-    places = list(_places(value, "", (), each=not _place_in_reply(value)))
-    if not places:
-        return "{paper: {title: .TITLE}, summary: .TEXT}"
-    best = max(places, key=_weight)
     paper = _paper(best.fields, ".")
     around = next((place for place in reversed(best.around) if _paper(place.fields, "")), None)
     if around:
@@ -88,8 +89,9 @@ def _filter(value: object, last_resort: str) -> str:
         around = next((place for place in (*best.around, best) if _own_id(place.fields)), None)
         paper["title"] = f"$paper.{_name(_own_id(around.fields))}" if around else last_resort
     fields = _review(best.fields, is_inside=bool(best.path))
-    said = fields if fields.keys() - {"reviewer", "created_at"} else {"role": '"paper"'}
-    record = _object(({"paper": _object(paper)} if paper else {}) | said)
+    if not fields.keys() - {"reviewer", "created_at"}:
+        fields = {"summary": ".TEXT"} if last_resort in paper.values() or not paper else {"role": '"paper"'}
+    record = _object(({"paper": _object(paper)} if paper else {}) | fields)
     steps = [best.path]
     if around and "$paper" in record:
         steps = [around.path, ". as $paper", best.path.removeprefix(around.path).removeprefix(" | ")]
@@ -105,17 +107,37 @@ def _places(value: object, path: str, around: tuple[_Place, ...], each: bool) ->
         yield (place := _Place(path, value, around))
         is_table = each and _is_table(value)
         for key, item in islice(value.items(), 100):
+            if _are_points(key, item):
+                continue
             if not keys.is_no_part_of_a_review(key) or (key == "input" and "name" in value):  # or a tool's arguments
                 yield from _places(item, f"{path}[]" if is_table else f"{path}.{_name(key)}", (*around, place), each)
+    elif isinstance(items := unpacked(value), list):
+        yield from _places(items, f"{path} | fromjson | .", around, each)
     elif inner := json_in(value):
         parsing = "fromjson" if str(value).lstrip().startswith("{") else _FROM_JSON
         yield _Place(f"{path} | {parsing}".removeprefix(" | "), inner, around)
 
 
+def _are_points(key: str, value: object) -> bool:
+    """The comments of one review often have titles and scores, and are still no reviews."""
+    if not isinstance(value, list) or not value or not all(isinstance(item, dict) for item in value):
+        return False
+    is_named_so = bare_key(key) != "summary" and (
+        keys.is_named_as_a_text(key) or key.endswith(("sentences", "concerns"))
+    )
+    return is_named_so and not any(bare_key(inner) in (*keys.SPEAKERS, "summary", "weaknesses") for inner in value[0])
+
+
+def _papers_decision(fields: dict[str, Any]) -> str:
+    """The key of a decision that stands among the paper's details, and so may be the venue's or the reviewer's."""
+    return next((key for key in fields if bare_key(key) in keys.DECISIONS and _paper(fields, "")), "")
+
+
 def _own_id(fields: dict[str, Any]) -> str:
     """The key of a name that only the tool has for the paper."""
     found = {bare_key(key): key for key, item in fields.items() if isinstance(item, str | int)}
-    return next((found[name] for name in ("customid", "paperid", "id") if name in found), "")
+    ids = ("customid", "paperid", "docid", "submissionid", "openreviewid", "forumid", "id")
+    return next((found[name] for name in ids if name in found), "")
 
 
 def _is_table(fields: dict[str, Any]) -> bool:
@@ -131,6 +153,7 @@ def _is_table(fields: dict[str, Any]) -> bool:
 def _criteria(fields: dict[str, Any]) -> dict[str, dict[str, Any]]:
     """The objects that each hold a score, and no whole review."""
     found = {key: item for key, item in fields.items() if isinstance(item, dict) and _score_key(item)}
+    found = {key: item for key, item in found.items() if not _paper(item, "")}
     return {} if all(any(bare_key(key) in keys.TEXTS for key in item) for item in found.values()) else found
 
 
@@ -140,14 +163,18 @@ def _score_key(fields: dict[str, Any]) -> str:
 
 def _weight(place: _Place) -> tuple[int, bool, int]:
     """The likeliest review has the most parts that look like one's, and is parsed already."""
-    texts = {key: item for key, item in place.fields.items() if _texts(item) and not keys.is_no_part_of_a_review(key)}
-    known = sum(bare_key(key) in keys.TEXTS or bare_key(key) in keys.SECTIONS for key in texts)
-    judged = sum(bare_key(key) in (*keys.VERDICTS, *keys.MAIN_SCORES) for key in place.fields)
+    known = sum(
+        2 * _are_points(key, item) or (_texts(item) and keys.is_named_as_a_text(key))
+        for key, item in place.fields.items()
+        if not keys.is_no_part_of_a_review(key)
+    )
+    single = (key for key, item in place.fields.items() if not isinstance(item, list))
+    judged = sum(bare_key(key) in (*keys.VERDICTS, *keys.MAIN_SCORES) for key in single)
     return known + judged + 3 * len(_criteria(place.fields)), "fromjson" not in place.path, len(place.path)
 
 
 def _texts(value: object) -> bool:
-    items = value if isinstance(value, list) else [value]
+    items = listed(unpacked(value))
     return bool(items) and all(isinstance(item, str) for item in items) and not json_in(value)
 
 
@@ -159,7 +186,7 @@ def _paper(fields: dict[str, Any], start: str) -> dict[str, str]:
             paper.setdefault("id", start + _name(key))
         elif detail in ("title", "abstract") and isinstance(item, str):
             paper.setdefault(detail, start + _name(key))
-        elif bare_key(key) == "paper" and isinstance(item, dict):
+        elif bare_key(key) in ("paper", "metadata") and isinstance(item, dict):
             paper |= _paper(item, f"{start}{_name(key)}.")
     return paper
 
@@ -174,14 +201,16 @@ def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
             f".{_name(key)}",
             json.dumps(heading(key), ensure_ascii=not key.isprintable()),
         )
-        if keys.is_no_part_of_a_review(key) or name in keys.PAPER or name == "paper":
+        is_signature = name in keys.SPEAKERS and not (name in keys.PAPER and _paper(fields, ""))
+        is_papers = name in keys.PAPER or name == "paper" or key == _papers_decision(fields)
+        if keys.is_no_part_of_a_review(key) or (is_papers and not is_signature):
             continue
         if key in criteria:
             scores.append(f"{title}: {path}.{_name(_score_key(item))}")
-            sections.append(f"{{heading: {title}, text: [{path} | .. | strings]}}")
+            sections.append(f"{{heading: {title}, text: {_prose_in(path, item)}}}")
         elif (name in keys.MAIN_SCORES or name in keys.MARKS or name in keys.VERDICTS) and score(item):
             scores.append(f"{title}: {path}")
-        elif name in (*keys.MODEL, *keys.REVIEWER) and isinstance(item, str):
+        elif is_signature and isinstance(item, str):
             record.setdefault("reviewer", path)
         elif keys.AS_WRITTEN.get(name) == "created_at":
             record.setdefault("created_at", path)
@@ -191,10 +220,12 @@ def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
             continue
         elif name in keys.TEXTS and keys.TEXTS[name] not in (*record, "sections"):
             record[keys.TEXTS[name]] = path if _texts(item) else _all_texts(path, keys.TEXTS[name], item)
-        elif _texts(item) and (name in keys.SECTIONS or keys.is_criticism(key) or (is_inside and is_prose(item))):
+        elif _texts(item) and (
+            name in keys.SECTIONS or (is_prose(item) and (is_inside or keys.speaks_of_a_review(key)))
+        ):
             sections.append(f"{{heading: {title}, text: {path}}}")
-        elif isinstance(item, list) and characters(item) > characters(fields) / 3:
-            sections.append(f"{{heading: {title}, text: [{path} | .. | strings]}}")
+        elif isinstance(item, list) and (_are_points(key, item) or characters(item) > characters(fields) / 3):
+            sections.append(f"{{heading: {title}, text: {_prose_in(path, item)}}}")
     if scores:
         record["scores"] = "{" + ", ".join(scores) + "}"
     if sections:
@@ -205,7 +236,20 @@ def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
 def _all_texts(path: str, field: str, value: object) -> str:
     items = value if isinstance(value, list) else []
     are_comments = all(isinstance(item, dict) and item.keys() <= {"section", "comment"} for item in items)
-    return path if field.endswith("comments") and items and are_comments else f"[{path} | .. | strings]"
+    return path if field.endswith("comments") and items and are_comments else _prose_in(path, value)
+
+
+def _prose_in(path: str, value: Any) -> str:
+    """It names each key that it takes, so that no id or private text comes along. Several texts keep their names."""
+    items = value if isinstance(value, list) else [value]
+    each = f"{path}[]?" if isinstance(value, list) else path
+    if not all(isinstance(item, dict) for item in items):
+        return f"[{each} | strings]"
+    found = (key for item in items for key, text in item.items() if _texts(text) and is_prose(text))
+    names = [_name(key) for key in dict.fromkeys(found) if not keys.is_no_part_of_a_review(key)]
+    if len(names) < 2:
+        return f"[{each} | .{names[0] if names else 'TEXT'} | .. | strings]"
+    return f"[{each} | {{{', '.join(names)}}} | {_WITH_NAMES}]"
 
 
 def _object(fields: dict[str, str]) -> str:

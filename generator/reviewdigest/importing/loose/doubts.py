@@ -1,5 +1,6 @@
-"""Checking a conversion against its original: a review that has lost its criticism would say something else."""
+"""Checking a conversion against its original, since a page can say something else with no word changed."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -9,12 +10,22 @@ from reviewdigest.importing.loose import keys
 from reviewdigest.problems import shortened
 from reviewdigest.records.values import bare_key
 
+_SENTENCE = 60  # characters; a shorter text may be a label
+_ONLY_A_VENUE_SAYS = re.compile(r"\b(?:poster|oral|spotlight|withdrawn)\b")
+_A_REVIEWERS_NUMBER = re.compile(r"reviewer\d+")
+
 
 def is_prose(value: object) -> bool:
     """Several words, or a sentence in a script that has no spaces."""
     if isinstance(value, list):
         return any(map(is_prose, value))
     return isinstance(value, str) and (" " in value.strip() or (len(value) > 4 and not value.isascii()))
+
+
+def is_like_a_review(path: tuple[str, ...], value: object) -> bool:
+    """Whether it is a sentence under keys that speak of a review."""
+    is_sentence = is_prose(value) and len(str(value)) >= _SENTENCE
+    return is_sentence and any(map(keys.speaks_of_a_review, path)) and not any(map(keys.is_no_part_of_a_review, path))
 
 
 def require_nothing_lost(fields: dict[str, Any], record: dict[str, Any]) -> None:
@@ -29,14 +40,42 @@ def require_nothing_lost(fields: dict[str, Any], record: dict[str, Any]) -> None
         inside = tuple(key for key in path[:-1] if bare_key(key) not in keys.WRAPPERS) + path[-1:]
         if leaf.ending in kept_text:
             kept[inside[0]] += len(text)
-        elif keys.is_criticism(path[-1]) or (len(inside) > 1 and _is_named_as_a_text(path[-1])):
+        elif bare_key(inside[0]).startswith("raw"):  # the answer before it was parsed
+            continue
+        elif (
+            keys.is_criticism(path[-1])
+            or is_like_a_review(inside, text)
+            or (len(inside) > 1 and keys.is_named_as_a_text(path[-1]))
+        ):
             raise InDoubt(f"text like a review's lies at {shortened('.'.join(path))}, which was not understood")
-        elif len(inside) > 1 and bare_key(inside[0]) != "paper":
+        elif bare_key(inside[0]) != "paper" and (len(inside) > 1 or (len(text) >= _SENTENCE and not _has_text(record))):
             lost[inside[0]] += len(text)
     for key, size in lost.items():
-        if size > (kept[key] if _is_named_as_a_text(key) else kept.total()):
+        if size > (kept[key] if keys.is_named_as_a_text(key) else kept.total()):
             raise InDoubt(f"text like a review's lies under {shortened(key)}, which was not understood")
 
 
-def _is_named_as_a_text(key: str) -> bool:
-    return bare_key(key) in keys.TEXTS or bare_key(key) in keys.SECTIONS
+def require_one_reviewer(record: dict[str, Any]) -> None:
+    marks = [bare_key(score["name"]) for score in record.get("scores", ())]
+    if marks.count("score") > 1 or any(map(_A_REVIEWERS_NUMBER.fullmatch, marks)):
+        raise InDoubt("its scores may be those of several reviewers")
+    if re.search(r"\w@[\w-]+\.[a-z]", str(record.get("reviewer", {}).get("name"))):
+        raise InDoubt("its reviewer's name is an e-mail address, which would be published")
+
+
+def require_own_verdict(fields: dict[str, Any], record: dict[str, Any]) -> None:
+    """Data sets keep the venue's decision beside a review, under the key that models use for their own verdict."""
+    verdict = record.get("verdict", "")
+    if not any(bare_key(key) in keys.DECISIONS and value == verdict for key, value in fields.items()):
+        return
+    mains = (score for score in record.get("scores", ()) if bare_key(score["name"]) in keys.MAIN_SCORES + keys.VERDICTS)
+    own = "".join(f"{score['value']} {score.get('label', '')}"[:30] for score in mains).lower()
+    said = verdict.lower()
+    disagrees = any(a in said and b in own and a not in own for a, b in (("accept", "reject"), ("reject", "accept")))
+    is_only_listed = "abstract" in record.get("paper", {}) and not _has_text(record)
+    if disagrees or is_only_listed or _ONLY_A_VENUE_SAYS.search(said):
+        raise InDoubt("its decision may be a venue's, and not the reviewer's verdict")
+
+
+def _has_text(record: dict[str, Any]) -> bool:
+    return any(field in record for field in keys.TEXTS.values())

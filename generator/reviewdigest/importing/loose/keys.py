@@ -79,6 +79,8 @@ VERDICTS = (
     *("finalrecommendation", "overallrecommendation", "recommendation"),
 )
 MAIN_SCORES = ("finalscore", "finalrating", "overall", "overallscore", "overallrating", "rating", "score")
+DECISIONS = names("decision final_decision paper_decision accepted")
+SPEAKERS = REVIEWER | MODEL | names("author writer speaker from signatures")
 WRAPPERS = names("review evaluation assessment result output response data analysis metadata meta peer_review content")
 
 _ABOUT_THE_PAPER = names("arxiv_id paper_id doi title paper_title paper")
@@ -87,6 +89,7 @@ _CRITICAL_TEXTS = {"strengths", "weaknesses", "major_comments", "minor_comments"
 _FIVE_ROLE_TEXTS = names("one_line_summary lead falsifier")
 _OWN_TEXTS = (TEXTS.keys() | SECTIONS) - _FIVE_ROLE_TEXTS
 _CRITICISM = re.compile("strength|weakness|limitation|concern|critici|critique|flaw|metareview$")
+_OF_A_REVIEW = re.compile("review|comment|feedback|problem|issue|negative|report|assessment|^final|answer")
 _NO_PART = re.compile(
     "confidential|private|internal|ethic|chair|editor|prompt|instruction|messages|^input|^request|reasoning|thinking"
     "|thought|^references|citations|^paper(?:text|content)|fulltext|rebuttal|authorresponse"
@@ -121,6 +124,10 @@ def has_more_than_five_role(fields: dict[str, Any]) -> bool:
 def authors_own_text(fields: dict[str, Any]) -> str:
     """In arXiv's listings `summary` is the authors' abstract, and in a venue's `tldr` is their own line."""
     found = {bare_key(key): value for key, value in fields.items() if not is_blank(value)}
+    if "review" in found and isinstance(found.get("response"), dict) and has_signs(found["response"]):
+        return "response"
+    if found.keys() & _OF_A_LISTING and found.keys() & _OWN_TEXTS == {"comments"}:  # as in "12 pages, 3 figures"
+        return "comments"
     has_abstract = any(PAPER.get(name) == "abstract" for name in found)
     name = "tldr" if has_abstract else "summary"
     others = {other for other, value in found.items() if not (other in WRAPPERS and isinstance(value, dict))} - {name}
@@ -134,6 +141,14 @@ def authors_own_text(fields: dict[str, Any]) -> str:
 
 def is_criticism(key: str) -> bool:
     return bool(_CRITICISM.search(bare_key(key)))
+
+
+def is_named_as_a_text(key: str) -> bool:
+    return bare_key(key) in TEXTS or bare_key(key) in SECTIONS
+
+
+def speaks_of_a_review(key: str) -> bool:
+    return is_named_as_a_text(key) or is_criticism(key) or bool(_OF_A_REVIEW.search(bare_key(key)))
 
 
 def is_no_part_of_a_review(key: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewdigest.importing.importer import Converted, InDoubt, Original, Run
-from reviewdigest.importing.loose import keys
-from reviewdigest.importing.loose.doubts import require_nothing_lost
+from reviewdigest.importing.leaves import leaves_of
+from reviewdigest.importing.loose import doubts, keys
 from reviewdigest.importing.loose.review import MOST_WORDS_IN_A_JUDGEMENT, plain_fields, says_something
-from reviewdigest.importing.loose.values import listed, tidied
+from reviewdigest.importing.loose.values import is_restricted, listed, tidied
 from reviewdigest.importing.names import filled, says_draft
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.five_role import has_roles
@@ -17,7 +17,6 @@ from reviewdigest.records.values import bare_key, is_blank, unpacked
 
 Fields = dict[str, Any]
 
-_DECISIONS = keys.names("decision final_decision paper_decision accepted")
 _SAYS_WHAT_IT_IS = keys.names("title type kind role invitation") | keys.REVIEWER
 _NO_REVIEW = re.compile(r"(?:(?:final|paper|^)decision|metareview|rebuttal|(?:official|public|^)comment|^authors?)$")
 
@@ -30,14 +29,20 @@ def convert(original: Original, run: Run) -> Iterator[Converted]:
     whole = original.value
     if key := next((key for key, value in whole.items() if _lists_reviews(key, unpacked(value))), ""):
         yield from _each_review(whole, key, run.omissions)
-    else:
-        yield Converted(_review(whole, run.omissions), whole)
+        return
+    record = _review(whole, run.omissions)
+    if not run.flags.is_raw_answer and record.get("reviewer", {}).get("kind") != "model":
+        doubts.require_own_verdict(whole, record)
+    yield Converted(record, whole)
 
 
 def _review(written: Fields, omissions: Omissions) -> Fields:
     fields = tidied(written, "", omissions) or {}
+    if any(bare_key(key) == "error" and value for key, value in fields.items()):
+        raise InDoubt("it records an error, so it may be a failed run and no review")
     record = plain_fields(fields, omissions)
-    require_nothing_lost(fields, record)
+    doubts.require_nothing_lost(fields, record)
+    doubts.require_one_reviewer(record)
     if not says_something(record):
         raise InDoubt("no text, verdict or score of a review was found in it")
     return record
@@ -46,6 +51,8 @@ def _review(written: Fields, omissions: Omissions) -> Fields:
 def _lists_reviews(key: str, value: object) -> bool:
     """Under "review", a list may also be the points of one."""
     items = listed(value) if isinstance(value, list) or bare_key(key) == "reviews" else []
+    if bare_key(key) == "reviews" and isinstance(value, list) and items and all(map(doubts.is_prose, items)):
+        return True
     if not items or not all(isinstance(item, dict) for item in items):
         return False
     if bare_key(key) == "review":
@@ -60,7 +67,8 @@ def _is_whole_review(fields: Fields) -> bool:
 
 
 def _each_review(whole: Fields, key: str, omissions: Omissions) -> Iterator[Converted]:
-    entries = listed(unpacked(whole[key]))
+    written = (item if isinstance(item, dict) else {"review": item} for item in listed(unpacked(whole[key])))
+    entries = [entry for entry in written if not is_restricted(entry, key, omissions)]
     if any(map(has_roles, entries)):
         raise InDoubt(f'five-role records are wrapped in an object, under "{key}"; save them as an array')
     beside = {name: value for name, value in whole.items() if name != key}
@@ -72,6 +80,8 @@ def _each_review(whole: Fields, key: str, omissions: Omissions) -> Iterator[Conv
     common = filled({"draft": any(map(says_draft, [beside, *beside.values()])) or None})
     _require_only_reviews(entries, key)
     outer = plain_fields(tidied(shared, "", omissions) or {}, omissions)
+    if decision and "reviewer" in outer:
+        raise InDoubt("the decision beside its reviews may be the model's, and not a venue's")
     outer["paper"] = filled(outer.get("paper", {}) | {"decision": decision})
     for entry in entries:
         record = entry if is_plain(entry) else _listed_review(entry, outer, omissions)
@@ -84,7 +94,7 @@ def _each_review(whole: Fields, key: str, omissions: Omissions) -> Iterator[Conv
 
 def _is_about_the_paper(name: str) -> bool:
     is_shared_fact = keys.AS_WRITTEN.get(name) in ("created_at", "keywords", "draft", "paper_version")
-    return name in keys.PAPER or name == "paper" or is_shared_fact
+    return name in keys.PAPER or name in keys.MODEL or name == "paper" or is_shared_fact
 
 
 def _decision_and_meta_reviews(others: Fields, omissions: Omissions) -> tuple[str, list[Fields]]:
@@ -93,11 +103,11 @@ def _decision_and_meta_reviews(others: Fields, omissions: Omissions) -> tuple[st
         name, value = bare_key(key), tidied(written, key, omissions)
         if is_blank(value):
             continue
-        if name in _DECISIONS and isinstance(value, bool):
+        if name in keys.DECISIONS and isinstance(value, bool):
             decision = decision or ("Accept" if value else "Reject")
-        elif name in _DECISIONS and isinstance(value, str) and len(value.split()) <= MOST_WORDS_IN_A_JUDGEMENT:
+        elif name in keys.DECISIONS and isinstance(value, str) and len(value.split()) <= MOST_WORDS_IN_A_JUDGEMENT:
             decision = value
-        elif name in _DECISIONS:
+        elif name in keys.DECISIONS:
             raise InDoubt(f'"{key}", beside the reviews, is more than a decision of a few words')
         elif name in ("metareview", "metareviews"):
             meta_reviews += [item if isinstance(item, dict) else {"summary": item} for item in listed(value)]
@@ -106,7 +116,10 @@ def _decision_and_meta_reviews(others: Fields, omissions: Omissions) -> tuple[st
             rest[key] = value
     for key, value in rest.items():
         looks_so = any(isinstance(item, dict) and keys.has_signs(item) for item in listed(value))
-        if looks_so and not keys.is_no_part_of_a_review(key):
+        is_report = bare_key(key) != "summary" and any(
+            doubts.is_like_a_review(*leaf) for leaf in leaves_of(value, (key,))
+        )
+        if (looks_so or is_report) and not keys.is_no_part_of_a_review(key):
             raise InDoubt(f'text like a review\'s lies under "{key}", beside the reviews')
     return decision, meta_reviews
 
@@ -143,4 +156,5 @@ def _listed_review(entry: Fields, outer: Fields, omissions: Omissions) -> Fields
     if "authors" in own and paper.keys() & {"id", "title"} and "title" not in own:
         omissions.add(Reason.UNKNOWN, "author (of a review)")
         del own["authors"]
-    return outer | record | {"paper": paper | own}
+    reviewer = outer.get("reviewer", {}) | record.get("reviewer", {})
+    return outer | record | {"paper": paper | own} | filled({"reviewer": reviewer})

@@ -8,9 +8,9 @@ from reviewdigest.importing.importer import InDoubt
 from reviewdigest.importing.loose import keys, values
 from reviewdigest.importing.names import filled, heading, is_paper_id, says_draft, score
 from reviewdigest.importing.omissions import Omissions, Reason
-from reviewdigest.records.plain.forms import KINDS
 from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.plain.table import REVIEW_FIELDS
+from reviewdigest.records.plain.types import KINDS
 from reviewdigest.records.private import is_private
 from reviewdigest.records.values import bare_key, is_blank
 
@@ -49,7 +49,7 @@ def _is_criterion(name: str, value: Any) -> bool:
 def _reasoning_is_a_reason(fields: dict[str, Any]) -> bool:
     """Beside a judgement it explains that. In a run's log, or beside the answer, it is the model's train of thought."""
     found = {bare_key(key): value for key, value in fields.items()}
-    holds_answer = any(
+    holds_answer = any(isinstance(found.get(name), str) for name in ("review", "response", "output")) or any(
         name in keys.WRAPPERS and isinstance(value, dict) and keys.has_signs(value) for name, value in found.items()
     )
     judges = any(name in (*keys.VERDICTS, *keys.MAIN_SCORES, "scores") for name in found)
@@ -68,7 +68,7 @@ class _Review:
 
     def take_all(self, fields: dict[str, Any], wrapper: str = "") -> None:
         if not wrapper and (name := keys.authors_own_text(fields)):
-            raise InDoubt(f"\"{name}\" stands among the paper's details, and may be the authors' own words")
+            raise InDoubt(f'"{name}" may be the authors\' own words')
         for key, value in fields.items():
             if wrapper and bare_key(key) == "summary" and self.fields.get("summary", value) != value:
                 raise InDoubt(f'it has a summary beside "{wrapper}" and another inside, so one may be the abstract')
@@ -230,5 +230,7 @@ class _Review:
             self.scores.append({"name": name, **parts})
 
     def _section(self, key: str, value: Any) -> None:
+        if bare_key(key) == "review" and sum("\n" in str(item).strip() for item in values.listed(value)) > 1:
+            raise InDoubt(f'"{key}" seems to hold the words of several reviewers')
         if written := values.text(value, key, self.omissions):
             self.sections.append({"heading": heading(key), "text": written})

@@ -21,6 +21,8 @@ _ASIDE = {*keys.MARKS, *keys.SECTIONS, *keys.TEXTS} | names(
     "severity priority importance type page line evidence quote example impact why suggestion fix suggested_fix"
     " recommendation major minor score rating"
 )
+_AUDIENCE = names("type kind visibility")
+_SECRET = names("private confidential")
 _SCALE = names("of out_of max max_score maximum")
 _MEANING = names("label justification reason reasoning rationale explanation comment comments description text")
 _SCORE_NAME = names("name criterion category aspect dimension")
@@ -31,7 +33,7 @@ def listed(value: object) -> list[Any]:
 
 
 def tidied(value: Any, path: str, omissions: Omissions) -> Any:
-    """Without reasoning, without what names readers other than everyone, and with `{"value": x}` as x."""
+    """Without reasoning, without what is marked as not public, and with `{"value": x}` as x."""
     value = unpacked(value)
     if isinstance(value, list):
         return [tidied(item, path, omissions) for item in value]
@@ -40,12 +42,25 @@ def tidied(value: Any, path: str, omissions: Omissions) -> Any:
         return said
     if not isinstance(value, dict):
         return value
-    if isinstance(value.get("readers"), list) and "everyone" not in value["readers"]:
-        omissions.add(Reason.RESTRICTED, path or "a whole review")
+    if is_restricted(value, path or "a whole review", omissions):
         return None
     if path and value.keys() - {"readers"} == {"value"}:
         return tidied(value["value"], path, omissions)
     return {key: tidied(item, f"{path}.{key}" if path else key, omissions) for key, item in value.items()}
+
+
+def is_restricted(fields: dict[str, Any], path: str, omissions: Omissions) -> bool:
+    if found := any(_restricts(bare_key(key), item) for key, item in fields.items()):
+        omissions.add(Reason.RESTRICTED, path)
+    return found
+
+
+def _restricts(name: str, value: object) -> bool:
+    if isinstance(value, bool):
+        return name.removeprefix("is") in (_SECRET if value else {"public"})
+    if isinstance(value, list):
+        return name == "readers" and "everyone" not in value
+    return name in _AUDIENCE and bare_key(str(value)) in _SECRET
 
 
 def text(value: object, path: str, omissions: Omissions) -> str:
@@ -55,11 +70,13 @@ def text(value: object, path: str, omissions: Omissions) -> str:
     if isinstance(value, list):
         items = points(value, path, omissions)
         return items[0] if len(items) == 1 else "\n".join("- " + item.replace("\n", "\n  ") for item in items)
-    if isinstance(value, str) and value.lstrip().startswith(("{", "```")) and json_in(value):
+    if (inner := json_in(value)) and (str(value).lstrip().startswith(("{", "```")) or keys.has_signs(inner)):
         raise InDoubt(f'"{path}" holds JSON in a text')
+    if isinstance(value, str) and "</think>\n" in value and "<think>" not in value:  # the prompt opened it
+        raise InDoubt(f'"{path}" seems to start with a model\'s chain of thought, up to </think>')
     if not isinstance(value, dict):
         return "" if value is None else str(value)
-    if _key(value, keys.REVIEWER):
+    if _key(value, keys.SPEAKERS):
         raise InDoubt(f'"{path}" seems to hold the words of several reviewers')
     leads, paragraphs = [], []
     for key, item in value.items():

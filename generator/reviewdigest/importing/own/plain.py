@@ -6,9 +6,9 @@ from typing import Any
 from reviewdigest.importing.importer import Converted, Original, Run
 from reviewdigest.importing.loose.values import scores
 from reviewdigest.importing.omissions import Omissions, Reason
-from reviewdigest.records.plain.forms import Schema
 from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.plain.table import is_plain
+from reviewdigest.records.plain.types import Schema
 from reviewdigest.records.private import is_private, without_private
 from reviewdigest.records.values import bare_key, is_blank, unpacked
 from reviewdigest.text.parse.litter import without_reasoning

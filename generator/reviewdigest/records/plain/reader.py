@@ -10,8 +10,8 @@ from reviewdigest.model.review import Credit, Details, Head, Review, Reviewer
 from reviewdigest.problems import Severity
 from reviewdigest.records import parts
 from reviewdigest.records.fields import Fields
-from reviewdigest.records.plain.forms import read_fields
 from reviewdigest.records.plain.table import RECORD_FIELDS, REVIEW_FIELDS, SECTION_FIELDS
+from reviewdigest.records.plain.types import read_fields
 from reviewdigest.records.tags import plain_tags
 
 

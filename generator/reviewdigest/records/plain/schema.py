@@ -1,7 +1,7 @@
 """The plain record as JSON Schemas. They describe the usual spelling; the reader understands loose values too."""
 
-from reviewdigest.records.plain.forms import Schema, object_schema
 from reviewdigest.records.plain.table import RECORD_FIELDS, REVIEW_FIELDS
+from reviewdigest.records.plain.types import Schema, object_schema
 
 SCHEMA: Schema = {
     "$schema": "https://json-schema.org/draft/2020-12/schema",

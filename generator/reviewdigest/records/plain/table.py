@@ -11,8 +11,8 @@ from reviewdigest.model.review import Reply, Score, Scores, Section
 from reviewdigest.problems import Severity, Unreadable, describe
 from reviewdigest.records import parts
 from reviewdigest.records.fields import Fields
-from reviewdigest.records.plain import forms
-from reviewdigest.records.plain.forms import Field, Form, list_schema, object_schema, read_fields
+from reviewdigest.records.plain import types
+from reviewdigest.records.plain.types import Field, FieldType, list_schema, object_schema, read_fields
 from reviewdigest.records.private import without_private
 
 FORMAT = "reviewdigest/1"
@@ -61,61 +61,61 @@ def _replies(record: Fields, key: str) -> tuple[Reply, ...]:
     return tuple(Reply(author=row.pop("from"), **row) for row in rows if row["text"] or row["title"])
 
 
-_KIND = Field("kind", forms.KIND, "Who wrote it. Leave it out if that is not known.")
-_REVIEWER = (Field("name", forms.LABEL, "The model's or person's name."), _KIND)
+_KIND = Field("kind", types.KIND, "Who wrote it. Leave it out if that is not known.")
+_REVIEWER = (Field("name", types.LABEL, "The model's or person's name."), _KIND)
 _PAPER = (
     Field(
         "id",
-        forms.PAPER_ID,
+        types.PAPER_ID,
         "Its arXiv id with the version reviewed, its DOI or its OpenReview forum, bare or as a URL.",
     ),
-    Field("title", forms.TEXT, "Its title."),
-    Field("authors", forms.NAMES, "Its authors' names."),
-    Field("abstract", forms.TEXT, "Its abstract."),
-    Field("venue", forms.LABEL, 'Where it was submitted or published, such as "ICLR 2024".'),
+    Field("title", types.TEXT, "Its title."),
+    Field("authors", types.NAMES, "Its authors' names."),
+    Field("abstract", types.TEXT, "Its abstract."),
+    Field("venue", types.LABEL, 'Where it was submitted or published, such as "ICLR 2024".'),
     Field(
         "decision",
-        forms.LABEL,
+        types.LABEL,
         'What the venue decided, in its own words, such as "Accept (poster)". Not a reviewer\'s verdict.',
     ),
-    Field("keywords", forms.KEYWORDS, "The keywords that its authors gave it."),
-    Field("url", forms.ADDRESS, "The address of its page."),
-    Field("pdf", forms.ADDRESS, "The address of its PDF."),
+    Field("keywords", types.KEYWORDS, "The keywords that its authors gave it."),
+    Field("url", types.ADDRESS, "The address of its page."),
+    Field("pdf", types.ADDRESS, "The address of its PDF."),
 )
 _COMMENT = (
-    Field("section", forms.TEXT, 'The part of the paper that it is about, such as "Theorem 2".'),
-    Field("comment", forms.TEXT, "The comment itself.", is_required=True),
+    Field("section", types.TEXT, 'The part of the paper that it is about, such as "Theorem 2".'),
+    Field("comment", types.TEXT, "The comment itself.", is_required=True),
 )
 _SCORE = (
-    Field("name", forms.LABEL, 'What is scored, such as "Overall" or "Soundness".', is_required=True),
-    Field("value", forms.NUMBER_OR_WORDS, "The score: a number, or words where there is none.", is_required=True),
-    Field("of", forms.NUMBER, "The top of the scale. Leave it out if that is not known."),
-    Field("label", forms.LABEL, "What this score means, in words."),
-    Field("main", forms.YES_OR_NO, "Marks the overall score, which stands in for a missing verdict."),
+    Field("name", types.LABEL, 'What is scored, such as "Overall" or "Soundness".', is_required=True),
+    Field("value", types.NUMBER_OR_WORDS, "The score: a number, or words where there is none.", is_required=True),
+    Field("of", types.NUMBER, "The top of the scale. Leave it out if that is not known."),
+    Field("label", types.LABEL, "What this score means, in words."),
+    Field("main", types.YES_OR_NO, "Marks the overall score, which stands in for a missing verdict."),
 )
 _FURTHER = (
-    Field("heading", forms.LABEL, 'Its heading, such as "Limitations".', is_required=True),
-    Field("text", forms.TEXT, "Its text.", is_required=True),
+    Field("heading", types.LABEL, 'Its heading, such as "Limitations".', is_required=True),
+    Field("text", types.TEXT, "Its text.", is_required=True),
 )
 _REPLY = (
-    Field("id", forms.LABEL, "A name for this reply, by which others can answer it."),
-    Field("to", forms.LABEL, "The id of the review or reply that it answers."),
-    Field("from", forms.LABEL, 'Who wrote it, such as "Authors".'),
+    Field("id", types.LABEL, "A name for this reply, by which others can answer it."),
+    Field("to", types.LABEL, "The id of the review or reply that it answers."),
+    Field("from", types.LABEL, 'Who wrote it, such as "Authors".'),
     _KIND,
-    Field("date", forms.DATE, "When it was written, such as 2026-08-20."),
-    Field("title", forms.TEXT, "Its title."),
-    Field("text", forms.TEXT, "Its text.", is_required=True),
+    Field("date", types.DATE, "When it was written, such as 2026-08-20."),
+    Field("title", types.TEXT, "Its title."),
+    Field("text", types.TEXT, "Its text.", is_required=True),
 )
 _SOURCE = (
-    Field("url", forms.ADDRESS, "Its address there."),
+    Field("url", types.ADDRESS, "Its address there."),
     Field(
         "licence",
-        forms.LABEL._replace(read=lambda source, key: source.label(key) or source.label("license")),
+        types.LABEL._replace(read=lambda source, key: source.label(key) or source.label("license")),
         'The name of its licence, such as "CC BY 4.0".',
     ),
     Field(
         "imported",
-        Form({"type": "object"}, Fields.raw),
+        FieldType({"type": "object"}, Fields.raw),
         "The bookkeeping of `reviewdigest add`. It is never published.",
     ),
 )
@@ -125,13 +125,13 @@ _COMMENTS = list_schema(object_schema(_COMMENT) | {"type": ["object", "string"]}
 RECORD_FIELDS = (
     Field(
         "format",
-        forms.value({"type": "string", "enum": [FORMAT]}, _format),
+        types.value({"type": "string", "enum": [FORMAT]}, _format),
         "Marks this as a plain record.",
         is_required=True,
     ),
     Field(
         "role",
-        forms.one_of(
+        types.one_of(
             ("review", "meta-review", "paper"), dict.fromkeys(("meta review", "metareview"), "meta-review"), "review"
         ),
         'Leave it out for a review. A "meta-review" is a chair\'s summing up of the reviews. A "paper" record is no'
@@ -139,53 +139,55 @@ RECORD_FIELDS = (
     ),
     Field(
         "draft",
-        Form({"type": "boolean"}, lambda record, _: parts.is_draft(record, Severity.ERROR)),
+        FieldType({"type": "boolean"}, lambda record, _: parts.is_draft(record, Severity.ERROR)),
         "A draft shows only in previews.",
     ),
-    Field("paper", forms.part(_PAPER, bare="id"), "The paper. It needs an id or a title.", is_required=True),
-    Field("paper_version", forms.VERSION, "The version of the paper that was reviewed, if its id does not say."),
-    Field("reviewer", forms.part(_REVIEWER, bare="name"), "Who wrote the review."),
-    Field("id", forms.LABEL, "A name for this review, which stays when its text is corrected."),
-    Field("created_at", forms.DATE, "When the review was written, such as 2026-08-16 or 2026-08-16T11:40:55Z."),
+    Field("paper", types.part(_PAPER, bare="id"), "The paper. It needs an id or a title.", is_required=True),
+    Field("paper_version", types.VERSION, "The version of the paper that was reviewed, if its id does not say."),
+    Field("reviewer", types.part(_REVIEWER, bare="name"), "Who wrote the review."),
+    Field("id", types.LABEL, "A name for this review, which stays when its text is corrected."),
+    Field("created_at", types.DATE, "When the review was written, such as 2026-08-16 or 2026-08-16T11:40:55Z."),
     Field(
-        "review_version", forms.VERSION, "A higher one supersedes this reviewer's earlier reviews. It is 1 if left out."
+        "review_version", types.VERSION, "A higher one supersedes this reviewer's earlier reviews. It is 1 if left out."
     ),
     Field(
-        "replies", Form(list_schema(object_schema(_REPLY)), _replies), "What the authors and others really answered."
+        "replies",
+        FieldType(list_schema(object_schema(_REPLY)), _replies),
+        "What the authors and others really answered.",
     ),
-    Field("source", forms.part(_SOURCE, bare="url"), "Where the review was first published."),
+    Field("source", types.part(_SOURCE, bare="url"), "Where the review was first published."),
 )
 
 # What the reviewer says. The sections stand in the order in which a page shows them.
 REVIEW_FIELDS = (
     Field(
         "verdict",
-        forms.VERDICT,
+        types.VERDICT,
         'The reviewer\'s verdict: "accept", "conditional" or "reject". Any other is shown as written.',
     ),
-    Field("confidence", forms.LEVEL, 'How sure the reviewer is: "low", "moderate" or "high".'),
-    Field("headline", forms.TEXT, "What the paper claims, in one short sentence and without judging it."),
-    Field("finding", forms.TEXT, "What the review concludes, in one sentence."),
-    Field("keywords", forms.KEYWORDS, "A few subjects under which to list the paper."),
+    Field("confidence", types.LEVEL, 'How sure the reviewer is: "low", "moderate" or "high".'),
+    Field("headline", types.TEXT, "What the paper claims, in one short sentence and without judging it."),
+    Field("finding", types.TEXT, "What the review concludes, in one sentence."),
+    Field("keywords", types.KEYWORDS, "A few subjects under which to list the paper."),
     Field(
         "scores",
-        forms.section(list_schema(object_schema(_SCORE)), _scores, place="margin"),
+        types.section(list_schema(object_schema(_SCORE)), _scores, place="margin"),
         "Scores, which are shown as given and never averaged.",
     ),
-    Field("falsifier", forms.PASSAGE, "An observation or test that would show the paper's main claim to be wrong."),
+    Field("falsifier", types.PASSAGE, "An observation or test that would show the paper's main claim to be wrong."),
     Field(
-        "major_comments", forms.section(_COMMENTS, parts.comments), "Problems that bear on the verdict, gravest first."
+        "major_comments", types.section(_COMMENTS, parts.comments), "Problems that bear on the verdict, gravest first."
     ),
-    Field("summary", forms.PASSAGE, "What the paper does, in a paragraph or two."),
-    Field("strengths", forms.POINTS, "What the paper does well, a point each."),
-    Field("weaknesses", forms.POINTS, "Where it falls short, a point each."),
-    Field("questions", forms.POINTS, "Questions for the authors."),
+    Field("summary", types.PASSAGE, "What the paper does, in a paragraph or two."),
+    Field("strengths", types.POINTS, "What the paper does well, a point each."),
+    Field("weaknesses", types.POINTS, "Where it falls short, a point each."),
+    Field("questions", types.POINTS, "Questions for the authors."),
     Field(
         "sections",
-        Form(list_schema(object_schema(_FURTHER)), _further, is_section=True, switch="further"),
+        FieldType(list_schema(object_schema(_FURTHER)), _further, is_section=True, switch="further"),
         "Any other parts of the review, in order.",
     ),
-    Field("minor_comments", forms.section(_COMMENTS, parts.comments, anchor="minor"), "Smaller problems."),
+    Field("minor_comments", types.section(_COMMENTS, parts.comments, anchor="minor"), "Smaller problems."),
 )
 
-SECTION_FIELDS = tuple(field for field in REVIEW_FIELDS if field.form.is_section)
+SECTION_FIELDS = tuple(field for field in REVIEW_FIELDS if field.type.is_section)

@@ -1,4 +1,4 @@
-"""The forms that a field of the plain record can take. Each says how it is written, and how it is read."""
+"""The types that a field of the plain record can have. Each says how it is written, and how it is read."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -22,7 +22,7 @@ _ID_HINT = 'Give an arXiv id, a DOI or an OpenReview address, in quotes; or leav
 _STRING: Schema = {"type": "string"}
 
 
-class Form(NamedTuple):
+class FieldType(NamedTuple):
     schema: Schema
     read: Callable[[Fields, str], Any]  # from an object, by the field's name
     is_section: bool = False  # then it reads as a list of sections
@@ -31,17 +31,17 @@ class Form(NamedTuple):
 
 class Field(NamedTuple):
     name: str
-    form: Form
+    type: FieldType
     description: str
     is_required: bool = False
 
 
 def read_fields(record: Fields, table: Sequence[Field]) -> dict[str, Any]:
-    return {field.name: field.form.read(record, field.name) for field in table}
+    return {field.name: field.type.read(record, field.name) for field in table}
 
 
 def object_schema(table: Sequence[Field]) -> Schema:
-    properties = {field.name: field.form.schema | {"description": field.description} for field in table}
+    properties = {field.name: field.type.schema | {"description": field.description} for field in table}
     required = [field.name for field in table if field.is_required]
     return {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
@@ -50,12 +50,12 @@ def list_schema(item: Schema) -> Schema:
     return {"type": "array", "items": item}
 
 
-def value(schema: Schema, reader: Callable[[Any], object], default: object = None) -> Form:
+def value(schema: Schema, reader: Callable[[Any], object], default: object = None) -> FieldType:
     """One value, which `reader` understands or refuses."""
-    return Form(schema, lambda record, name: default if (found := record.read(name, reader)) is None else found)
+    return FieldType(schema, lambda record, name: default if (found := record.read(name, reader)) is None else found)
 
 
-def one_of(words: Sequence[str], meanings: Mapping[str, str], default: str = "") -> Form:
+def one_of(words: Sequence[str], meanings: Mapping[str, str], default: str = "") -> FieldType:
     """`meanings` gives the word that each other spelling stands for."""
     spellings = {word: word for word in words} | dict(meanings)
     hint = "Write " + " or ".join(f'"{word}"' for word in words) + ", or remove the field."
@@ -68,24 +68,24 @@ def one_of(words: Sequence[str], meanings: Mapping[str, str], default: str = "")
     return value(_STRING | {"enum": list(words)}, read, default)
 
 
-def part(table: Sequence[Field], bare: str) -> Form:
+def part(table: Sequence[Field], bare: str) -> FieldType:
     """An object. A text in its place stands for the field `bare`."""
 
     def read(record: Fields, name: str) -> dict[str, Any]:
         written = record.raw(name)
         return read_fields(record.as_part({bare: written} if isinstance(written, str) else written, name), table)
 
-    return Form(object_schema(table), read)
+    return FieldType(object_schema(table), read)
 
 
-def section(schema: Schema, block: Callable[[Fields, str], AnyBlock | None], **placing: Any) -> Form:
+def section(schema: Schema, block: Callable[[Fields, str], AnyBlock | None], **placing: Any) -> FieldType:
     """A section with one block. `placing` is as for `parts.section`."""
 
     def read(record: Fields, name: str) -> list[Section]:
         found = parts.section(name, block(record, name), **placing)
         return [found] if found else []
 
-    return Form(schema, read, is_section=True)
+    return FieldType(schema, read, is_section=True)
 
 
 def _paper_id(written: object) -> tuple[PaperId, int | None]:
@@ -112,10 +112,10 @@ def _names(record: Fields, name: str) -> str | tuple[str, ...]:
     return one_line(written) if isinstance(written, str) else record.labels(name)
 
 
-TEXT = Form(_STRING, Fields.text)
-LABEL = Form(_STRING, Fields.label)
-NAMES = Form(list_schema(_STRING), _names)
-KEYWORDS = Form(list_schema(_STRING), lambda record, _: parts.keywords(record))
+TEXT = FieldType(_STRING, Fields.text)
+LABEL = FieldType(_STRING, Fields.label)
+NAMES = FieldType(list_schema(_STRING), _names)
+KEYWORDS = FieldType(list_schema(_STRING), lambda record, _: parts.keywords(record))
 NUMBER = value({"type": "number"}, values.number, "")
 NUMBER_OR_WORDS = value({"type": ["number", "string"]}, values.number, "")
 YES_OR_NO = value({"type": "boolean"}, lambda written: values.yes_or_no(written) == "yes", False)
@@ -124,7 +124,7 @@ DATE = value(_STRING, parse_date)
 ADDRESS = value(_STRING, _address, "")
 PAPER_ID = value(_STRING, _paper_id)
 VERDICT = value(_STRING, parts.verdict, "")
-LEVEL = Form(_STRING, lambda record, name: record.choice(name, parts.LEVELS))
+LEVEL = FieldType(_STRING, lambda record, name: record.choice(name, parts.LEVELS))
 KIND = one_of(("model", "human"), KINDS)
 
 PASSAGE = section(_STRING, lambda record, name: parts.passage(name, record.text(name)))

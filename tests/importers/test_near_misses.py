@@ -1,0 +1,131 @@
+"""Shapes that look like one review, and would give a page that says something else."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from stored_records import add, refuse, stored
+
+FAULT = "The test images overlap with the training images, so the error that the paper states is too low."
+PRAISE = "The paper counts okapis from the air, and does so cheaply and quickly in every forest of the region."
+POINT = {"id": "c1", "title": "Overlap", "quote": PRAISE * 2, "message": FAULT, "to_chair": "An axolotl lies here."}
+
+
+@pytest.mark.parametrize(
+    ("original", "cause"),
+    [
+        ({"comments": [POINT]}, "at comments.message"),
+        ({"summary": PRAISE, "overall_feedback": FAULT}, "at overall_feedback"),
+        ({"summary": PRAISE, "problems": [FAULT]}, "at problems"),
+        ({"review_1": FAULT, "review_2": PRAISE, "decision": "Reject"}, "at review_1"),
+        ({"text": FAULT, "rating": 3}, "under text"),
+        ({"reviews": [{"summary": PRAISE}], "final_report": FAULT}, '"final_report", beside the reviews'),
+        ({"review": f"THOUGHT: Hm.\n```json\n{json.dumps({'Summary': PRAISE})}\n```"}, "JSON in a text"),
+        ({"review": f"The user wants a review.\n</think>\n\n{FAULT}"}, "chain of thought"),
+        ({"review": "No answer.", "score": 0, "error": "Rate limit"}, "an error"),
+        ({"abstract": PRAISE, "comments": "12 pages, 3 figures", "categories": "cs.CV"}, "the authors' own words"),
+        ({"review": [f"{PRAISE}\nRating: 8", f"{FAULT}\nRating: 3"]}, "several reviewers"),
+        ({"comments": [{"author": "R1", "text": FAULT}, {"author": "Authors", "text": "No."}]}, "several reviewers"),
+        ({"evaluation": [{"model": "a", "comments": FAULT}, {"model": "b", "comments": "No."}]}, "several reviewers"),
+        ({"review": FAULT, "scores": [3, 6, 8]}, "several reviewers"),
+        ({"scores": {"Reviewer 1": 3, "Reviewer 2": 8}}, "several reviewers"),
+        ({"review": {"cons": FAULT}, "response": {"comments": "We disagree."}}, "the authors' own words"),
+        ({"abstract": PRAISE, "decision": "Accept"}, "a venue's"),
+        ({"review": FAULT, "decision": "Accept (Poster)"}, "a venue's"),
+        ({"review": FAULT, "rating": "3: Weak Reject", "decision": "Accept"}, "a venue's"),
+        ({"decision": "Accept", "review": {"recommendation": "Reject", "cons": FAULT}}, "a venue's"),
+        ({"model": "model-a", "reviews": [{"cons": FAULT}], "decision": "Reject"}, "a venue's"),
+        ({"reviewer": "someone@lab.example", "review": FAULT}, "e-mail address"),
+    ],
+)
+def test_it_is_refused(digest, original, cause):
+    assert cause in refuse(digest, {"title": "Okapis"} | original)
+
+
+@pytest.mark.parametrize(
+    ("original", "flags"),
+    [
+        ({"review": FAULT, "decision": "Reject", "recommendation": "Weak reject", "abstract": PRAISE}, []),
+        ({"review": FAULT, "decision": "Accept (Poster)"}, ["--model", "model-a"]),
+        ({"review": FAULT, "decision": "Accept (Poster)", "model": "model-a"}, []),
+        ({"review": FAULT, "decision": "Reject", "review_type": "A full one", "document": PRAISE * 9}, []),
+        ({"review": FAULT, "decision": "Reject", "error": None, "raw_review": f"{FAULT} So it is rejected."}, []),
+    ],
+)
+def test_its_plain_neighbour_comes_in(digest, original, flags):
+    add(digest, {"title": "Okapis"} | original, *flags)
+    assert [(one["verdict"], one["sections"][0]["text"]) for one in stored(digest)] == [(original["decision"], FAULT)]
+
+
+@pytest.mark.parametrize(
+    "original",
+    [
+        {"review": FAULT, "rating": 3, "reasoning": "An axolotl asks me for a review."},
+        {"comments": [{"text": FAULT}, {"type": "Confidential", "text": "An axolotl."}]},
+        {"comments": [{"text": FAULT}, {"is_public": False, "text": "An axolotl."}]},
+        {"reviews": [{"review": FAULT}, {"visibility": "private", "review": "An axolotl."}]},
+        {"reviews": [{"review": FAULT}, {"readers": ["Chairs"], "review": "An axolotl."}]},
+    ],
+)
+def test_what_is_not_for_the_public_is_left_out(digest, original):
+    add(digest, {"title": "Okapis"} | original)
+    assert FAULT in json.dumps(stored(digest)) and "axolotl" not in json.dumps(stored(digest))
+
+
+def test_a_list_of_texts_is_a_list_of_reviews(digest):
+    add(digest, {"title": "Okapis", "reviews": [PRAISE, FAULT], "decision": "Reject"})
+    found = [(one["sections"][0]["text"], one["paper"]["decision"], one.get("verdict")) for one in stored(digest)]
+    assert sorted(found) == [(PRAISE, "Reject", None), (FAULT, "Reject", None)]
+
+
+def test_a_model_named_beside_a_list_wrote_its_reviews(digest):
+    add(digest, {"title": "Okapis", "model": "model-a", "reviews": [{"reviewer": "Methods", "cons": FAULT}]})
+    assert [one["reviewer"] for one in stored(digest)] == [{"name": "Methods", "kind": "model"}]
+
+
+def offered(digest, original):
+    return shlex.split(re.search(r"(?m)^ +(--jq .*)", refuse(digest, original))[1])
+
+
+@pytest.mark.parametrize(
+    ("original", "papers"),
+    [
+        ({"title": "Okapis", "comments": [POINT, POINT | {"title": "Seeds"}]}, ["Okapis"]),
+        ({"title": "Okapis", "methods": {"run-1": {"model": "a", "comments": [POINT, POINT]}}}, ["Okapis"]),
+        ({"metadata": {"title": "Okapis", "rating": 3}, "review_sentences": [{"id": "c1", "text": FAULT}]}, ["Okapis"]),
+        ([{"doc_id": name, "generated_comments": [FAULT]} for name in ("p1", "p2")], ["p1", "p2"]),
+    ],
+)
+def test_the_offered_filter_makes_one_review_of_each_paper(digest, original, papers):
+    add(digest, original, *offered(digest, original))
+    assert sorted(one["paper"]["title"] for one in stored(digest)) == papers
+    text = json.dumps(stored(digest))
+    assert FAULT in text and "axolotl" not in text and '"c1"' not in text
+
+
+@pytest.mark.parametrize("said", [{"rating": [3, 8]}, {"review": FAULT}])
+def test_the_offered_filter_does_not_guess_whose_a_decision_is(digest, said):
+    original = {"title": "Okapis", "decision": "Accept (Poster)"} | said
+    assert "leaves out the decision" in refuse(digest, original)
+    add(digest, original, *offered(digest, original))
+    assert len(stored(digest)) == 1 and "Poster" not in json.dumps(stored(digest))
+
+
+@pytest.mark.parametrize("written", [list, json.dumps])
+def test_the_offered_filter_keeps_each_writers_name(digest, written):
+    entries = [{"author": "R1", "feedback": FAULT}, {"author": "Authors", "feedback": PRAISE}]
+    original = {"title": "Okapis", "rating": [3, 8], "thread": written(entries)}
+    add(digest, original, *offered(digest, original))
+    assert sorted(one["reviewer"]["name"] for one in stored(digest)) == ["Authors", "R1"]
+
+
+def test_the_offered_filter_makes_no_paper_of_a_files_name_alone(digest):
+    original = {"accuracy": 0.5}
+    assert "no text" in refuse(digest, original, *offered(digest, original))
+
+
+def test_a_long_list_of_errors_sends_nobody_to_check(digest):
+    output = digest.add_lines([{"accuracy": number} for number in range(30)], "in.jsonl").refused("add", "in.jsonl")
+    assert "10 more like this" in output and "reviewdigest check" not in output
