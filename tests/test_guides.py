@@ -84,6 +84,20 @@ def test_a_conference_from_openreview(tmp_path):
     assert reader.digest.problems() == []
 
 
+def test_a_weekly_digest_from_a_model(tmp_path):
+    reader, steps = Reader(tmp_path), blocks("docs/your-model.md")
+    start, _script, _running_it, weekly, adding = (text for kind, text in steps if kind == "sh")
+    files = dict(steps)
+    reader.follow(start)
+    reader.digest.write("reviewdigest.toml", files["toml"] + (reader.digest.folder / "reviewdigest.toml").read_text())
+    reader.digest.write("answer.json", files["json"]).write("content/issues/2026-W33.md", files["markdown"])
+    reader.follow(adding + weekly)
+    mail = (reader.digest.folder / "newsletter.html").read_text("utf-8")
+    for text in ("Counting from the air", "count animals in aerial photographs", "measured on the training images"):
+        assert text in mail and text in reader.published("issues/2026-W33.html")
+    assert 'href="https://lab.example/my-digest/papers/' in mail
+
+
 @pytest.mark.parametrize(
     ("choice", "shown", "said"),
     [
