@@ -147,3 +147,10 @@ def test_a_reply_waits_with_the_draft_that_it_answers(digest):
     digest.add_lines([INNOCENT, *drafts, forum(*replies)]).build("--no-search")
     assert digest.holding("lemur") and not digest.holding("axolotl")
     assert digest.build("--no-search", "--drafts").holding("axolotl")
+
+
+def test_a_draft_of_the_papers_record_holds_back_no_live_reply(digest):
+    first = {"id": "c1", "from": "Authors", "text": "First."}
+    live = forum(first, {"id": "c2", "to": "c1", "from": "A reader", "text": "A lemur."})
+    draft = forum(first | {"text": "Edited."}) | {"id": "later", "draft": True}
+    assert digest.add_lines([INNOCENT, live, draft]).build("--no-search").holding("lemur")

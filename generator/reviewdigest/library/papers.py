@@ -71,7 +71,8 @@ class PaperMaker:
         unseen = [record.head for record in records if record.head.content in down]
         if not with_drafts:  # a reply would quote a review that is not published
             ids = {"", *(review.id for review in left)}
-            unseen += [one.head for one in records if one.head.is_draft and one.head.id not in ids]
+            drafts = (one.head for one in records if one.head.is_draft and one.head.is_review)
+            unseen += [draft for draft in drafts if draft.id not in ids]
         if unseen:
             paper = self._without_replies_to(unseen, paper)
         return Settled(paper, rulings.withdrawn)
