@@ -129,3 +129,18 @@ def test_the_offered_filter_makes_no_paper_of_a_files_name_alone(digest):
 def test_a_long_list_of_errors_sends_nobody_to_check(digest):
     output = digest.add_lines([{"accuracy": number} for number in range(30)], "in.jsonl").refused("add", "in.jsonl")
     assert "10 more like this" in output and "reviewdigest check" not in output
+
+
+DRAFT = 'A first try, with $\\frac{a}{b}$:\n```json\n{"title": "Axolotls", "summary": "A.", "verdict": "accept"}\n```\n'
+
+
+@pytest.mark.parametrize("opening", ["<think>\n", ""])
+@pytest.mark.parametrize("answer", ["{}", "Here it is:\n```json\n{}\n```"])
+def test_a_first_try_in_a_models_reasoning_is_no_review(digest, opening, answer):
+    answer = answer.format(json.dumps({"title": "Okapis", "summary": FAULT}))
+    result = digest.write("a.txt", f"{opening}{DRAFT}</think>\n\n{answer}").run("add", "a.txt", "--model", "model-a")
+    assert (result.exit_code, [one["paper"]["title"] for one in stored(digest)]) == (0, ["Okapis"])
+
+
+def test_an_answer_that_is_cut_off_in_its_reasoning_is_refused(digest):
+    assert "never ends" in digest.write("a.txt", f"<think>\n{DRAFT}").refused("add", "a.txt") and stored(digest) == []

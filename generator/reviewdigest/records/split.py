@@ -24,6 +24,8 @@ ONLY_JSON = "Save the reviews as JSON, with the fields that `reviewdigest schema
 _GAP = re.compile(rb"(?:[ \t\r\n,]++|\xef\xbb\xbf|\x1a|\x1e)*+")
 _FENCE = re.compile(rb"(?:```|~~~)[`~]*+[ \t]*+[A-Za-z0-9]*+")
 _FENCED_JSON = re.compile(rb"(?:```|~~~)[ \t]*+[A-Za-z0-9]*+\s*+[\[{]")
+# Some models get the opening tag with their prompt. A line that holds only the closing tag cannot be part of JSON.
+_REASONING = re.compile(rb"(?s)<(think(?:ing)?)>.*?</\1>\s*+|(?![\[{]).*?\n</think>\r?\n\s*+")
 _LOOKS_LIKE_JSON = re.compile(rb"""(?m)^(?:\xef\xbb\xbf)?[ \t]*+(?:\[\s*+)?\{\s*+(?:["']|\Z)""")
 
 
@@ -70,12 +72,16 @@ def _is_one_record(data: bytes) -> bool:
 
 
 def _split(scanner: Scanner, name: str, most_bytes: int) -> Iterator[Piece | Problem]:
-    start, suffix = scanner.data[: 1 << 16], PurePath(name).suffix.lower()
+    scanner.skip(_GAP)
+    scanner.skip(_REASONING)  # which often holds a first try at the answer
+    start, suffix = scanner.data[scanner.at : scanner.at + (1 << 16)], PurePath(name).suffix.lower()
+    if start.startswith(b"<think"):
+        yield error("the model's reasoning never ends, so its answer is missing", "Ask the model again.", line=1)
+        return
     holds_json = _LOOKS_LIKE_JSON.search(start) or _FENCED_JSON.search(start)
     if suffix == ".txt" and not holds_json:
         yield Problem(Severity.NOTICE, "skipped, because it is not JSON", line=1)
         return
-    scanner.skip(_GAP)
     if not scanner.peek():
         yield error("the file is empty", "Put a record in it, or delete it.")
         return
