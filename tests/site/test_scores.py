@@ -218,3 +218,15 @@ def test_arxivs_two_names_for_a_category_are_one_topic(digest):
         "topics/cs-na.xml" in digest.files()
         and "cs-na" not in digest.paper().html + digest.page("topics/index.html").html
     )
+
+
+def test_a_meta_review_is_not_counted_among_those_who_give_a_verdict(digest):
+    chair = plain(1, "chair", verdict="accept", role="meta-review")
+    digest.add_lines([plain(1, "a", verdict="accept"), plain(1, "b"), chair]).build()
+    assert words(card(digest).css_first(".status")).startswith("✓ Accept ✕ Reject")
+
+
+def test_a_title_that_is_all_formula_still_names_its_link(digest):
+    digest.add_lines([plain(1, headline="$x^2$"), plain(2, headline="On $x^2$")]).build()
+    assert card(digest).css_first("h3 a > span").attributes["aria-label"] == "x²"
+    assert card(digest, 2).css_first("h3 [aria-label]") is None

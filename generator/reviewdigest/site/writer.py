@@ -1,10 +1,11 @@
 """The template filters that turn a Text into HTML or plain text, and that note its formulas and repairs."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
@@ -22,6 +23,7 @@ from reviewdigest.theme.templates import ROOT
 Written = Text | str | None  # a string is a copy, such as a keyword on an index, and is not reported
 
 _DEFINE = "Define the command under [macros] in reviewdigest.toml, or mend the TeX."
+_ONLY_FORMULAS = re.compile(r"(?:\x02[^\x03]*\x03|\s|<[^>]*>)+")
 _FORMS = {
     ("arxiv", Form.BLOCKS): Form.ARXIV_BLOCKS,
     ("arxiv", Form.LINE): Form.ARXIV_LINE,
@@ -145,8 +147,10 @@ class Writer:
 
     def _line(self, text: Written, form: Form) -> str:
         prose = self.sheet.prose(text, form)
-        attributes = prose.attributes(self._site)
-        return f"<span{attributes}>{prose.html()}</span>" if attributes else prose.html()
+        attributes, html = prose.attributes(self._site), prose.html()
+        if prose.formulas and _ONLY_FORMULAS.fullmatch(html):  # a link or a heading takes no name from MathML
+            attributes += f' role="img" aria-label="{escape(prose.plain(self._macros))}"'
+        return f"<span{attributes}>{html}</span>" if attributes else html
 
 
 def _source(text: Written) -> str:

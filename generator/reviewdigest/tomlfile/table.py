@@ -106,7 +106,8 @@ def name(value: object) -> str:
 
 def switch(value: object) -> bool:
     if not isinstance(value, bool):
-        suggestion = did_you_mean(value, ("true", "false")) if isinstance(value, str) else ""
+        is_misspelled = isinstance(value, str) and value not in ("true", "false")
+        suggestion = did_you_mean(str(value), ("true", "false")) if is_misspelled else ""
         raise Unreadable(f"expected true or false, found {describe(value)}{suggestion}", "Write it without quotes.")
     return value
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypedDict
 
-from reviewdigest.importing.openreview.notes import Forum, Note, NoteKind
+from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
 
 _ACCEPTED, _REJECTED = "Accept", "Reject"
 _STANDINGS = {
@@ -26,7 +26,7 @@ class Statement(TypedDict):
 Evidence = dict[str, Statement]
 
 
-def evidence(notes: Sequence[Note]) -> Evidence:
+def evidence(notes: Sequence[ForumNote]) -> Evidence:
     found: Evidence = {}
     for note in notes:
         if note.kind is NoteKind.SUBMISSION:
@@ -53,7 +53,7 @@ def decision(found: Evidence) -> str:
     return announced if announced.lower().startswith(standing.lower()) else standing
 
 
-def is_withdrawn(stored: Evidence, note: Note, forum: Forum) -> bool:
+def is_withdrawn(stored: Evidence, note: ForumNote, forum: Forum) -> bool:
     """Whether the stored decision rests on what this note now withholds, and no public note takes its place."""
     source = {NoteKind.DECISION: "announced", NoteKind.META_REVIEW: "advised"}.get(note.kind, "")
     if source not in stored or not (note.withheld or set(note.restricted).intersection(_DECISION_FIELDS)):
@@ -63,11 +63,11 @@ def is_withdrawn(stored: Evidence, note: Note, forum: Forum) -> bool:
     return stored[source]["edited"] <= note.edited and source not in public and decision(rest) != decision(stored)
 
 
-def _announced(note: Note) -> str:
+def _announced(note: ForumNote) -> str:
     return next(filter(None, map(note.text, _DECISION_FIELDS)), "")
 
 
-def _standing(submission: Note) -> str:
+def _standing(submission: ForumNote) -> str:
     venue_id = submission.text("venueid")
     for name in (venue_id.rpartition("/")[2], "" if venue_id and not submission.old_api else submission.form):
         for start, standing in _STANDINGS.items():

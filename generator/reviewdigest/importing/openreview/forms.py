@@ -6,7 +6,7 @@ from typing import Any
 
 from reviewdigest.importing.names import filled, heading, score
 from reviewdigest.importing.omissions import Omissions, Reason
-from reviewdigest.importing.openreview.notes import Note
+from reviewdigest.importing.openreview.notes import ForumNote
 from reviewdigest.records.private import is_private
 from reviewdigest.records.values import bare_key
 
@@ -50,7 +50,7 @@ _NO_FINDING = re.compile(
 )
 
 
-def review_fields(note: Note, omissions: Omissions) -> dict[str, Any]:
+def review_fields(note: ForumNote, omissions: Omissions) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     scores, sections = [], []
     answers = dict(_answers(note, omissions))
@@ -76,7 +76,7 @@ def review_fields(note: Note, omissions: Omissions) -> dict[str, Any]:
     return filled(fields | {"scores": scores, "sections": sections})
 
 
-def reply_fields(note: Note, omissions: Omissions) -> dict[str, str]:
+def reply_fields(note: ForumNote, omissions: Omissions) -> dict[str, str]:
     """A title and one text, in which every answer but the comment itself is named."""
     answers = dict(_answers(note, omissions))
     title = str(answers.pop("title", ""))
@@ -101,7 +101,7 @@ def _own_field(key: str) -> str | None:
     return next((field for field, names in _OWN_FIELDS.items() if names.fullmatch(key)), None)
 
 
-def _answers(note: Note, omissions: Omissions) -> Iterator[tuple[str, str | int | float]]:
+def _answers(note: ForumNote, omissions: Omissions) -> Iterator[tuple[str, str | int | float]]:
     signed = bare_key(note.signature.rpartition("/")[2]).removeprefix("reviewer")
     for name, value in note.fields.items():
         answer = _answer(value)

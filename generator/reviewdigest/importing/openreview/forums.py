@@ -11,7 +11,7 @@ from reviewdigest.importing.names import filled
 from reviewdigest.importing.omissions import Reason
 from reviewdigest.importing.openreview import decisions, withheld
 from reviewdigest.importing.openreview import records as openreview
-from reviewdigest.importing.openreview.notes import Forum, Note, NoteKind
+from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing import merge
 from reviewdigest.importing.storing.checked import check
@@ -175,7 +175,7 @@ def _is_same_note(stored: dict[str, Any], imported: dict[str, Any]) -> bool:
     return bool(stored.get(key) == imported[key] or stored.get("hashes") == imported["hashes"])
 
 
-def _holding(forum: Forum, note: Note, versions: list[StoredRecord], paper: StoredPaper) -> Iterator[StoredRecord]:
+def _holding(forum: Forum, note: ForumNote, versions: list[StoredRecord], paper: StoredPaper) -> Iterator[StoredRecord]:
     """The records that hold what the public can no longer see of this note."""
     if not (note.withheld or note.restricted):
         return

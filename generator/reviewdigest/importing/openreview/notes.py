@@ -27,7 +27,7 @@ class NoteKind(Enum):
 
 
 @dataclass(frozen=True)
-class Note:
+class ForumNote:
     id: str
     forum: str
     reply_to: str
@@ -70,9 +70,9 @@ class Forum:
     id: str
     file: str  # the first that held a note of it
     title: str = ""  # as a wrapper gives it
-    notes: dict[str, Note] = field(default_factory=dict)
+    notes: dict[str, ForumNote] = field(default_factory=dict)
 
-    def public_notes(self, omissions: Omissions) -> list[Note]:
+    def public_notes(self, omissions: Omissions) -> list[ForumNote]:
         """Oldest first."""
         public = []
         for note in sorted(self.notes.values(), key=lambda note: (note.created, note.id)):
@@ -121,11 +121,11 @@ def gather(wrapper: object, file: str, forums: dict[str, Forum]) -> int:
     return count
 
 
-def _precedence(note: Note) -> tuple[int, bool, int]:
+def _precedence(note: ForumNote) -> tuple[int, bool, int]:
     return note.edited, note.withheld is not None, len(note.restricted)
 
 
-def _note(raw: dict[str, Any]) -> Note:
+def _note(raw: dict[str, Any]) -> ForumNote:
     withheld = None
     deleted = _moment(raw.get("ddate"))
     is_due = deleted <= time.time() * 1000  # a note can be set to expire
@@ -142,7 +142,7 @@ def _note(raw: dict[str, Any]) -> Note:
             restricted.append(name)
         else:
             fields[name] = value.get("value")
-    return Note(
+    return ForumNote(
         id=str(raw["id"]),
         forum=str(raw["forum"] or raw["id"]),
         reply_to=_first(raw.get("replyto")),

@@ -9,7 +9,7 @@ from reviewdigest.importing.names import filled, fingerprint, is_machine
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.openreview import decisions
 from reviewdigest.importing.openreview.forms import never_taken, places, reply_fields, review_fields
-from reviewdigest.importing.openreview.notes import Forum, Note, NoteKind
+from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
 from reviewdigest.importing.storing.merge import hashes
 from reviewdigest.records.imported import from_milliseconds
 from reviewdigest.records.plain.table import FORMAT
@@ -46,7 +46,7 @@ def convert(forum: Forum, machines: Sequence[str], omissions: Omissions) -> tupl
     return reviews, paper
 
 
-def not_public(note: Note) -> set[str]:
+def not_public(note: ForumNote) -> set[str]:
     """The parts of a stored record that would hold what the public cannot see of this note."""
     if note.kind is NoteKind.SUBMISSION:
         return {f"paper.{name}" for name in (("title", "authors", "abstract") if note.withheld else note.restricted)}
@@ -57,7 +57,7 @@ def not_public(note: Note) -> set[str]:
     return {f"replies.{note.id}"} if note.withheld or emptied else set()
 
 
-def _review_record(note: Note, reviewer: dict[str, str], fields: dict[str, Any]) -> dict[str, Any]:
+def _review_record(note: ForumNote, reviewer: dict[str, str], fields: dict[str, Any]) -> dict[str, Any]:
     record = filled(
         {
             "format": FORMAT,
@@ -75,7 +75,9 @@ def _review_record(note: Note, reviewer: dict[str, str], fields: dict[str, Any])
     return record | {"source": {"url": link, "licence": note.licence or _LICENCE, "imported": imported}}
 
 
-def _paper_record(forum: Forum, notes: list[Note], machines: Sequence[str], omissions: Omissions) -> dict[str, Any]:
+def _paper_record(
+    forum: Forum, notes: list[ForumNote], machines: Sequence[str], omissions: Omissions
+) -> dict[str, Any]:
     # A wrapper's title must not stand in for one that is not public.
     title = "" if forum.id in forum.notes else forum.title
     paper = filled({"id": f"openreview:{forum.id}", "title": title, "venue": _venue(notes[0])})
@@ -99,7 +101,7 @@ def _paper_record(forum: Forum, notes: list[Note], machines: Sequence[str], omis
     return record | {"source": source}
 
 
-def _details(submission: Note, omissions: Omissions) -> dict[str, Any]:
+def _details(submission: ForumNote, omissions: Omissions) -> dict[str, Any]:
     for name in submission.fields:
         if name not in _DETAILS:
             omissions.add(never_taken(name) or Reason.UNKNOWN, name)
@@ -122,7 +124,7 @@ def _words(value: object) -> list[str]:
     return [name.strip() for name in names if isinstance(name, str) and bare_key(name)]
 
 
-def _answered(note: Note, forum: Forum) -> str:
+def _answered(note: ForumNote, forum: Forum) -> str:
     """Past replies that are not public, so that it stays with its review, and is hidden with that."""
     to = note.reply_to
     for _ in forum.notes:  # they may answer each other in a circle
@@ -132,7 +134,7 @@ def _answered(note: Note, forum: Forum) -> str:
     return to
 
 
-def _reply(note: Note, to: str, machines: Sequence[str], omissions: Omissions) -> dict[str, Any] | None:
+def _reply(note: ForumNote, to: str, machines: Sequence[str], omissions: Omissions) -> dict[str, Any] | None:
     fields = reply_fields(note, omissions)
     if note.kind is NoteKind.DECISION and fields.get("text") == f"**Decision:** {note.text('decision')}":
         return None  # the paper's record says as much
@@ -153,13 +155,13 @@ def _reply(note: Note, to: str, machines: Sequence[str], omissions: Omissions) -
     )
 
 
-def _signed(note: Note) -> str:
+def _signed(note: ForumNote) -> str:
     """The signature's last part, unless it would name a person."""
     name = note.signature.rpartition("/")[2]
     return "" if _PERSONAL.search(name) else name
 
 
-def _reviewer(note: Note, taken: set[str]) -> str:
+def _reviewer(note: ForumNote, taken: set[str]) -> str:
     """Two reviews under one name would hide one another."""
     name = _signed(note)
     if _SHARED.fullmatch(name):
@@ -167,12 +169,12 @@ def _reviewer(note: Note, taken: set[str]) -> str:
     return f"{name} ({note.id})" if name in taken else name
 
 
-def _kind(note: Note, machines: Sequence[str]) -> str | None:
+def _kind(note: ForumNote, machines: Sequence[str]) -> str | None:
     name = note.signature.rpartition("/")[2]
     return "model" if note.form.lower() == "ai_review" or is_machine(name, machines) else None
 
 
-def _venue(note: Note) -> str:
+def _venue(note: ForumNote) -> str:
     """ "ICLR.cc/2024/Conference/Submission7/-/Decision" is of "ICLR 2024"."""
     host, *rest = note.invitation.partition("/-/")[0].split("/")
     words = [word for word in rest if not re.fullmatch(r"(?i)conference|(?:submission|paper)\d+", word)]
@@ -181,7 +183,7 @@ def _venue(note: Note) -> str:
     return " ".join(words).replace("_", " ")
 
 
-def _date(note: Note) -> str:
+def _date(note: ForumNote) -> str:
     moment = from_milliseconds(note.created)
     return f"{moment:%Y-%m-%dT%H:%M:%SZ}" if moment else ""
 

@@ -12,7 +12,7 @@ from reviewdigest.hashes import hash_of_values
 from reviewdigest.importing.names import fingerprint
 from reviewdigest.importing.omissions import Reason
 from reviewdigest.importing.openreview.forms import never_taken
-from reviewdigest.importing.openreview.notes import Forum, Note
+from reviewdigest.importing.openreview.notes import Forum, ForumNote
 from reviewdigest.importing.storing import merge
 from reviewdigest.records.imported import bookkeeping
 from reviewdigest.records.plain.table import FORMAT
@@ -63,7 +63,7 @@ def records_of(withheld: dict[str, int]) -> Iterator[dict[str, Any]]:
         yield merge.as_mergeable({"format": FORMAT, "role": "paper", "paper": paper}, {"withheld": some})
 
 
-def _note_without(note: Note, known: Mapping[str, int]) -> Note:
+def _note_without(note: ForumNote, known: Mapping[str, int]) -> ForumNote:
     if not note.withheld and is_withheld(known, note.edited, note.forum, note.id):
         return replace(note, withheld=Reason.RESTRICTED, fields={})
     hidden = [name for name in note.fields if is_withheld(known, note.edited, note.forum, note.id, name)]

@@ -89,8 +89,8 @@ class PaperView:
         if not (self.is_panel or self.decision or self.meta_reviews):
             return [self.lead.badge]
         given = [review.badge for review in (*self.current, *self.meta_reviews) if review.head.verdict]
-        counts = Counter(badge.slug for badge in given)
-        distinct = {badge.slug: badge._replace(reviews=counts[badge.slug]) for badge in given}
+        counts = Counter(review.badge.slug for review in self.current if review.head.verdict)
+        distinct = {badge.slug: badge._replace(reviews=counts[badge.slug] or 1) for badge in given}
         badges = [*filter(None, [self.decision]), *distinct.values()]
         if not (badges or self.wording.is_for_exports):
             scores = [review.score for review in self.current if review.score]
