@@ -83,7 +83,7 @@ def test_a_name_counts_before_a_pattern_and_a_record_before_both(digest):
     rules = '[reviewers."r*"]\nlabel = "Someone"\nkind = "human"\n[reviewers.r1]\nlabel = "Second"\n'
     digest.add_lines([scored(1, "r0", 3), scored(1, "r1", 4, kind=None)]).write("reviewdigest.toml", rules).build()
     said = [words(one) for one in digest.paper().css(".roles > div")]
-    assert said == ["SecondOverall 4 person", "SomeoneOverall 3 model"]
+    assert said == ["SomeoneOverall 3 model", "SecondOverall 4 person"]
     assert "Second" not in (digest.site / "data/each-review.csv").read_text("utf-8")
 
 

@@ -54,6 +54,8 @@ class PaperView:
         self.meta_reviews = [review for review in standing if review.tag not in tags]
         self.lead, self._newest = current[0], standing[0]
         self.current = sorted(current, key=lambda review: review.name.casefold())
+        if not wording.is_for_exports:  # whose order was released
+            self.current.sort(key=lambda review: not review.is_machine)
         self.notes = [note for note in paper.notes if not note.tags]
         # The claim stands beside the verdicts, so it comes from a review that gives one if it can.
         claimants = [review for review in current if review.head.headline]
