@@ -68,26 +68,15 @@ def test_no_message_escapes_the_catalogue_by_way_of_the_code(digest):
     digest.add_lines([*reviews, *map(japanese, SAMPLES.values())])
     digest.write("reviewdigest.toml", 'title = "査読"\nlanguage = "ja"\ncontact = "a@lab.example"').build()
     english = set(re.findall(r"[a-z]{3,}", " ".join(map(str, collected())).lower())) - {"arxiv", "bibtex", "markdown"}
-    english -= {
-        "csv",
-        "json",
-        "lines",
-        "javascript",
-        "lean",
-        "msc",
-        "pacs",
-        "pdf",
-        "drafts",
-        "content",
-        "reviews",
-        "web",
-    }
+    english -= {"csv", "json", "lines", "javascript", "lean", "msc", "pacs", "pdf", "drafts", "content"}
     for name in (name for name in digest.files() if name.endswith(".html")):
         page = digest.page(name)
         page.strip_tags(["script", "style", "pre", "code"])
         labels = [node.attributes["aria-label"] for node in page.css("[aria-label]")]
         shown = re.findall(
-            r"(?<![\w./-])[a-z]{3,}(?![\w/-])", " ".join([page.root.text(separator=" "), *labels]).lower(), re.ASCII
+            r"(?<![\w./-])[a-z]{3,}(?![\w/-]|\.\w)",
+            " ".join([page.root.text(separator=" "), *labels]).lower(),
+            re.ASCII,
         )
         assert (name, english.intersection(shown)) == (name, set())
 
@@ -121,6 +110,12 @@ def test_a_translation_is_text_and_a_missing_one_is_marked_as_english(digest):
         and "<span" not in page.css_first("title").text()
     )
     assert digest.holding("\ufdd0") == digest.holding("\ufdd1") == []
+
+
+def test_untranslated_sentences_keep_their_order_on_a_page_that_runs_from_the_right(digest):
+    page = in_language(digest, "ar").build().page("verdicts/index.html")
+    (span,) = page.css('.standfirst > [dir="ltr"]')
+    assert "what it claims. A paper is listed" in words(span)
 
 
 def test_plurals_follow_the_language(digest):

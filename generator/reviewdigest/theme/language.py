@@ -12,6 +12,8 @@ from reviewdigest.theme.catalogue import Catalogue
 # Two of Unicode's noncharacters stand around a message that has no translation, until its place in a page is known.
 _START, _END = "\ufdd0", "\ufdd1"
 _WHERE_NO_SPAN_CAN_GO = re.compile(r"(<(title|script|option|svg)\b.*?</\2>|<[^>]*>)", re.DOTALL)
+# Untranslated sentences in a row share one span, or a page that runs from the right would shuffle their lines.
+_BETWEEN_SENTENCES = re.compile(rf"(?<=\.){_END}(\s+){_START}")
 _THIN_DASH = "\u2009–\u2009"
 
 
@@ -47,6 +49,7 @@ class Language:
         """Each untranslated message gets `lang`, so that a screen reader speaks it as English."""
         if _START not in html:
             return html
+        html = _BETWEEN_SENTENCES.sub(r"\1", html)
         pieces, end = [], 0
         for found in _WHERE_NO_SPAN_CAN_GO.finditer(html):
             pieces += [html[end : found.start()], self.unmarked(found[0])]
