@@ -6,6 +6,7 @@ from babel.messages.pofile import read_po
 
 from reviewdigest.project.locales import SHIPPED, TEMPLATE, load_catalogue
 from reviewdigest.theme.extraction import extract
+from reviewdigest.theme.language import Language
 from support import ROOT, SAMPLES, plain, words
 
 LANGUAGES = ["de", "es", "fr", "ja", "zh"]
@@ -116,6 +117,20 @@ def test_untranslated_sentences_keep_their_order_on_a_page_that_runs_from_the_ri
     page = in_language(digest, "ar").build().page("verdicts/index.html")
     (span,) = page.css('.standfirst > [dir="ltr"]')
     assert "what it claims. A paper is listed" in words(span)
+
+
+@pytest.mark.parametrize(
+    ("language", "days"),
+    [
+        ("en", "17–23 August 2026"),
+        ("de", "17.–23. August 2026"),
+        ("es", "17–23 de agosto de 2026"),
+        ("ja", "2026年8月17日～23日"),
+        ("zh", "2026年8月17日–23日"),
+    ],
+)
+def test_a_week_writes_its_month_as_a_long_date_does(language, days):
+    assert Language(load_catalogue(language, {}, [])).week("2026-W34") == days
 
 
 def test_plurals_follow_the_language(digest):

@@ -86,13 +86,15 @@ class Language:
         return dates.format_skeleton("yMMMM", datetime.fromisoformat(f"{year_and_month}-01"), locale=self._locale)
 
     def _week(self, iso_week: str) -> str:
-        """Its days, as "10–16 August 2026". Unicode's patterns for a range shorten the month, so they are widened."""
+        """Its days, as "10–16 August 2026". The month is spelled out wherever the language's long date does so."""
         monday = date.fromisocalendar(int(iso_week[:4]), int(iso_week[6:]), 1)
         sunday = date.fromordinal(min(monday.toordinal() + 6, date.max.toordinal()))
         differs = "y" if monday.year != sunday.year else "M" if monday.month != sunday.month else "d"
-        patterns = self._locale.interval_formats["yMMMd"][differs]
+        ranges = self._locale.interval_formats
+        patterns = ranges.get("yMMMMd", {}).get(differs) or ranges["yMMMd"][differs]
+        month = "MMMM" if "MMMM" in self._locale.date_formats["long"].pattern else "MMM"
         ends = (
-            dates.format_date(day, re.sub("M{3,}", "MMMM", pattern), self._locale)
+            dates.format_date(day, re.sub("M{3,}", month, pattern), self._locale)
             for day, pattern in zip((monday, sunday), patterns, strict=False)
         )
         return "".join(ends).replace(_THIN_DASH, "–" if differs == "d" else " – ")
