@@ -36,6 +36,9 @@ def test_what_follows_the_heading_is_taken_up_to_one_of_another_kind(heading):
         (PRAISE + "Minor weaknesses:\nTypos.", "Minor weaknesses:\nTypos."),
         ("Good.\n\nHowever, there are major concerns:\n- One seed.", "However, there are major concerns:\n- One seed."),
         ("Cons:\r\n  - One seed.\r\n  - No proof.\r\n", "- One seed.\n- No proof."),
+        ("Pros: It is clear. Cons: One seed. No proof.", "Cons: One seed. No proof."),
+        ("It is clear. **Main weaknesses:** One seed.\n\nOverall: fine.", "**Main weaknesses:** One seed."),
+        ("It is clear! **Cons**:\n- One seed.", "**Cons**:\n- One seed."),
         ("It is clear. Major concerns include the one seed.", "Major concerns include the one seed."),
     ],
 )
@@ -54,6 +57,7 @@ def test_a_text_is_divided(source, expected):
         "Ethics and Limitations:\nWell discussed.",
         PRAISE + "3. Honest about limitations: all are named.",
         "The authors are open about the limitations:\n- One seed.",
+        "It is clear. Limitations: all are named. Minor issues: typos.",
         "```\nIssues:\n```\nFine.",
         "<think>\nWeaknesses:\nLet me see.\n</think>\nFine.",
     ],

@@ -30,9 +30,10 @@ _LABEL = re.compile(
     (?: (?P<stop>[:：](?:\*{1,3}|__)? | \.?(?:\*{1,3}|__)[:：]?) [ ]* | $ )""",
     re.VERBOSE,
 )
-# Without a heading: a first numbered weakness, or a sentence that turns to the faults.
+# Without a heading: a first numbered weakness, a label in mid-line, or a sentence that turns to the faults.
 _TURN = re.compile(
-    rf"^(?:[-+*] +|#+ +)?[*(\[]*W-?1\b|(?:^|(?<=[.!?] ))(?=[A-Z])(?i:"
+    rf"(?<=[.!?] )\**(?=[A-Z])(?i:(?:(?:{_WEIGHTS}) )*(?!limitation)(?:{_FAULTS}))\**:"
+    rf"|^(?:[-+*] +|#+ +)?[*(\[]*W-?1\b|(?:^|(?<=[.!?] ))(?=[A-Z])(?i:"
     rf"(?:(?:{_WEIGHTS}) )*(?!limitations are)(?:{_FAULTS}) (?:is|are|includes?|lies?)\b"
     rf"|however,(?:(?! no )[^.\n]){{0,80}} (?:{_WEIGHTS}|several)(?<!the) (?:\w+ ){{0,3}}(?:{_FAULTS})\b)",
     re.MULTILINE,
