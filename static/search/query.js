@@ -24,6 +24,7 @@ const YEAR = /^(?:19|20)\d\d$/;
 const FULL_WIDTH = /(?![，；：！？])[！-～]/g; // but for the pauses, which are words
 const PIECE = /"[^"]+"|[^\s"。、，；：！？]+/g;
 const KOREAN_PARTICLE = /(?<=\p{sc=Hangul}{2})(?:에서|으로|[은는이가을를의에와과도로만])$/u;
+const LONE_KATAKANA = /^\p{sc=Katakana}$/u;
 
 const narrow = (query) => query.replace(FULL_WIDTH, (sign) => sign.normalize("NFKC"));
 
@@ -86,8 +87,9 @@ function withItsMiddle(piece) {
 function cutUp(piece) {
   if (piece.startsWith('"')) return withItsMiddle(piece);
   if (!isUnspaced(piece) || !Intl.Segmenter) return piece;
-  const segments = [...new Intl.Segmenter("und", { granularity: "word" }).segment(piece.normalize("NFKC"))];
-  const pieces = segments.map(({ segment }) => segment.replace(KOREAN_PARTICLE, "")).filter((word) => word.length > 1 && wordsOf(word).length);
+  const segments = Array.from(new Intl.Segmenter("und", { granularity: "word" }).segment(piece.normalize("NFKC")), ({ segment }) => segment);
+  if (segments.some((word) => LONE_KATAKANA.test(word))) return piece; // the browser has cut a word that it does not know
+  const pieces = segments.map((word) => word.replace(KOREAN_PARTICLE, "")).filter((word) => word.length > 1 && wordsOf(word).length);
   return pieces.length ? pieces : piece;
 }
 

@@ -10,7 +10,7 @@ from reviewdigest.engine.stage import Output
 from reviewdigest.project.settings import Settings
 from reviewdigest.site.search.index import SHARD_BYTES, deal
 from reviewdigest.site.size import LIMIT, size_warnings
-from support import Digest, paper_id, record
+from support import Digest, paper_id, plain, record
 
 ASKED = """async (queries) => {
   const { find } = await import("./static/search/find.js");
@@ -238,3 +238,15 @@ def test_a_shard_is_limited_by_its_text():
 def test_the_size_warning_offers_brief_search(scope, is_offered):
     (warning,) = size_warnings([Output("papers/a.html", b"", LIMIT)], Settings(search_scope=scope))
     assert ('search_scope = "brief"' in warning.hint) == is_offered
+
+
+def test_an_excerpt_says_that_a_model_wrote_the_review(digest, host, open_page):
+    review = plain(questions=["Why a capybara?"]) | {"reviewer": {"name": "Okapi", "kind": "model"}}
+    page = settled(open_page(f"{host(digest.add_lines([review]).build())}search.html?q=capybara"))
+    assert page.inner_text(".match a") == "Okapi (a model), under “Questions”"
+
+
+def test_a_katakana_word_that_the_browser_does_not_know_is_not_cut_short(digest, host, open_page):
+    site = digest.add_lines([review(1, questions=["グラフが無い。"])]).build()
+    answers = asked(open_page(f"{host(site)}search.html"), ["クラフ", "グラフ"])
+    assert {query: answer["numbers"] for query, answer in answers.items()} == {"クラフ": [], "グラフ": [1]}

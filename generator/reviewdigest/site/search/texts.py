@@ -41,13 +41,14 @@ def searchable(paper: PaperView, current: Sequence[ReviewPage], discussion: Sequ
 
 def _of_review(page: ReviewPage) -> Iterator[Part]:
     paper, view = page.paper, page.view
+    name = _called(paper, view.name, view.is_machine and bool(view.head.reviewer.name))
     headline = view.head.headline if view.head.headline is not paper.claim else None
-    yield _part(paper, [headline, page.flat.subtitle], view.name, view.path)
+    yield _part(paper, [headline, page.flat.subtitle], name, view.path)
     if not _is_on_the_card(page):
-        yield _part(paper, [view.head.finding], view.name, f"{view.path}#finding")
+        yield _part(paper, [view.head.finding], name, f"{view.path}#finding")
     for section in page.sections:
         heading = paper.wording.heading(section)
-        caption = paper.language.gettext("%(reviewer)s, under “%(section)s”", reviewer=view.name, section=heading)
+        caption = paper.language.gettext("%(reviewer)s, under “%(section)s”", reviewer=name, section=heading)
         blocks = [block for block in section.blocks if _is_searched(block, section, page)]
         yield _part(paper, [text for one in blocks for text in _texts(one)], caption, f"{view.path}#{section.anchor}")
         for block in blocks:
@@ -81,10 +82,13 @@ def _texts(block: AnyBlock) -> Sequence[Text | None]:
 def _replies(paper: PaperView, posts: Iterable[Post], path: str) -> Iterator[Part]:
     gettext = paper.language.gettext
     for post in posts:
-        name, is_machine = paper.signed(post.reply)
-        author = gettext("%(name)s (a model)", name=name) if is_machine else name
+        author = _called(paper, *paper.signed(post.reply))
         caption = gettext("Reply from %(author)s", author=author) if post.reply.author else gettext("Unsigned reply")
         yield _part(paper, [post.reply.title, post.reply.text], caption, f"{path}#{post.anchor}")
+
+
+def _called(paper: PaperView, name: str, is_machine: bool) -> str:
+    return paper.language.gettext("%(name)s (a model)", name=name) if is_machine else name
 
 
 def _part(paper: PaperView, texts: Sequence[Text | None], caption: str, address: str) -> Part:
