@@ -30,6 +30,7 @@
     const page = await pageAt(link.href);
     const review = Object.assign(document.createElement("section"), { className: "packet-review" });
     review.append(...all(page, ".opening .verdict, .opening [data-corrected]:not(.verdict *)"), ...partsOf(page));
+    for (const flags of all(review, ".verdict > .flags")) flags.remove(); // they lead to what the packet has anyway
     lowerHeadings(review, 1);
     review.prepend(Object.assign(document.createElement("h2"), { textContent: link.textContent }));
     return review;

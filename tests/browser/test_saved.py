@@ -93,6 +93,7 @@ def test_the_packet_has_every_verdict_and_the_file_every_paper(site, open_page):
     alone, several = (card.inner_text() for card in page.locator("[data-paper]").all())
     assert all(text in alone for text in ("Accept", "Found by model-a.", "Count to", "Too few seeds."))
     assert all(text in several for text in ("Reject", "Accept", "Found by model-a.", "Found by model-b."))
+    assert "One of 2 reviews" not in several
 
 
 def test_a_review_without_numbered_comments_gives_the_packet_its_sections(site, open_page):
