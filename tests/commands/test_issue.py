@@ -91,3 +91,8 @@ def test_the_mail_has_the_sites_language_and_keeps_an_image_within_the_screen(di
     assert page.css_first("html").attributes == {"lang": "ar", "dir": "rtl"} and page.css("meta[name=viewport]")
     assert "max-width:100%" in page.css_first("img").attributes["style"]
     assert "\ufdd0" not in sent(digest, "markdown").stdout
+
+
+def test_a_paper_without_a_title_is_named_once(digest):
+    printed = sent(digest.add_lines([plain(headline=None, paper={"id": "openreview:Okapi12345"})])).stdout
+    assert words(LexborHTMLParser(printed).body).count("Okapi12345") == 1

@@ -46,7 +46,8 @@ def _lines(paper: PaperView, has_heading: bool) -> Iterator[Line]:
     marks = [mark.label for mark in paper.marks if mark.kind != "corrected"]  # its note is among the lines
     yield Line("", _dotted([*marks, *_stand_in_scales(paper)]))
     title = paper.plain_title if paper.claim or not has_heading else ""
-    yield Line("", _dotted([title, paper.writer.plain(paper.short_authors), paper.lead.label]))
+    label = "" if has_heading and paper.lead.label == paper.plain_headline else paper.lead.label
+    yield Line("", _dotted([title, paper.writer.plain(paper.short_authors), label]))
     yield Line("", _byline(paper))
 
 
