@@ -58,6 +58,8 @@ def terms_of(texts: Iterable[str], keywords: Iterable[str]) -> str:
     language = _language(prose, row)
     # In any other language the commonest words are its grammar, which will only be known from all its reviews.
     commonest = mentions.most_common()[: _MOST_TERMS if language == ENGLISH else 2 * _MOST_TERMS]
+    if language == ENGLISH:  # a capital that is seen only once is likelier to start a sentence than a name
+        commonest = [(term.lower() if count == 1 and term.istitle() else term, count) for term, count in commonest]
     return language + "".join([f" {term}" * count.bit_length() for term, count in commonest])
 
 
