@@ -137,7 +137,7 @@ def test_related_papers_come_with_their_verdicts_and_shared_terms(digest):
     built(digest.add(record(1, lead=STARS), record(2, lead=STARS, verdict="ACCEPT"), record(3, lead=GRAPHS)))
     assert related(digest, 1) == [paper_id(2)] and not digest.paper(3).css("#related")
     section = digest.paper().css_first("#related")
-    assert section.css('[data-verdict="accept"]') and "neutron" in words(section)
+    assert section.css('[data-verdict="accept"]') and "In common: emission, neutrino, neutron" in words(section)
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ _ACCENT = re.compile(r"""\\["'`^~=.]|[{}]""")
 _NOT_PROSE = re.compile(
     r"\$\$[^$]{1,400}\$\$|\$[^$]{1,200}\$|\\[(\[].{1,200}?\\[)\]]|\\[A-Za-z]+|://\S+|&\w+;|</?\w+>", re.DOTALL
 )
+_STARTS_A_SENTENCE = re.compile(r"\.\s*([A-Z][a-z]+)\b")
 _NOT_ASCII = re.compile("[^\x00-\x7f][^\x00-\x7f]*")
 # Japanese changes script where a word ends: katakana spells a whole word, and hiragana mostly grammar.
 _KATAKANA, _HIRAGANA = "\u30a1-\u30ff", "\u3040-\u309f"
@@ -58,8 +59,9 @@ def terms_of(texts: Iterable[str], keywords: Iterable[str]) -> str:
     language = _language(prose, row)
     # In any other language the commonest words are its grammar, which will only be known from all its reviews.
     commonest = mentions.most_common()[: _MOST_TERMS if language == ENGLISH else 2 * _MOST_TERMS]
-    if language == ENGLISH:  # a capital that is seen only once is likelier to start a sentence than a name
-        commonest = [(term.lower() if count == 1 and term.istitle() else term, count) for term, count in commonest]
+    if language == ENGLISH:  # a capital that is seen only once, at the start of a sentence, is seldom a name's
+        openers = set(_STARTS_A_SENTENCE.findall(_STOP + prose))
+        commonest = [(term.lower() if count == 1 and term in openers else term, count) for term, count in commonest]
     return language + "".join([f" {term}" * count.bit_length() for term, count in commonest])
 
 

@@ -30,7 +30,8 @@ class Vocabulary:
         """A word gives way to a phrase that holds it. The order is alphabetical, which no other review disturbs."""
         spellings = self._spellings
         by_spelling = sorted(shared, key=spellings.__getitem__)  # so that no tie depends on the numbers
-        telling = sorted(by_spelling, key=shared.__getitem__, reverse=True)[: 2 * _TERMS_SHOWN]
+        # On a small site many terms weigh the same, and then a longer word tends to say more.
+        telling = sorted(by_spelling, key=lambda term: (-shared[term], -len(spellings[term])))[: 2 * _TERMS_SHOWN]
         wholes = {
             self._numbers.get(word): spellings[term]
             for term in reversed(telling)
