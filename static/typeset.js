@@ -31,6 +31,10 @@ globalThis.reviewdigestTypeset = (() => {
     "\\ref": "\\text{#1}",
     "\\eqref": "\\text{(#1)}",
     "\\cite": "\\text{[#1]}",
+    "\\citep": "\\cite",
+    "\\citet": "\\cite",
+    "\\Arrowvert": "\\Vert",
+    "\\buildrel": (context) => `\\stackrel{${source(context.consumeArg(["\\over"]).tokens)}}`,
     "\\nicefrac": "{}^{#1}\\!/_{#2}",
     "\\sfrac": "{}^{#1}\\!/_{#2}",
     "\\slashed": "{\\not{#1}}",
@@ -65,9 +69,20 @@ globalThis.reviewdigestTypeset = (() => {
     standard[`\\${name}`] = "";
   }
   const greek = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega";
-  for (const name of greek.split(" ")) {
+  for (const name of [...greek.split(" "), "varepsilon", "vartheta", "varphi"]) {
     standard[`\\up${name}`] = `\\${name}`;
   }
+  for (const name of "Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(" ")) {
+    standard[`\\Up${name.toLowerCase()}`] = `\\${name}`;
+  }
+  // KaTeX has these only in text, and LaTeX takes them in a formula too.
+  Object.assign(standard, {
+    "\\textless": "<",
+    "\\textgreater": ">",
+    "\\textunderscore": "\\_",
+    "\\textdollar": "\\$",
+    "\\textasciitilde": '\\TextOrMath{\\char"7E}{\\sim}',
+  });
 
   // The physics package. Its commands take a star, an order in brackets, and a varying number of arguments.
   const source = (tokens) => tokens.map(({ text }) => (/^\\[A-Za-z]+$/.test(text) ? `${text} ` : text)).reverse().join("");

@@ -36,6 +36,8 @@ def typeset(source, macros=None):
         r"$\newcommand{\norm}[1]{\|#1\|}\norm{a}$",
         r"$\eta_\max + x^\dots + L_\hat{y} + L_\bar x + a_\operatorname{id} + b_\boldsymbol\theta$",
         r"$\ce{2H2 + O2 -> 2H2O}, \pu{5 kJ/mol}$",
+        r"$a \textless b \textgreater c \textunderscore \textdollar \textasciitilde \text{d \textless e}$",
+        r"$\Arrowvert \Uptheta \upvartheta \Arrowvert \buildrel \Delta \over = \citep{a} \citet{b}$",
     ],
 )
 def test_standard_latex_is_typeset(source):
@@ -62,6 +64,7 @@ def test_a_failed_formula_shows_its_source(source):
         (r"\abs{x}\norm*{y}\Tr A", "∣x∣∥y∥TrA", "|x|‖y‖ Tr A"),
         (r"\dv[2]{f}{x}=\pdv{t}", "d2fdx2=∂∂t", "d²f/dx²=∂/∂t"),
         (r"\comm{A}{B}\dd x\qty(1)", "[A,B]dx(1)", "[A, B]d x(1)"),
+        (r"a \buildrel n \over = \Arrowvert b \textless c", "a=n∥b&lt;c", "a =ⁿ ‖ b < c"),
         (r"\ce{SO4^2-}", "SOX4X2−", "SO₄²⁻"),  # the X is an invisible strut
     ],
 )
@@ -70,6 +73,27 @@ def test_physics_and_chemistry_read_as_their_packages_define(tex, drawn, plain):
     mathml = result.html.decode().partition("<annotation")[0]
     assert re.sub(r"<[^>]*>|[\s\u2061-\u2063]", "", mathml) == drawn
     assert Prose(f"${tex}$", Form.LINE).plain() == plain
+
+
+@pytest.mark.parametrize(
+    ("tex", "colour"),
+    [
+        (r"\textbf{\textcolor[RGB]{189, 67, 59}{23.43}}", "#bd433b"),
+        (r"\color[rgb]{1,0,.5} 23.43", "#ff0080"),
+        (r"\colorbox[HTML]{00AAFF}{23.43}", "#00aaff"),
+        (r"\color[gray]{0.2}{23.43}", "#333333"),
+        (r"\text{\textcolor{#ff0000}{23.43}}", "#ff0000"),
+    ],
+)
+def test_a_colour_may_be_given_in_numbers(tex, colour):
+    (result,) = typeset(f"${tex}$")
+    assert result.fault == "" and f"color:{colour}" in result.html.decode().lower()
+    assert Prose(f"${tex}$", Form.LINE).plain() == "23.43"
+
+
+@pytest.mark.parametrize("tex", [r"\color[RGB]{1,2}x", r"\color[rgb]{1,2,3}x", r"\color[cmyk]{0,0,0,1}x"])
+def test_a_colour_that_cannot_be_read_is_not_guessed(tex):
+    assert "Invalid color" in typeset(f"${tex}$")[0].fault
 
 
 @pytest.mark.parametrize("source", [r"$\norm[2]{x}$", r"$\va + \vb$"])

@@ -65,6 +65,7 @@ _WORDS = {
     "backslash": "∖",
     "AA": "Å",
     "dd": "d",
+    "Arrowvert": "‖",
     "grad": "∇",
     "curl": "∇×",
     "laplacian": "∇²",
@@ -194,6 +195,9 @@ class _Reader:
             return _fraction(self.argument(), self.argument())
         if name in ("overset", "stackrel", "underset"):
             script = plain_script("_" if name == "underset" else "^", self.argument())
+            return _OpenEnded(self.argument() + script)
+        if name == "buildrel":
+            script = plain_script("^", self.until("\\over").strip())
             return _OpenEnded(self.argument() + script)
         if name in ("xrightarrow", "xleftarrow"):
             return _OpenEnded(symbols()[name[1:]] + plain_script("^", self.argument()))

@@ -16,7 +16,7 @@ DOUBLED = "doubled backslashes"
 TEXT_GROUP = r"\\(?:text(?:rm|it|bf|sf|tt|sc|up|normal)?|mbox|hbox|emph|tag\*?|f?colorbox(?:\{#?\w+\}){1,2}) ?\{"
 
 _NEEDS_CARE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\ufffe\uffff%&#]|\\[\\*_()\[\]<>=+-]|\\(?:begin|text|[mh]box|emph|tag|unicode)"
+    r"[\x00-\x1f\x7f-\x9f\ufffe\uffff%&#]|\\[\\*_()\[\]<>=+-]|\\(?:begin|text|[mh]box|emph|tag|unicode|color)"
 )
 _NAME_GROUP = rf"(?:{TEXT_GROUP}|\\(?:mathrm|mathtt|operatorname)\{{)[^{{}}]*\}}"
 _ESCAPED_SUBSCRIPT = re.compile(r"\\_[{\\]|(?:\b[A-Za-z]|\})\\_[A-Za-z0-9]\b|\\[A-Za-z]{2,20}\\_")
@@ -32,6 +32,8 @@ _UNBRACED_SCRIPT = re.compile(
 )
 _DOUBLED_SIGN = re.compile(r"(?<!\\)\\{2,4}+([{}|,;!%#&_]?)")
 _SIZED_SIGN = re.compile(r"\\(?:left|right|[bB]igg?[lr]?) ?\\\\[{}|]")
+_COLOUR_IN_NUMBERS = re.compile(r"(?P<command>\\(?:text)?color(?:box)?) ?\[(?P<model>\w+)\] ?\{(?P<value>[\w.,\s]+)\}")
+_BRIGHTEST = {"RGB": 255, "rgb": 1, "gray": 1}
 _NEEDS_DISPLAY = re.compile(r"\\tag\b|\\begin\{(?:align|alignat|gather|equation|split|CD)\*?\}")
 _ENVIRONMENTS = {
     # Numbered forms are starred: KaTeX counts through the whole page, so its numbers would not be the paper's.
@@ -64,7 +66,8 @@ def prepare(tex: str, display: bool, dollars: str) -> tuple[Formula, tuple[str, 
                 tex = repaired
                 made.append(name)
         made += [escapes.DOUBTFUL] * escapes.is_doubtful(tex, display)
-        tex = _standard_environments(_literal_text(escapes.without_controls(_code_points(tex))))
+        tex = _COLOUR_IN_NUMBERS.sub(_hexadecimal, _code_points(tex))
+        tex = _standard_environments(_literal_text(escapes.without_controls(tex)))
         display = display or bool(_NEEDS_DISPLAY.search(tex))
     tex = _UNBRACED_SCRIPT.sub(r"\1{\2}", " ".join(tex.split()))
     if (len(tex) - len(tex.rstrip("\\"))) % 2:
@@ -148,6 +151,19 @@ def _code_points(tex: str) -> str:
     return re.sub(r"\\unicode\{(x[0-9A-Fa-f]{2,5}|\d{2,6})\}", lambda found: html.unescape(f"&#{found[1]};"), tex)
 
 
+def _hexadecimal(colour: re.Match[str]) -> str:
+    """KaTeX takes a colour's name or six hexadecimal digits, and none of xcolor's other models."""
+    command, model, value = colour["command"], colour["model"], colour["value"]
+    if model == "HTML":
+        return f"{command}{{{value}}}"
+    try:
+        parts = [value] * 3 if model == "gray" else value.split(",")
+        channels = bytes(round(255 * float(part) / _BRIGHTEST[model]) for part in parts)
+    except (KeyError, ValueError, OverflowError):
+        return colour[0]
+    return f"{command}{{{channels.hex()}}}" if len(channels) == 3 else colour[0]
+
+
 def _literal_text(tex: str) -> str:
     """In `\\text{num_heads}` the underscore is meant as it stands."""
 
@@ -158,7 +174,7 @@ def _literal_text(tex: str) -> str:
     for group in re.finditer(TEXT_GROUP, tex):
         end = closes.get(group.end() - 1)
         if end and group.start() >= done:
-            inside = re.sub(r"\$[^$]*\$|\\\(.*?\\\)|\\.|[_&^]|#(?!\d\})", escaped, tex[group.end() : end])
+            inside = re.sub(r"\$[^$]*\$|\\\(.*?\\\)|\\.|[_&^]|(?<!color\{)#(?!\d\})", escaped, tex[group.end() : end])
             parts += [tex[done : group.end()], inside]
             done = end
     return "".join(parts) + tex[done:]
