@@ -169,9 +169,8 @@ globalThis.reviewdigestTypeset = (() => {
   }
 
   const SIZES = [0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.44, 1.728, 2.074, 2.488];
-  const SPACINGS = ["marginLeft", "marginRight", "paddingLeft"];
   // What KaTeX's stylesheet adds, in ems.
-  const PADDINGS = { nulldelimiter: 0.12, boxpad: 0.6, "x-arrow-pad": 1, "cd-arrow-pad": 0.85, "cancel-pad": 0.4 };
+  const PADDINGS = new Map([["nulldelimiter", 0.12], ["boxpad", 0.6], ["x-arrow-pad", 1], ["cd-arrow-pad", 0.85], ["cancel-pad", 0.4]]);
   const ems = (length) => (length?.endsWith("em") ? parseFloat(length) : 0);
 
   // KaTeX knows a lone glyph's width, but not that of a run which it has joined, nor of a glyph that its fonts lack.
@@ -204,8 +203,8 @@ globalThis.reviewdigestTypeset = (() => {
       width = 0;
     }
     width = Math.max(width, ems(style.width), ems(style.minWidth)) + ems(style.borderRightWidth);
-    for (const spacing of SPACINGS) width += ems(style[spacing]);
-    for (const name of classes) width += PADDINGS[name] ?? 0;
+    width += ems(style.marginLeft) + ems(style.marginRight) + ems(style.paddingLeft);
+    for (const name of classes) width += PADDINGS.get(name) ?? 0;
     const scale = scaleOf(classes);
     return { width: width * scale, overhang: Math.max(overhang, -width) * scale };
   }
@@ -240,6 +239,9 @@ globalThis.reviewdigestTypeset = (() => {
     return "";
   }
 
+  // Once, as KaTeX's extensions do. To hand them over with each formula would take a fifth of its time.
+  for (const [name, body] of Object.entries({ ...standard, "\\smash": unsmash })) katex.__defineMacro(name, body);
+
   function refuse({ command }) {
     throw new Error(`${command} is not allowed in a formula`);
   }
@@ -248,7 +250,7 @@ globalThis.reviewdigestTypeset = (() => {
     // renderToString is this tree's markup. The tree also has the sizes.
     const tree = katex.__renderToDomTree(tex, {
       displayMode: display,
-      macros: { ...standard, "\\smash": unsmash, ...macros }, // a copy, because \gdef writes to it
+      macros: { ...macros }, // a copy, because \gdef writes to it
       strict: "ignore",
       trust: refuse,
       maxSize: 10,
