@@ -1,6 +1,6 @@
 """A cursor over one JSON object that names each field it reads, and collects every problem."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from reviewdigest.model import Text
@@ -42,6 +42,8 @@ class Fields:
         return self.as_text(self.data.get(key), self.prefix + key)
 
     def as_text(self, value: Any, field: str) -> Text | None:
+        if isinstance(value, str) and value[:1].isalnum() and "<" not in value:  # neither blank, a list nor reasoning
+            return Text(value, field)
         if values.is_blank(value):
             return None
         paragraphs = self._attempt(values.paragraphs, value, field) or ()
@@ -108,14 +110,16 @@ class Fields:
         for field in private_fields(fields, prefix.removesuffix(".")):
             self.report(Severity.NOTE, field, "a private field lies in this file", hint)
 
-    def unread(self) -> Iterator[Unread]:
+    def unread(self) -> list[Unread]:
         """Each value that nothing asked for."""
-        if not self.data.keys() <= self._asked:
+        found = []
+        if not self._asked.issuperset(self.data):
             for key, value in self.data.items():
                 if key not in self._asked and not values.is_blank(value):
-                    yield Unread(self.prefix, key, value)
+                    found.append(Unread(self.prefix, key, value))
         for child in self._children:
-            yield from child.unread()
+            found += child.unread()
+        return found
 
     def _attempt(self, reader: Callable[[Any], T], value: Any, field: str) -> T | None:
         try:

@@ -50,7 +50,7 @@ def comments(parent: Fields, key: str) -> Comments | None:
             continue
         fields = parent.as_part(item, field)
         comment = Comment(fields.text("section"), fields.text("comment"))
-        if not comment.body and next(fields.unread(), None):
+        if not comment.body and fields.unread():
             fields.report(Severity.WARNING, "comment", "this comment has no text", 'Put its text under "comment".')
         if comment.place or comment.body:
             found.append(comment)

@@ -44,9 +44,10 @@ def refusal(data: dict[str, Any]) -> Problem | None:
 
 
 def report_unread(record: Fields) -> None:
-    unread = list(record.unread())
+    unread = record.unread()
     for item in unread:  # no reader asks for a private field, so the rest need not be searched
-        record.report_private({item.key: item.value}, item.prefix)
+        if is_private(item.key) or isinstance(item.value, dict | list):
+            record.report_private({item.key: item.value}, item.prefix)
     unknown = [item for item in unread if not (_BOOKKEEPING.fullmatch(item.key) or is_private(item.key))]
     if not unknown:
         return

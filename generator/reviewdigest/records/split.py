@@ -9,9 +9,9 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
-import orjson
+import msgspec
 
 from reviewdigest.problems import Problem, Severity, error
 from reviewdigest.records.scanner import MOST_BYTES, MOST_LEVELS, Scanner, scan
@@ -21,6 +21,7 @@ RUN_ADD = "Move the file out of content/, and run `reviewdigest add FILE`, which
 NOT_READ = {".md": "Markdown", ".markdown": "Markdown", ".csv": "CSV", ".tsv": "CSV", ".pdf": "PDF", ".xlsx": "Excel"}
 ONLY_JSON = "Save the reviews as JSON, with the fields that `reviewdigest schema` describes."
 
+_TOO_DEEP = b"\n" + b" " * MOST_LEVELS  # a line of JSON that is indented by one space for each level
 _GAP = re.compile(rb"(?:[ \t\r\n,]++|\xef\xbb\xbf|\x1a|\x1e)*+")
 _FENCE = re.compile(rb"(?:```|~~~)[`~]*+[ \t]*+[A-Za-z0-9]*+")
 _FENCED_JSON = re.compile(rb"(?:```|~~~)[ \t]*+[A-Za-z0-9]*+\s*+[\[{]")
@@ -59,16 +60,11 @@ def split(
 
 
 def _is_one_record(data: bytes) -> bool:
-    """Most files are, and parsing one is several times faster than scanning it in Python."""
+    """Most files are, and a library checks one many times faster than Python scans it."""
     try:
-        level: list[Any] = [orjson.loads(data)] if data.startswith(b"{") else []
-    except orjson.JSONDecodeError:
+        return data.startswith(b"{") and _TOO_DEEP not in msgspec.json.format(data, indent=1)
+    except (msgspec.DecodeError, RecursionError):
         return False
-    for _ in range(MOST_LEVELS if level else 0):
-        inside = (item for value in level for item in (value.values() if isinstance(value, dict) else value))
-        if not (level := [item for item in inside if isinstance(item, (dict, list))]):
-            return True
-    return False
 
 
 def _split(scanner: Scanner, name: str, most_bytes: int) -> Iterator[Piece | Problem]:
