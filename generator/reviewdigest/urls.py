@@ -4,6 +4,9 @@ from urllib.parse import quote, urlsplit
 
 from reviewdigest.identifiers import PaperId
 
+# A card is rendered once and shown at several depths, so links start with this until their page is known.
+ROOT = "\x01"
+
 HOME = "index.html"
 VERDICTS = "verdicts/index.html"
 KEYWORDS = "keywords/index.html"

@@ -31,7 +31,7 @@ from reviewdigest.site.wording import Wording, sentence_case
 from reviewdigest.site.writer import Sheet, Writer
 from reviewdigest.theme.catalogue import UNTRANSLATED
 from reviewdigest.theme.language import Language
-from reviewdigest.theme.templates import ROOT, Templates
+from reviewdigest.theme.templates import Templates
 from reviewdigest.version import VERSION
 
 _REVIEW = msgpack.Decoder(Review)
@@ -192,7 +192,7 @@ class Renderer:
 
     def _write(self, path: str, pending: Pending, bench: Bench) -> None:
         root = urls.root_from(path, self._settings.base_url)
-        bench.write(path, self._formulas.filled(pending).replace(ROOT.encode(), root.encode()))
+        bench.write(path, self._formulas.filled(pending).replace(urls.ROOT.encode(), root.encode()))
 
 
 def _forwarding(paper: PaperView) -> Iterator[str]:

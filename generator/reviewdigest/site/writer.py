@@ -18,7 +18,7 @@ from reviewdigest.text.output.to_tex import to_tex
 from reviewdigest.text.prose import Prose, is_bare
 from reviewdigest.text.remarks import Remark
 from reviewdigest.text.writing import Writing
-from reviewdigest.theme.templates import ROOT
+from reviewdigest.urls import ROOT
 
 Written = Text | str | None  # a string is a copy, such as a keyword on an index, and is not reported
 
@@ -77,7 +77,6 @@ class Writer:
     def __init__(self, macros: Mapping[str, str], language: str = "en", direction: str = "ltr") -> None:
         self._macros = tuple(macros.items())
         self._site = Writing(language, direction)
-        self._is_latin = direction == "ltr" and not self._site.is_cjk  # so that a bare text needs no attributes
         self.sheet = Sheet()
 
     def filters(self) -> dict[str, Callable[..., Any]]:
@@ -86,15 +85,15 @@ class Writer:
         return {function.__name__: function for function in (*as_html, *others)}
 
     def prose(self, text: Written, top_heading: int = 3) -> Markup:
-        if self._is_latin and (bare := _bare(text)):
+        if self._site.is_latin and (bare := _bare(text)):
             return Markup(f'<div class="prose"><p>{bare}</p></div>')
         return self._blocks("prose", text, Form.BLOCKS, top_heading)
 
     def line(self, text: Written) -> Markup:
-        return Markup((self._is_latin and _bare(text)) or self._line(text, Form.LINE))
+        return Markup((self._site.is_latin and _bare(text)) or self._line(text, Form.LINE))
 
     def label(self, text: Written) -> Markup:
-        return Markup((self._is_latin and _bare(text)) or self._line(text, Form.LABEL))
+        return Markup((self._site.is_latin and _bare(text)) or self._line(text, Form.LABEL))
 
     def document(self, text: Written, top_heading: int = 2) -> Markup:
         return self._blocks("prose document", text, Form.DOCUMENT, top_heading)

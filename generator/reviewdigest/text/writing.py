@@ -1,7 +1,6 @@
 """The writing system of a text: which way it runs, and whether it needs Chinese, Japanese or Korean type."""
 
 import re
-from typing import NamedTuple
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _ASCII = bytes(range(128))
@@ -14,20 +13,21 @@ _CJK_LANGUAGES = ("zh", "ja", "ko")
 _LONGEST_WITHOUT_KANA = 20  # a Japanese name or term may be all Han, but a sentence is not
 
 
-class Writing(NamedTuple):
+class Writing:
     """A site's. A text that is written otherwise says so in its attributes."""
 
-    language: str = "en"
-    direction: str = "ltr"
-
-    @property
-    def is_cjk(self) -> bool:
-        return self.language[:3].rstrip("-") in _CJK_LANGUAGES
+    def __init__(self, language: str = "en", direction: str = "ltr") -> None:
+        self.language, self.direction = language, direction
+        self.is_cjk = language.partition("-")[0] in _CJK_LANGUAGES
+        self.is_latin = direction == "ltr" and not self.is_cjk  # so that a text in ASCII needs no attributes
 
     def attributes_for(self, text: str) -> str:
-        direction = direction_of(text) if self.direction == "rtl" or has_right_to_left(text) else ""
+        others = _beyond_ascii(text)
+        if not others and self.is_latin:
+            return ""
+        direction = direction_of(text) if self.direction == "rtl" or _ANY_RIGHT_TO_LEFT.search(others) else ""
         html = f' dir="{direction}"' if direction not in ("", self.direction) else ""
-        cjk = "".join(filter(is_cjk, _beyond_ascii(text)))
+        cjk = "".join(filter(is_cjk, others))
         language = self._cjk_language(text, cjk) if cjk else ""
         if language and not (self.is_cjk and self.language.startswith(language)):
             return f'{html} lang="{language}"'
@@ -53,7 +53,7 @@ def is_unspaced(character: str) -> bool:
 
 
 def is_cjk(character: str) -> bool:
-    return is_unspaced(character) or _is_hangul(character)
+    return character >= "\u3000" and (is_unspaced(character) or _is_hangul(character))
 
 
 def _is_hangul(character: str) -> bool:

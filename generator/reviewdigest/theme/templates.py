@@ -16,9 +16,8 @@ from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.problems import Failure, error
 from reviewdigest.theme.files import TEMPLATES
 from reviewdigest.theme.language import Language
+from reviewdigest.urls import ROOT
 
-# A card is rendered once and shown at several depths, so links start with this until their page is known.
-ROOT = "\x01"
 I18N = "jinja2.ext.i18n"
 
 _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)

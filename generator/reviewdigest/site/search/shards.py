@@ -10,7 +10,7 @@ from reviewdigest.hashes import hash_of
 from reviewdigest.site.jobs import Card, ListEntry
 from reviewdigest.site.search.entry import SearchEntry
 from reviewdigest.site.search.index import MANIFEST, Indexed, deal, manifest, shard_files
-from reviewdigest.theme.templates import ROOT
+from reviewdigest.urls import ROOT
 
 _ENTRY = msgpack.Decoder(SearchEntry)
 
