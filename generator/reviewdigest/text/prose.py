@@ -51,13 +51,14 @@ class Prose:
     A property test holds the two ways equal.
     """
 
-    __slots__ = ("_form", "_is_simple", "_spans", "_text", "_tokens", "formulas", "remarks", "repairs")
+    __slots__ = ("_form", "_is_simple", "_pages", "_spans", "_text", "_tokens", "formulas", "remarks", "repairs")
 
     def __init__(self, source: str, form: Form, *, may_bypass: bool = True) -> None:
         self._form = form
         self.remarks: list[Remark] = []
         self._spans: Sequence[Formula | Code] = ()
         self._tokens: Sequence[Token] | None = None
+        self._pages: dict[int, str] = {}  # by the top heading: a text may stand on its page, its card and a board
         self.formulas: Sequence[Formula] = ()
         self.repairs: Sequence[str] = ()
         if form in BY_THE_EDITOR:
@@ -100,7 +101,9 @@ class Prose:
         return site.attributes_for(self._text)
 
     def html(self, top_heading: int = 3) -> str:
-        return self._html(top_heading, FOR_PAGES)
+        if top_heading not in self._pages:
+            self._pages[top_heading] = self._html(top_heading, FOR_PAGES)
+        return self._pages[top_heading]
 
     def plain_html(self, macros: Macros = (), top_heading: int = 3) -> str:
         """For e-mail and feeds, which have neither KaTeX's fonts nor the site's stylesheet."""

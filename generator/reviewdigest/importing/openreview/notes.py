@@ -14,7 +14,7 @@ from reviewdigest.records.dates import parse_date
 from reviewdigest.records.imported import LATEST_MOMENT
 from reviewdigest.records.scanner import MOST_LEVELS
 
-_NOTE_KEY = re.compile(r'(?<!\\)"(forum|invitation|content|signatures)s?"\s*:')
+_NOTE_KEY = re.compile(r'"(?<!\\")(forum|invitation|content|signatures)s?"\s*:')
 
 
 class NoteKind(Enum):

@@ -1,7 +1,7 @@
 """One whole review, as its page and its column beside others see it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -138,18 +138,7 @@ class History:
 
     def __init__(self, paper: PaperView) -> None:
         self._paper = paper
-        days = Counter(review.head.created and review.head.created.date() for review in paper.reviews)
-        minutes = Counter(review.head.created and f"{review.head.created:%F %R}" for review in paper.reviews)
-        self._lines = []
-        for review in paper.reviews if len(paper.reviews) > 1 else ():
-            when = []
-            if created := review.head.created:
-                when.append(paper.language.day(created))
-                if days[created.date()] > 1 and has_time(created):
-                    when.append(f"{created:%T} UTC" if minutes[f"{created:%F %R}"] > 1 else f"{created:%R} UTC")
-            if (review.head.version or 1) > 1:
-                when.append(paper.language.gettext("revision %(number)s", number=review.head.version))
-            self._lines.append(_line(review, when, paper.language))
+        self._lines = list(_lines(paper)) if len(paper.reviews) > 1 else []
         self.earlier = sum(review.is_earlier for review in paper.reviews)
         self.waiting = [review for review in paper.reviews if review.head.standing == "waiting"][:_MOST_OTHERS]
 
@@ -159,6 +148,20 @@ class History:
             return [line for line in self._lines if not line.review.is_current]
         lines = self._lines[: _MOST_OTHERS + 1]
         return [line for line in lines if line.review is not shown]
+
+
+def _lines(paper: PaperView) -> Iterator[HistoryLine]:
+    days = Counter(review.head.created and review.head.created.date() for review in paper.reviews)
+    minutes = Counter(review.head.created and f"{review.head.created:%F %R}" for review in paper.reviews)
+    for review in paper.reviews:
+        when = []
+        if created := review.head.created:
+            when.append(paper.language.day(created))
+            if days[created.date()] > 1 and has_time(created):
+                when.append(f"{created:%T} UTC" if minutes[f"{created:%F %R}"] > 1 else f"{created:%R} UTC")
+        if (review.head.version or 1) > 1:
+            when.append(paper.language.gettext("revision %(number)s", number=review.head.version))
+        yield _line(review, when, paper.language)
 
 
 def _line(review: ReviewView, when: list[str], language: Language) -> HistoryLine:

@@ -33,12 +33,15 @@ _ESCAPED_BREAK = re.compile(
     )""".replace("#", r"\#"),
     re.VERBOSE,
 )
+_NO_COMMAND = re.compile(r"\\n(?![a-z])")
 _WRAPPED_LINE = re.compile(r"[a-z.,]\\n[a-z]+ ")
 _JSON_ESCAPE = re.compile(r'(?<!`)`[^`]+`(?!`)|\\\\|\\"|\\r(?=\\n)|\\u[0-9a-fA-F]{4}|\\(n[A-Za-z]*)')
 
 
 def may_have_litter(text: str) -> bool:
-    return ("<" in text and bool(_ANY_TAG.search(text))) or ("\\" in text and "\\n" in text) or may_cite(text)
+    # Among formulas, a \n before a small letter is a command such as \nu.
+    may_break = "\\" in text and "\\n" in text and ("$" not in text or bool(_NO_COMMAND.search(text)))
+    return may_break or ("<" in text and bool(_ANY_TAG.search(text))) or may_cite(text)
 
 
 def may_cite(text: str) -> bool:
