@@ -145,3 +145,11 @@ def test_a_private_field_among_the_scores_is_no_score():
     review, problems = read(scores={"Overall": 6, "confidential_remarks": "axolotl"})
     assert [score.name for score in review.sections[0].blocks[0].items] == ["Overall"]
     assert "scores.confidential_remarks" in [problem.field for problem in problems]
+
+
+def test_a_papers_title_is_read_as_tex_and_a_reviewers_words_are_not(digest):
+    paper = {"id": paper_id(1), "title": "``Truly Private'' Data -- a Human--AI Study"}
+    shown = words(
+        digest.add_lines([plain(paper=paper, summary="Run it with a -- b.")]).build().paper().css_first("main")
+    )
+    assert "“Truly Private” Data – a Human–AI Study" in shown and "Run it with a -- b." in shown

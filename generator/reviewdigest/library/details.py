@@ -31,6 +31,8 @@ def details_of(paper: PaperId, row: ArxivRow | None, records: Sequence[Record], 
             if details.authors and "names" in missing:
                 missing.remove("names")
             details = replace(details, **{name: _placed(getattr(given, name), record) for name in missing})
+    if details.title:  # authors paste it from their TeX, wherever they submit it
+        details = replace(details, title=replace(details.title, markup="arxiv"))
     if not settings.omitted:
         return details
     return replace(
