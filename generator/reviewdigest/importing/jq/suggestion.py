@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from reviewdigest.importing.leaves import json_in
 from reviewdigest.importing.loose import keys
-from reviewdigest.importing.loose.doubts import is_prose
+from reviewdigest.importing.loose.doubts import is_manuscript, is_prose
 from reviewdigest.importing.loose.values import listed
 from reviewdigest.importing.names import heading, is_paper_id, score
 from reviewdigest.problems import shortened
@@ -107,7 +107,7 @@ def _places(value: object, path: str, around: tuple[_Place, ...], each: bool) ->
         yield (place := _Place(path, value, around))
         is_table = each and _is_table(value)
         for key, item in islice(value.items(), 100):
-            if _are_points(key, item):
+            if _are_points(key, item) or is_manuscript(key, item):
                 continue
             if not keys.is_no_part_of_a_review(key) or (key == "input" and "name" in value):  # or a tool's arguments
                 yield from _places(item, f"{path}[]" if is_table else f"{path}.{_name(key)}", (*around, place), each)
@@ -166,7 +166,7 @@ def _weight(place: _Place) -> tuple[int, bool, int]:
     known = sum(
         2 * _are_points(key, item) or (_texts(item) and keys.is_named_as_a_text(key))
         for key, item in place.fields.items()
-        if not keys.is_no_part_of_a_review(key)
+        if not keys.is_no_part_of_a_review(key) and not is_manuscript(key, item)
     )
     single = (key for key, item in place.fields.items() if not isinstance(item, list))
     judged = sum(bare_key(key) in (*keys.VERDICTS, *keys.MAIN_SCORES) for key in single)
@@ -202,7 +202,7 @@ def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
             json.dumps(heading(key), ensure_ascii=not key.isprintable()),
         )
         is_signature = name in keys.SPEAKERS and not (name in keys.PAPER and _paper(fields, ""))
-        is_papers = name in keys.PAPER or name == "paper" or key == _papers_decision(fields)
+        is_papers = name in keys.PAPER or name == "paper" or key == _papers_decision(fields) or is_manuscript(key, item)
         if keys.is_no_part_of_a_review(key) or (is_papers and not is_signature):
             continue
         if key in criteria:

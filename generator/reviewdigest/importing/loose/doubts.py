@@ -12,6 +12,7 @@ from reviewdigest.records.values import bare_key
 
 _SENTENCE = 60  # characters; a shorter text may be a label
 _ONLY_A_VENUE_SAYS = re.compile(r"\b(?:poster|oral|spotlight|withdrawn)\b")
+_INTRODUCTION = re.compile("[1i]?introduction")
 _A_REVIEWERS_NUMBER = re.compile(r"reviewer\d+")
 
 
@@ -26,6 +27,27 @@ def is_like_a_review(path: tuple[str, ...], value: object) -> bool:
     """Whether it is a sentence under keys that speak of a review."""
     is_sentence = is_prose(value) and len(str(value)) >= _SENTENCE
     return is_sentence and any(map(keys.speaks_of_a_review, path)) and not any(map(keys.is_no_part_of_a_review, path))
+
+
+def is_manuscript(key: str, value: object) -> bool:
+    """Whether it is a paper's introduction, or the sections of a paper that has one."""
+    if bare_key(key) == "sections":
+        return any(_INTRODUCTION.fullmatch(bare_key(name)) for name in _headings(value))
+    return bare_key(key) == "introduction" and is_prose(value)
+
+
+def require_a_reviews_sections(fields: dict[str, Any], record: dict[str, Any]) -> None:
+    """A parsed paper has sections too, so something has to say that these are a reviewer's."""
+    if record.keys() & {"verdict", "scores", "reviewer", *keys.TEXTS.values()} != {"sections"}:
+        return
+    is_named_so = any(bare_key(key) == "sections" for leaf in leaves_of(fields) for key in leaf.path)
+    if is_named_so and not any(map(keys.lists_faults_or_merits, _headings(fields))):
+        raise InDoubt('"sections" may be the paper\'s own text')
+
+
+def _headings(value: object) -> list[str]:
+    """Sections are given as objects, as pairs or by name, so any key or short text may be a heading."""
+    return [name for path, text in leaves_of(value) for name in (*path, str(text)) if len(name) < _SENTENCE]
 
 
 def require_nothing_lost(fields: dict[str, Any], record: dict[str, Any]) -> None:

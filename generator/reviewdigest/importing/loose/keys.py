@@ -132,11 +132,16 @@ def authors_own_text(fields: dict[str, Any]) -> str:
     name = "tldr" if has_abstract else "summary"
     others = {other for other, value in found.items() if not (other in WRAPPERS and isinstance(value, dict))} - {name}
     if not has_abstract and others & _OF_A_LISTING:
-        is_reviewed = any(TEXTS.get(other) in _CRITICAL_TEXTS for other in others)
+        is_reviewed = any(map(lists_faults_or_merits, others))
     else:
         is_reviewed = bool(others & {*TEXTS, *SECTIONS, *(() if has_abstract else (*VERDICTS, *MAIN_SCORES))})
     is_among_details = has_abstract or others & {"authors", *_OF_A_LISTING}
     return name if name in found and is_among_details and not is_reviewed else ""
+
+
+def lists_faults_or_merits(name: str) -> bool:
+    """No paper has a part of that name, though it may have limitations, an analysis or a conclusion."""
+    return TEXTS.get(bare_key(name)) in _CRITICAL_TEXTS
 
 
 def is_criticism(key: str) -> bool:

@@ -41,6 +41,7 @@ def _review(written: Fields, omissions: Omissions) -> Fields:
     if any(bare_key(key) == "error" and value for key, value in fields.items()):
         raise InDoubt("it records an error, so it may be a failed run and no review")
     record = plain_fields(fields, omissions)
+    doubts.require_a_reviews_sections(fields, record)
     doubts.require_nothing_lost(fields, record)
     doubts.require_one_reviewer(record)
     if not says_something(record):

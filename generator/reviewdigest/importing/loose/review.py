@@ -6,6 +6,7 @@ from typing import Any
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.importing.importer import InDoubt
 from reviewdigest.importing.loose import keys, values
+from reviewdigest.importing.loose.doubts import is_manuscript
 from reviewdigest.importing.names import filled, heading, is_paper_id, says_draft, score
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.plain.schema import SCHEMA
@@ -85,9 +86,13 @@ class _Review:
         name = bare_key(key)
         if is_blank(value):
             return
+        if is_manuscript(key, value):
+            raise InDoubt(f'"{key}" may be the paper\'s own text')
         if isinstance(value, str) and bare_key(value) in _UNKNOWN and _is_a_fact(name):
             self.omissions.add(Reason.PLACEHOLDER, key)
-        elif name in keys.WRAPPERS and isinstance(value, dict):
+        elif isinstance(value, dict) and (
+            name in keys.WRAPPERS or (name == "sections" and any(map(keys.lists_faults_or_merits, value)))
+        ):
             self.take_all(value, wrapper=key)
         elif name in ("paper", "paperinfo", "paperdetails", "papermetadata"):
             self._paper(key, value)
