@@ -26,6 +26,7 @@ from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
 from reviewdigest.records.values import characters
 
 _LITTLE = 200  # characters
+_MOST_FILTERS = 5  # for one cause, since objects that are keyed by ids never have a key in common
 _Found = tuple[Importer | None, Original] | Problem
 
 
@@ -35,7 +36,7 @@ class Converter:
         self._experiments = Experiments(() if run.flags.jq else files)
         self._digests = {root: published_by(root, progress) for root in {file.digest for file in files} if root}
         self._report.problems += [problem for digest in self._digests.values() for problem in digest.problems]
-        self._hints: dict[tuple[str, str], str] = {}
+        self._hints: dict[tuple[str, str], list[tuple[set[str], str]]] = {}
 
     def records(self, file: InputFile) -> Iterator[tuple[Original, list[Incoming]]]:
         """Each list holds equals. Among experiments, a file with no review in it is passed over, even a broken one."""
@@ -148,11 +149,13 @@ class Converter:
         return Incoming(record, original.file, original.piece, *converted[1:])
 
     def _refusal(self, cause: str, original: Original) -> Problem:
-        """Originals that are refused for one cause share a filter, which is shown once."""
-        key = original.file.folder or original.file.path, cause
-        if key not in self._hints:
-            self._hints[key] = how_to_filter(original.value, original.file.path, not _names_paper(self._run))
-        return error(f"not added: {cause}", self._hints[key], file=original.file.path, line=original.piece.line)
+        """Originals that are refused for one cause, and have most keys in common, share a filter that is shown once."""
+        keys = set(original.value) if isinstance(original.value, dict) else set()
+        known = self._hints.setdefault((original.file.folder or original.file.path, cause), [])
+        hint = next((hint for others, hint in known if 2 * len(keys & others) >= len(keys | others)), "")
+        if not hint and len(known) < _MOST_FILTERS:
+            known.append((keys, how_to_filter(original.value, original.file, not _names_paper(self._run))))
+        return error(f"not added: {cause}", hint or known[-1][1], file=original.file.path, line=original.piece.line)
 
 
 def _names_paper(run: Run) -> bool:

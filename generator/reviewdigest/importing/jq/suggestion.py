@@ -8,10 +8,11 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from reviewdigest.importing.leaves import json_in
+from reviewdigest.importing.inputs import InputFile
+from reviewdigest.importing.leaves import json_in, leaves_of
 from reviewdigest.importing.loose import keys
 from reviewdigest.importing.loose.doubts import is_manuscript, is_prose
-from reviewdigest.importing.loose.values import listed
+from reviewdigest.importing.loose.values import are_whole_texts, listed
 from reviewdigest.importing.names import heading, is_paper_id, score
 from reviewdigest.problems import shortened
 from reviewdigest.records.chat import place_of_answer
@@ -36,7 +37,7 @@ def what_it_is(value: object) -> str:
     return "this JSON is in no shape that is known"
 
 
-def how_to_filter(value: object, file: str, needs_paper: bool) -> str:
+def how_to_filter(value: object, file: InputFile, needs_paper: bool) -> str:
     """`needs_paper` is false if the command line names the paper."""
     # A reply also holds the prompt and the reasoning, so only the very place of its answer will do.
     best = max(_places(value, "", (), each=not _place_in_reply(value)), key=_weight, default=_Place("", {}, ()))
@@ -72,10 +73,13 @@ def _shape(value: object, levels: int) -> str:
     return "{" + ", ".join(shown + ["…"] * (len(value) > most)) + "}"
 
 
-def _named_by_path(file: str) -> str:
-    path = PurePath(file)
-    is_in_papers_folder = len(path.parts) > 1 and re.match("review|answer|out|result|response", path.stem.lower())
-    return '($file | split("/")[-2])' if is_in_papers_folder else r'($file | split("/")[-1] | sub("\\.\\w+$"; ""))'
+def _named_by_path(file: InputFile) -> str:
+    """By every folder below the one that was named, since the last may be called the same for two papers."""
+    path = PurePath(file.path)
+    if len(path.parts) < 2 or not re.match("review|answer|out|result|response", path.stem.lower()):
+        return r'($file | split("/")[-1] | sub("\\.\\w+$"; ""))'
+    depth = len(path.parts) - len(PurePath(file.folder).parts) if file.folder else 0
+    return f'($file | split("/")[-{depth}:-1] | join("/"))' if depth > 2 else '($file | split("/")[-2])'
 
 
 def _filter(best: _Place, last_resort: str) -> str:
@@ -85,17 +89,30 @@ def _filter(best: _Place, last_resort: str) -> str:
     if around:
         outer = _paper(around.fields, "$paper.")
         paper = paper | outer if len(outer) > len(paper) else outer | paper
-    if last_resort and not paper.keys() & {"id", "title"}:
-        around = next((place for place in (*best.around, best) if _own_id(place.fields)), None)
-        paper["title"] = f"$paper.{_name(_own_id(around.fields))}" if around else last_resort
-    fields = _review(best.fields, is_inside=bool(best.path))
-    if not fields.keys() - {"reviewer", "created_at"}:
-        fields = {"summary": ".TEXT"} if last_resort in paper.values() or not paper else {"role": '"paper"'}
+    fields = _review(best.fields, is_inside=bool(best.path) and not _is_parsed_paper(best))
+    is_named = paper.keys() & {"id", "title"}
+    if not fields.keys() - {"reviewer", "created_at", "keywords"}:
+        fields = {"role": '"paper"'} if is_named else {"summary": ".TEXT"}
+    signed = next((place for place in best.around[-1:] if _signature(place.fields)), None)
+    if "role" not in fields and ("$name" in best.path or signed):
+        fields.setdefault("reviewer", f"$run.{_name(_signature(signed.fields))}" if signed else "$name")
+    numbered = next((place for place in (*best.around, best) if _own_id(place.fields)), None)
+    if last_resort and not is_named:
+        paper["title"] = f"($entry.{_name(_own_id(numbered.fields))} | tostring)" if numbered else last_resort
     record = _object(({"paper": _object(paper)} if paper else {}) | fields)
-    steps = [best.path]
-    if around and "$paper" in record:
-        steps = [around.path, ". as $paper", best.path.removeprefix(around.path).removeprefix(" | ")]
-    return " | ".join([*(f".{step}" if step[0] == "[" else step for step in steps if step), record])
+    named = {"$paper": around, "$entry": numbered, "$run": signed}
+    return " | ".join([*_steps(best, {name: at for name, at in named.items() if at and name in record}), record])
+
+
+def _steps(goal: _Place, variables: dict[str, _Place]) -> Iterator[str]:
+    """The way to a place, on which each variable is given the object that it stands for."""
+    done = ""
+    for name, place in [*sorted(variables.items(), key=lambda pair: len(pair[1].path)), ("", goal)]:
+        if step := place.path.removeprefix(done).removeprefix(" | "):
+            yield f".{step}" if step[0] == "[" else step
+        if name:
+            yield f". as {name}"
+        done = place.path
 
 
 def _places(value: object, path: str, around: tuple[_Place, ...], each: bool) -> Iterator[_Place]:
@@ -106,16 +123,34 @@ def _places(value: object, path: str, around: tuple[_Place, ...], each: bool) ->
     elif isinstance(value, dict):
         yield (place := _Place(path, value, around))
         is_table = each and _is_table(value)
+        peers = _peers(value) if each and not is_table else []
         for key, item in islice(value.items(), 100):
-            if _are_points(key, item) or is_manuscript(key, item):
+            if _are_points(key, item) or is_manuscript(key, item) or keys.PAPER.get(bare_key(key)) == "authors":
                 continue
             if not keys.is_no_part_of_a_review(key) or (key == "input" and "name" in value):  # or a tool's arguments
-                yield from _places(item, f"{path}[]" if is_table else f"{path}.{_name(key)}", (*around, place), each)
+                step = "[]" if is_table else f".{_name(key)}"
+                if key in peers:
+                    step = f" | {{{', '.join(map(_name, peers))}}} | to_entries[] | .key as $name | .value"
+                yield from _places(item, (path + step).removeprefix(" | "), (*around, place), each)
     elif isinstance(items := unpacked(value), list):
         yield from _places(items, f"{path} | fromjson | .", around, each)
     elif inner := json_in(value):
         parsing = "fromjson" if str(value).lstrip().startswith("{") else _FROM_JSON
         yield _Place(f"{path} | {parsing}".removeprefix(" | "), inner, around)
+
+
+def _peers(fields: dict[str, Any]) -> list[str]:
+    """The keys of several reviews of one form, which are likely to be their reviewers' names."""
+    reviews = {key: item for key, item in fields.items() if isinstance(item, dict) and keys.has_signs(item)}
+    found = [key for key in reviews if not keys.is_no_part_of_a_review(key) and not keys.is_named_as_a_text(key)]
+    are_alike = len(found) > 1 and len({frozenset(reviews[key]) for key in found}) == 1
+    return found if are_alike and not _criteria(fields) else []
+
+
+def _signature(fields: dict[str, Any]) -> str:
+    """The key that names who wrote the answer beside it."""
+    found = (key for key, item in fields.items() if isinstance(item, str))
+    return next((key for key in found if bare_key(key) in keys.REVIEWER | keys.MODEL), "")
 
 
 def _are_points(key: str, value: object) -> bool:
@@ -125,7 +160,8 @@ def _are_points(key: str, value: object) -> bool:
     is_named_so = bare_key(key) != "summary" and (
         keys.is_named_as_a_text(key) or key.endswith(("sentences", "concerns"))
     )
-    return is_named_so and not any(bare_key(inner) in (*keys.SPEAKERS, "summary", "weaknesses") for inner in value[0])
+    inner = {bare_key(name) for leaf in leaves_of(value[0]) for name in leaf.path[:2]}
+    return is_named_so and not inner & {*keys.SPEAKERS, "summary", "weaknesses"}
 
 
 def _papers_decision(fields: dict[str, Any]) -> str:
@@ -161,7 +197,7 @@ def _score_key(fields: dict[str, Any]) -> str:
     return next((key for key, item in fields.items() if bare_key(key) in keys.SCORE_VALUE and score(item)), "")
 
 
-def _weight(place: _Place) -> tuple[int, bool, int]:
+def _weight(place: _Place) -> tuple[int, bool, bool, int]:
     """The likeliest review has the most parts that look like one's, and is parsed already."""
     known = sum(
         2 * _are_points(key, item) or (_texts(item) and keys.is_named_as_a_text(key))
@@ -170,7 +206,13 @@ def _weight(place: _Place) -> tuple[int, bool, int]:
     )
     single = (key for key, item in place.fields.items() if not isinstance(item, list))
     judged = sum(bare_key(key) in (*keys.VERDICTS, *keys.MAIN_SCORES) for key in single)
-    return known + judged + 3 * len(_criteria(place.fields)), "fromjson" not in place.path, len(place.path)
+    parts = known + judged + 3 * len(_criteria(place.fields))
+    may_be_one = any(map(is_prose, place.fields.values())) and not any(map(_is_parsed_paper, place.around))
+    return parts, "fromjson" not in place.path, bool(parts) or may_be_one, len(place.path)
+
+
+def _is_parsed_paper(place: _Place) -> bool:
+    return any(is_manuscript(key, item) for key, item in place.fields.items())
 
 
 def _texts(value: object) -> bool:
@@ -194,13 +236,9 @@ def _paper(fields: dict[str, Any], start: str) -> dict[str, str]:
 def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
     """Prose under a key that is not known is offered only from inside, where it is unlikely to be the paper's own."""
     record: dict[str, str] = {}
-    scores, sections, criteria = [], [], _criteria(fields)
+    scores, sections, criteria, one_each = [], [], _criteria(fields), ""
     for key, item in fields.items():
-        name, path, title = (
-            bare_key(key),
-            f".{_name(key)}",
-            json.dumps(heading(key), ensure_ascii=not key.isprintable()),
-        )
+        name, path, title = bare_key(key), f".{_name(key)}", _title(key)
         is_signature = name in keys.SPEAKERS and not (name in keys.PAPER and _paper(fields, ""))
         is_papers = name in keys.PAPER or name == "paper" or key == _papers_decision(fields) or is_manuscript(key, item)
         if keys.is_no_part_of_a_review(key) or (is_papers and not is_signature):
@@ -208,12 +246,14 @@ def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
         if key in criteria:
             scores.append(f"{title}: {path}.{_name(_score_key(item))}")
             sections.append(f"{{heading: {title}, text: {_prose_in(path, item)}}}")
-        elif (name in keys.MAIN_SCORES or name in keys.MARKS or name in keys.VERDICTS) and score(item):
+        elif keys.is_a_judgement(name) and score(item):
             scores.append(f"{title}: {path}")
+        elif name in (*keys.SCORE_LISTS, "score") and isinstance(item, dict):
+            scores += (f"{_title(inner)}: {path}.{_name(inner)}" for inner, mark in item.items() if score(mark))
         elif is_signature and isinstance(item, str):
             record.setdefault("reviewer", path)
-        elif keys.AS_WRITTEN.get(name) == "created_at":
-            record.setdefault("created_at", path)
+        elif keys.AS_WRITTEN.get(name) in ("created_at", "keywords"):
+            record.setdefault(keys.AS_WRITTEN[name], path)
         elif name in keys.VERDICTS and isinstance(item, str):
             record.setdefault("verdict", path)
         elif not is_inside and name == keys.authors_own_text(fields):
@@ -224,12 +264,15 @@ def _review(fields: dict[str, Any], is_inside: bool) -> dict[str, str]:
             name in keys.SECTIONS or (is_prose(item) and (is_inside or keys.speaks_of_a_review(key)))
         ):
             sections.append(f"{{heading: {title}, text: {path}}}")
+            if are_whole_texts(item):
+                one_each = f"({path}[] | [{{heading: {title}, text: .}}])"
         elif isinstance(item, list) and (_are_points(key, item) or characters(item) > characters(fields) / 3):
             sections.append(f"{{heading: {title}, text: {_prose_in(path, item)}}}")
     if scores:
         record["scores"] = "{" + ", ".join(scores) + "}"
     if sections:
-        record["sections"] = "[" + ", ".join(sections) + "]"
+        is_all = len(sections) == 1 and record.keys() <= {"keywords", "created_at"}
+        record["sections"] = one_each if one_each and is_all else "[" + ", ".join(sections) + "]"
     return record
 
 
@@ -254,6 +297,10 @@ def _prose_in(path: str, value: Any) -> str:
 
 def _object(fields: dict[str, str]) -> str:
     return "{" + ", ".join(name if path == f".{name}" else f"{name}: {path}" for name, path in fields.items()) + "}"
+
+
+def _title(key: str) -> str:
+    return json.dumps(heading(key), ensure_ascii=not key.isprintable())
 
 
 def _name(key: str) -> str:

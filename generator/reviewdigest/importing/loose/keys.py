@@ -79,6 +79,7 @@ VERDICTS = (
     *("finalrecommendation", "overallrecommendation", "recommendation"),
 )
 MAIN_SCORES = ("finalscore", "finalrating", "overall", "overallscore", "overallrating", "rating", "score")
+SCORE_LISTS = names("scores ratings subscores criteria")
 DECISIONS = names("decision final_decision paper_decision accepted")
 SPEAKERS = REVIEWER | MODEL | names("author writer speaker from signatures")
 WRAPPERS = names("review evaluation assessment result output response data analysis metadata meta peer_review content")
@@ -137,6 +138,10 @@ def authors_own_text(fields: dict[str, Any]) -> str:
         is_reviewed = bool(others & {*TEXTS, *SECTIONS, *(() if has_abstract else (*VERDICTS, *MAIN_SCORES))})
     is_among_details = has_abstract or others & {"authors", *_OF_A_LISTING}
     return name if name in found and is_among_details and not is_reviewed else ""
+
+
+def is_a_judgement(name: str) -> bool:
+    return name in VERDICTS or name in MAIN_SCORES or name.removesuffix("score").removesuffix("rating") in MARKS
 
 
 def lists_faults_or_merits(name: str) -> bool:

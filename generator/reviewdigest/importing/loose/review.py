@@ -104,13 +104,9 @@ class _Review:
             self.fields[keys.AS_WRITTEN[name]] = value
         elif name in keys.TEXTS:
             self._text(keys.TEXTS[name], key, value)
-        elif name in ("scores", "ratings", "subscores", "criteria"):
+        elif name in keys.SCORE_LISTS:
             self.scores += values.scores(value, key, self.omissions)
-        elif (
-            name in keys.VERDICTS
-            or name in keys.MAIN_SCORES
-            or name.removesuffix("score").removesuffix("rating") in keys.MARKS
-        ) or _is_criterion(name, value):
+        elif keys.is_a_judgement(name) or _is_criterion(name, value):
             self._judgement(key, value)
         elif name in keys.SECTIONS:
             self._section(key, value)
@@ -235,7 +231,7 @@ class _Review:
             self.scores.append({"name": name, **parts})
 
     def _section(self, key: str, value: Any) -> None:
-        if bare_key(key) == "review" and sum("\n" in str(item).strip() for item in values.listed(value)) > 1:
+        if bare_key(key) == "review" and values.are_whole_texts(value):
             raise InDoubt(f'"{key}" seems to hold the words of several reviewers')
         if written := values.text(value, key, self.omissions):
             self.sections.append({"heading": heading(key), "text": written})

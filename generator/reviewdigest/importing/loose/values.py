@@ -32,6 +32,11 @@ def listed(value: object) -> list[Any]:
     return [item for item in (value if isinstance(value, list) else [value]) if not is_blank(item)]
 
 
+def are_whole_texts(value: object) -> bool:
+    """The points of one review have a line each, and whole reviews have several."""
+    return sum("\n" in str(item).strip() for item in listed(value)) > 1
+
+
 def tidied(value: Any, path: str, omissions: Omissions) -> Any:
     """Without reasoning, without what is marked as not public, and with `{"value": x}` as x."""
     value = unpacked(value)
