@@ -100,3 +100,8 @@ def test_a_file_of_settings_does_not_hide_the_filter_for_the_reviews_beside_it(d
 def test_the_deepest_object_of_a_paper_is_no_review(digest, details):
     records = imported(digest, {"metadata": {"title": "Counting okapis"} | details})
     assert [(one.get("role"), one["paper"]["title"]) for one in records] == [("paper", "Counting okapis")]
+
+
+def test_unsigned_lines_about_one_paper_do_not_supersede_each_other(digest):
+    rows = [{"paper_id": "p1", "date": f"2026-01-0{day}", "review": FAULT, "rating": day} for day in (1, 2)]
+    assert [one.get("reviewer") for one in imported(digest, rows)] == [{"name": "Reviewer 1"}, {"name": "Reviewer 2"}]

@@ -53,7 +53,7 @@ class Converter:
                 continue
             reviews += 1
             equals = self._converted(importer, original)
-            if importer is LOOSE and len(equals) == 1 and not _is_signed(equals[0].record):
+            if (importer is LOOSE or self._run.flags.jq) and len(equals) == 1 and _is_unsigned(equals[0].record):
                 unsigned.append((original, equals[0]))  # nothing says that one reviewer wrote them all
             elif equals:
                 yield original, equals
@@ -162,8 +162,8 @@ def _names_paper(run: Run) -> bool:
     return bool(run.flags.paper_id or run.flags.paper_title)
 
 
-def _is_signed(record: dict[str, Any]) -> bool:
-    return bool(_inner(record, "reviewer", "name") or record.get("review_version"))
+def _is_unsigned(record: dict[str, Any]) -> bool:
+    return record.get("role") != "paper" and not (_inner(record, "reviewer", "name") or record.get("review_version"))
 
 
 def _with_id(record: dict[str, Any], known_by: object) -> dict[str, Any]:
