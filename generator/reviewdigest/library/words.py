@@ -1,4 +1,4 @@
-"""Text as the words that search and related papers compare. static/search/words.js reads a query by the same rules."""
+"""Text as the words that search and related papers compare. static/words.js reads a query by the same rules."""
 
 import re
 import unicodedata
