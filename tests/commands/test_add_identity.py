@@ -290,3 +290,20 @@ def test_a_version_that_changes_a_corrected_field_is_warned_of(digest, waits):
     said = digest.run("add", "drafts").output if waits else add(digest, second)
     assert "this version changes weaknesses, which you had corrected" in said
     assert "you had corrected" not in add(digest, second | {"review_version": 3, "weaknesses": ["None left."]})
+
+
+@pytest.mark.parametrize("how", ["moved", "marked"])
+@pytest.mark.parametrize("first", [plain(), plain(id="run"), record(id="run")])
+def test_a_later_version_of_a_review_that_was_taken_back_waits_with_it(digest, first, how):
+    add(digest, first)
+    (file,) = files(digest)
+    if how == "moved":
+        file.rename(digest.write("drafts/.gitignore", "*").folder / "drafts" / file.name)
+    else:
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"draft": True}))
+    later = first | {"review_version": 2}
+    assert "so this one is a draft too" in add(digest, later)
+    add(digest, later)
+    assert shown(digest) == {}
+    digest.run("add", "drafts")
+    assert len(shown(digest)) == (2 if how == "moved" else 1)

@@ -31,15 +31,20 @@ def with_text_hashes(record: dict[str, Any]) -> dict[str, Any]:
     return with_bookkeeping(record, imported | filled({"texts": texts}))
 
 
-def with_corrections(record: dict[str, Any], head: Head, store: Store, own: StoredRecord | None) -> merge.MergedRecord:
-    """`own` is the draft that `record` comes from, if there is one."""
+def stored_versions(record: dict[str, Any], head: Head, store: Store, own: StoredRecord | None) -> list[StoredRecord]:
+    """Newest first. `own` is the draft that `record` comes from, if there is one."""
     if forum := bookkeeping(record).get("forum"):
         found = [other for other in store.of_forum(str(forum)) if other.head.id == head.id]
     else:
         found = [other for other in store.of_paper(head.paper) if other.head.id == head.id and not other.is_new]
         found = [other for other in found if other.head.filing and history.same_review(other.head, head)]
     found.sort(key=lambda other: history.age(other.head), reverse=True)
-    versions = {other: other.load() for other in found if other is not own and other.head.is_review}
+    return [other for other in found if other is not own and other.head.is_review]
+
+
+def with_corrections(record: dict[str, Any], head: Head, store: Store, own: StoredRecord | None) -> merge.MergedRecord:
+    forum = bookkeeping(record).get("forum")
+    versions = {other: other.load() for other in stored_versions(record, head, store, own)}
     renamed = next((version for other, version in versions.items() if _was_renamed(other.head)), {})
     if "reviewer" in renamed and not _was_renamed(head):
         record = record | {"reviewer": renamed["reviewer"]}

@@ -10,7 +10,7 @@ from reviewdigest.importing.incoming import Incoming, released
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.importing.storing.copies import Copies, was_read_from
-from reviewdigest.importing.storing.corrections import with_corrections, with_text_hashes
+from reviewdigest.importing.storing.corrections import stored_versions, with_corrections, with_text_hashes
 from reviewdigest.importing.storing.origins import Origin, leaves, shares_most_texts
 from reviewdigest.importing.storing.papers import named
 from reviewdigest.importing.storing.store import Store, tagged
@@ -114,8 +114,12 @@ class ReviewIntake:
         )
         corrected, disputed = with_corrections(record, head, self.store, own)
         checked = checked._replace(record=record) if corrected == record else check(corrected)
-        stored = self.store.put(checked, self.report.as_draft, replacing=twin or own)
-        self.report.took(head)
+        if reason := "" if twin or own else self._reason_to_wait(checked):
+            stored = self.store.put(check(corrected | {"draft": True}), as_draft=True)
+            self.report.warn(reason, _RELEASE, stored.file)
+        else:
+            stored = self.store.put(checked, self.report.as_draft, replacing=twin or own)
+            self.report.took(head)
         self._warn_of(disputed, stored)
         if _substance(corrected) != _substance(record):
             message = f"{stored.file} has your corrections to another version of this review, whose text it repeated"
@@ -123,6 +127,13 @@ class ReviewIntake:
         if file.is_in_content and not (own and own.published == stored.published):
             hint = "Move the original out of content/, because a build would read both."
             self.report.warn(f"its converted copy is {stored.file}", hint, file.path)
+
+    def _reason_to_wait(self, checked: CheckedRecord) -> str:
+        """Why publishing this review might undo what the editor has done, if it might."""
+        versions = stored_versions(checked.record, checked.review.head, self.store, None)
+        if versions and versions[0].is_held_back:
+            return f"{versions[0].file}, another version of this review, is held back, so this one is a draft too"
+        return ""
 
     def _release_named(self, incoming: Incoming, checked: CheckedRecord, origin: Origin) -> None:
         """A draft that `add` stored is no original, for the editor may have corrected it."""
