@@ -307,3 +307,36 @@ def test_a_later_version_of_a_review_that_was_taken_back_waits_with_it(digest, f
     assert shown(digest) == {}
     digest.run("add", "drafts")
     assert len(shown(digest)) == (2 if how == "moved" else 1)
+
+
+@pytest.mark.parametrize("waits", [False, True])
+@pytest.mark.parametrize(("old", "new"), [('"run"', '"run-1"'), (paper_id(1), paper_id(2))])
+@pytest.mark.parametrize("first", [plain(id="run", summary=TEXT), record(id="run", lead=TEXT)])
+def test_a_later_version_follows_a_corrected_id_or_paper(digest, first, old, new, waits):
+    add(digest, first)
+    later = first | {"review_version": 2}
+    if waits:
+        add(digest, later, "--draft")
+    correct(digest, old, new)
+    correct(digest, "pangolin", "person")
+    (item,) = reviewdigest.read(digest.folder)
+    digest.write("content/editorial.toml", f'[papers."{item.paper_id}".reviews.{item.tag}]\nhidden = true')
+    add(digest, later)
+    assert shown(digest) == {}
+    assert [(new in file.read_text(), "A person" in file.read_text()) for file in files(digest)] == [(True, True)] * 2
+
+
+def test_a_review_with_no_id_follows_none_to_another_paper(digest):
+    add(digest, plain())
+    correct(digest, paper_id(1), paper_id(2))
+    add(digest, plain(created_at="2026-03-01", finding="This one is about the first paper."))
+    assert sorted(item.paper_id for item in reviewdigest.read(digest.folder)) == [paper_id(1), paper_id(2)]
+
+
+def test_a_version_that_was_given_a_new_id_draws_no_other_after_it(digest):
+    for version in (1, 2):
+        add(digest, plain(id="run", review_version=version, finding=f"Number {version}."))
+    (second,) = [file for file in files(digest) if "Number 2." in file.read_text()]
+    second.write_text(second.read_text().replace('"run"', '"fresh"'))
+    add(digest, plain(id="run", review_version=3))
+    assert sorted(json.loads(file.read_text())["id"] for file in files(digest)) == ["fresh", "run", "run"]

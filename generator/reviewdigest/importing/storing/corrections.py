@@ -6,6 +6,7 @@ from typing import Any
 
 from reviewdigest.importing.names import filled, fingerprint
 from reviewdigest.importing.storing import merge
+from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.importing.storing.papers import damaged
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.importing.storing.stored import StoredRecord
@@ -13,6 +14,7 @@ from reviewdigest.library import history
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping
+from reviewdigest.records.plain.table import is_plain
 from reviewdigest.records.tags import filing_hashes
 
 # A new version gives these anew, even where it repeats them.
@@ -29,6 +31,21 @@ def with_text_hashes(record: dict[str, Any]) -> dict[str, Any]:
         return record
     texts = " ".join(_hash(place, text) for place, text in _texts(record))
     return with_bookkeeping(record, imported | filled({"texts": texts}))
+
+
+def with_corrected_ids(checked: CheckedRecord, store: Store, own: StoredRecord | None = None) -> CheckedRecord:
+    """Under the id and the paper that the editor gave its other versions, so that it stays one of them."""
+    record, head = checked.record, checked.review.head
+    others = [other.head for other in store.came_like(head) if other is not own]
+    if not others or any((other.paper, other.id) == (head.paper, head.id) for other in others):
+        return checked
+    latest = max(others, key=history.age)
+    if latest.paper != head.paper:
+        if not head.id:  # then it may well be a new review, of the paper that it names
+            return checked
+        record = _with(record, ("paper", "id") if is_plain(record) else ("arxiv_id",), str(latest.paper))
+        record = record | filled({"paper_version": head.paper_version})  # which the id may have held
+    return check(_with(record, ("id",), latest.id or None))
 
 
 def stored_versions(record: dict[str, Any], head: Head, store: Store, own: StoredRecord | None) -> list[StoredRecord]:

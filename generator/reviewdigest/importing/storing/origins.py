@@ -7,6 +7,7 @@ from reviewdigest.identifiers import local_id, parse_paper_id
 from reviewdigest.importing.flags import Flags
 from reviewdigest.importing.incoming import Incoming, released
 from reviewdigest.importing.names import filled, fingerprint
+from reviewdigest.model.review import Head
 from reviewdigest.records.imported import bookkeeping, without_bookkeeping
 from reviewdigest.records.private import without_private
 
@@ -58,6 +59,11 @@ def origin_of(incoming: Incoming, flags: Flags) -> Origin:
 def content_hash(record: dict[str, Any]) -> str:
     fields = released(without_bookkeeping(record))
     return fingerprint({key: value for key, value in fields.items() if key != "id" and value is not None})
+
+
+def review_hash(head: Head) -> str:
+    """What the versions of one review have in common."""
+    return fingerprint([str(head.paper), head.id, head.reviewer.name.casefold()])
 
 
 def originals_in(imported: dict[str, Any]) -> list[str]:

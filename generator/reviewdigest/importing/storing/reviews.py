@@ -10,7 +10,12 @@ from reviewdigest.importing.incoming import Incoming, released
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.importing.storing.copies import Copies, was_read_from
-from reviewdigest.importing.storing.corrections import stored_versions, with_corrections, with_text_hashes
+from reviewdigest.importing.storing.corrections import (
+    stored_versions,
+    with_corrected_ids,
+    with_corrections,
+    with_text_hashes,
+)
 from reviewdigest.importing.storing.origins import Origin, leaves, shares_most_texts
 from reviewdigest.importing.storing.papers import named
 from reviewdigest.importing.storing.store import Store, tagged
@@ -31,6 +36,8 @@ class ReviewIntake:
 
     def add(self, incoming: Incoming, checked: CheckedRecord, origin: Origin) -> bool:
         """For a review of which `Copies.of` finds nothing. Whether it was stored."""
+        if not self.copies.is_release(incoming):
+            checked = with_corrected_ids(checked, self.store)
         rivals = self.copies.rivals(incoming, checked.review.head)
         published = published_hash(checked.review) if rivals else b""
         twin = next((stored for stored in rivals if stored.published == published), None)
@@ -145,7 +152,8 @@ class ReviewIntake:
 
     def _release(self, draft: StoredRecord | None, record: dict[str, Any]) -> StoredRecord | None:
         """The live record, unless the draft has to wait, because a correction made since cannot be carried over."""
-        record, disputed = with_corrections(record, check(record).review.head, self.store, draft)
+        record, review, _ = with_corrected_ids(check(record), self.store, draft)
+        record, disputed = with_corrections(record, review.head, self.store, draft)
         if draft and disputed and draft.forum:  # only its bookkeeping remembers that the editor has been asked
             self.hold_back(self.store.replace(draft, check(record | {"draft": True})), disputed)
             return None

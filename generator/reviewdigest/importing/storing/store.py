@@ -15,6 +15,7 @@ from reviewdigest.engine.workspace import cache_folder
 from reviewdigest.identifiers import PaperId
 from reviewdigest.importing.inputs import REVIEWS, record_files
 from reviewdigest.importing.storing.checked import CheckedRecord, readable
+from reviewdigest.importing.storing.origins import review_hash
 from reviewdigest.importing.storing.stored import StoredRecord, addresses
 from reviewdigest.library import history
 from reviewdigest.model.review import Filing, Head
@@ -57,6 +58,10 @@ class Store:
 
     def of_paper(self, paper: PaperId) -> list[StoredRecord]:
         return self._found("paper", paper)
+
+    def came_like(self, head: Head) -> list[StoredRecord]:
+        """The reviews that came with this paper, id and reviewer, whatever they have now."""
+        return self._found("came as", review_hash(head))
 
     def holds(self, stored: StoredRecord) -> bool:
         """False once it has been rewritten or removed."""
@@ -170,7 +175,7 @@ class Store:
 def tagged(record: dict[str, Any], head: Head, tag: str) -> tuple[dict[str, Any], Head]:
     hashes = filing_hashes(head)
     imported = {key: value for key, value in bookkeeping(record).items() if key not in ("tag", "tagged")}
-    record = with_bookkeeping(record, {"tag": tag, "tagged": hashes} | imported)
+    record = with_bookkeeping(record, {"tag": tag, "tagged": hashes, "came_as": review_hash(head)} | imported)
     return record, replace(head, filing=Filing(tag, hashes["reviewer"]))
 
 
@@ -181,7 +186,7 @@ def _unless_draft(imported: dict[str, Any], as_draft: bool) -> dict[str, Any]:
 
 def _keys(stored: StoredRecord) -> Iterator[Hashable]:
     slot = _slot(stored.head)
-    yield from [("paper", stored.head.paper), ("name", stored.file.name)]
+    yield from [("paper", stored.head.paper), ("name", stored.file.name), ("came as", stored.came_as)]
     yield from [("slot", slot), ("dated", slot, stored.head.created)]
     yield from (("original", original) for original in stored.originals)
     if stored.in_drafts and stored.is_alone:

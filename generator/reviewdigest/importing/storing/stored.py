@@ -30,6 +30,7 @@ class StoredRecord:
     forum: str
     originals: list[str]
     knows_its_original: bool
+    came_as: str  # the `review_hash` that it had before any correction
     was_live: bool  # `add` has seen it among the live records
     is_mergeable_paper: bool
     is_alone: bool = True  # in its file
@@ -50,6 +51,7 @@ class StoredRecord:
             forum=forum,
             originals=[*(originals or ([] if forum else [content_hash(record)])), *earlier],
             knows_its_original=bool(originals),
+            came_as=str(imported.get("came_as") or ""),
             was_live=imported.get("live") is True,
             is_mergeable_paper=not head.is_review and not imported.keys().isdisjoint({"forum", "hashes", "part"}),
         )
