@@ -340,3 +340,12 @@ def test_a_version_that_was_given_a_new_id_draws_no_other_after_it(digest):
     second.write_text(second.read_text().replace('"run"', '"fresh"'))
     add(digest, plain(id="run", review_version=3))
     assert sorted(json.loads(file.read_text())["id"] for file in files(digest)) == ["fresh", "run", "run"]
+
+
+def test_another_answer_that_repeats_a_text_gets_its_correction(digest):
+    first = ORIGINALS["loose"]
+    add(digest, first)
+    correct(digest, "pangolin", "person")
+    assert "has your corrections" in add(digest, first | {"date": "2026-03-01", "cons": ["Very few."]})
+    assert ["A person" in file.read_text() for file in files(digest)] == [True, True]
+    assert "corrected" not in add(digest, first | {"date": "2026-04-01", "summary": "It is all new."})

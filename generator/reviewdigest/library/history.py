@@ -33,7 +33,11 @@ def reviewer_key(head: Head) -> str:
 
 def same_review(one: Head, other: Head) -> bool:
     """Whether two reviews of a paper are versions of one: they share their id and reviewer, as it is or as it came."""
-    return one.id == other.id and not _names(one).isdisjoint(_names(other))
+    return one.id == other.id and same_reviewer(one, other)
+
+
+def same_reviewer(one: Head, other: Head) -> bool:
+    return not _names(one).isdisjoint(_names(other))
 
 
 def cannot_be_ordered(one: Head, other: Head) -> bool:

@@ -53,8 +53,7 @@ def stored_versions(record: dict[str, Any], head: Head, store: Store, own: Store
     if forum := bookkeeping(record).get("forum"):
         found = [other for other in store.of_forum(str(forum)) if other.head.id == head.id]
     else:
-        found = [other for other in store.of_paper(head.paper) if other.head.id == head.id and not other.is_new]
-        found = [other for other in found if other.head.filing and history.same_review(other.head, head)]
+        found = [other for other in _by_its_reviewer(head, store) if other.head.id == head.id]
     found.sort(key=lambda other: history.age(other.head), reverse=True)
     return [other for other in found if other is not own and other.head.is_review]
 
@@ -66,11 +65,18 @@ def with_corrections(record: dict[str, Any], head: Head, store: Store, own: Stor
     if "reviewer" in renamed and not _was_renamed(head):
         record = record | {"reviewer": renamed["reviewer"]}
     if not (forum and merge.is_mergeable(record)):
-        return _with_corrected_texts(record, versions)
+        # `add` makes an id from a model's answer, so one that was only touched up comes with another.
+        alike = {other: other.load() for other in _by_its_reviewer(head, store) if other.head.id != head.id}
+        return _with_corrected_texts(_with_corrected_texts(record, alike).record, versions)
     for other, version in versions.items():
         if not merge.is_mergeable(version):
             raise Failure(damaged(other))
     return merge.with_corrections(record, versions.values())
+
+
+def _by_its_reviewer(head: Head, store: Store) -> list[StoredRecord]:
+    filed = (other for other in store.of_paper(head.paper) if other.head.filing and not other.is_new)
+    return [other for other in filed if history.same_reviewer(other.head, head)]
 
 
 def _with_corrected_texts(record: dict[str, Any], versions: dict[StoredRecord, dict[str, Any]]) -> merge.MergedRecord:

@@ -129,7 +129,7 @@ class ReviewIntake:
             self.report.took(head)
         self._warn_of(disputed, stored)
         if _substance(corrected) != _substance(record):
-            message = f"{stored.file} has your corrections to another version of this review, whose text it repeated"
+            message = f"{stored.file} has your corrections to another review by this reviewer, whose text it repeated"
             self.report.notice(message, "", file.path, incoming.piece.line)
         if file.is_in_content and not (own and own.published == stored.published):
             hint = "Move the original out of content/, because a build would read both."
