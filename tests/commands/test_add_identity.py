@@ -349,3 +349,28 @@ def test_another_answer_that_repeats_a_text_gets_its_correction(digest):
     assert "has your corrections" in add(digest, first | {"date": "2026-03-01", "cons": ["Very few."]})
     assert ["A person" in file.read_text() for file in files(digest)] == [True, True]
     assert "corrected" not in add(digest, first | {"date": "2026-04-01", "summary": "It is all new."})
+
+
+@pytest.mark.parametrize(("old", "new"), [("2026-02-02", "2025-12-01"), ("model-a", "model-z"), ("00001", "00002")])
+@pytest.mark.parametrize(
+    "original",
+    [
+        plain(summary=TEXT, finding="It counts okapis."),
+        record(id="run", lead=TEXT, falsifier="Count again.", model_set={"reader": "model-a"}),
+    ],
+)
+def test_what_may_be_the_original_of_an_earlier_releases_record_waits(digest, original, old, new):
+    digest.write(f"content/reviews/{paper_id(1)}.json", json.dumps(original))
+    correct(digest, "pangolin", "person")
+    correct(digest, old, new)
+    before = shown(digest)
+    assert f"may be the original of content/reviews/{paper_id(1)}.json" in add(digest, original)
+    add(digest, original)
+    assert shown(digest) == before and len(files(digest, "drafts")) == 1
+
+
+@pytest.mark.parametrize("change", [{"review_version": 2}, {"id": "other", "created_at": "2026-03-01"}])
+def test_an_earlier_releases_record_keeps_no_other_review_waiting(digest, change):
+    first = plain(summary=TEXT)
+    digest.write(f"content/reviews/{paper_id(1)}.json", json.dumps(first))
+    assert "Added 1" in add(digest, first | change)

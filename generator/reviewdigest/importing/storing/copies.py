@@ -6,9 +6,11 @@ from itertools import chain
 
 from reviewdigest.importing.incoming import Incoming
 from reviewdigest.importing.inputs import lies_in
-from reviewdigest.importing.storing.origins import Origin, flags_in
+from reviewdigest.importing.storing.checked import CheckedRecord
+from reviewdigest.importing.storing.origins import Origin, flags_in, shares_most_texts
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.importing.storing.stored import StoredRecord
+from reviewdigest.library import history
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure, error
 from reviewdigest.records.imported import bookkeeping
@@ -34,6 +36,17 @@ class Copies:
 
     def rivals(self, incoming: Incoming, head: Head) -> list[StoredRecord]:
         return [stored for stored in self.store.rivals(head) if self._counts(stored, incoming)]
+
+    def in_doubt(self, checked: CheckedRecord) -> StoredRecord | None:
+        """A record that does not say where it came from, and may be this review with its name, date or paper mended."""
+        head = checked.review.head
+        for stored in (*self.store.of_paper(head.paper), *self.store.named_after(head.paper)):
+            if stored.knows_its_original or stored.forum or not (stored.lies_in_store and stored.head.is_review):
+                continue
+            is_alike = stored.head.id == head.id and history.age(stored.head)[:2] == history.age(head)[:2]
+            if is_alike and shares_most_texts(stored.load(), checked.record):
+                return stored
+        return None
 
     def is_release(self, incoming: Incoming) -> bool:
         return incoming.file.is_draft and not self.as_draft

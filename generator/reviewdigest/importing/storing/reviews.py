@@ -121,9 +121,9 @@ class ReviewIntake:
         )
         corrected, disputed = with_corrections(record, head, self.store, own)
         checked = checked._replace(record=record) if corrected == record else check(corrected)
-        if reason := "" if twin or own else self._reason_to_wait(checked):
+        if reason := None if twin or own else self._reason_to_wait(checked):
             stored = self.store.put(check(corrected | {"draft": True}), as_draft=True)
-            self.report.warn(reason, _RELEASE, stored.file)
+            self.report.warn(*reason, stored.file)
         else:
             stored = self.store.put(checked, self.report.as_draft, replacing=twin or own)
             self.report.took(head)
@@ -135,12 +135,15 @@ class ReviewIntake:
             hint = "Move the original out of content/, because a build would read both."
             self.report.warn(f"its converted copy is {stored.file}", hint, file.path)
 
-    def _reason_to_wait(self, checked: CheckedRecord) -> str:
-        """Why publishing this review might undo what the editor has done, if it might."""
+    def _reason_to_wait(self, checked: CheckedRecord) -> tuple[str, str] | None:
+        """A message and a hint, if publishing this review might undo what the editor has done."""
         versions = stored_versions(checked.record, checked.review.head, self.store, None)
         if versions and versions[0].is_held_back:
-            return f"{versions[0].file}, another version of this review, is held back, so this one is a draft too"
-        return ""
+            return f"its other version, {versions[0].file}, is held back, so this one is a draft too", _RELEASE
+        if stored := self.copies.in_doubt(checked):
+            hint = "If it is, delete this draft. If it is a new review, release it with `reviewdigest add FILE`."
+            return f"this may be the original of {stored.file}, without your corrections, so it is a draft", hint
+        return None
 
     def _release_named(self, incoming: Incoming, checked: CheckedRecord, origin: Origin) -> None:
         """A draft that `add` stored is no original, for the editor may have corrected it."""

@@ -29,6 +29,7 @@ from reviewdigest.records.split import Piece, is_utf8
 from reviewdigest.records.tags import filing_hashes
 
 _UNFINISHED = ".adding-"
+_AFTER_STEM = re.compile(r"-v\d+-[0-9a-f]{8}(?:-\d+)?$")
 _ORIGINAL_OR_FORUM = re.compile(r'"([0-9a-f]{16})"|"forum"\s*:\s*"([^"]{1,64})"')
 
 
@@ -62,6 +63,10 @@ class Store:
     def came_like(self, head: Head) -> list[StoredRecord]:
         """The reviews that came with this paper, id and reviewer, whatever they have now."""
         return self._found("came as", review_hash(head))
+
+    def named_after(self, paper: PaperId) -> list[StoredRecord]:
+        """A file keeps its name when the paper in it is corrected."""
+        return self._found("stem", paper.stem)
 
     def holds(self, stored: StoredRecord) -> bool:
         """False once it has been rewritten or removed."""
@@ -189,6 +194,7 @@ def _keys(stored: StoredRecord) -> Iterator[Hashable]:
     yield from [("paper", stored.head.paper), ("name", stored.file.name), ("came as", stored.came_as)]
     yield from [("slot", slot), ("dated", slot, stored.head.created)]
     yield from (("original", original) for original in stored.originals)
+    yield "stem", _AFTER_STEM.sub("", stored.file.stem)
     if stored.in_drafts and stored.is_alone:
         yield "draft", os.path.realpath(stored.file)
     if stored.forum:
