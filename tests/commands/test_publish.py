@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
+from forums import review, submission
 from reviewdigest.commands.publish import command as publish
 from reviewdigest.commands.publish.github import pages_address
+from stored_records import add
 from support import BASE_URL, Digest, paper_id, plain, record
 
 
@@ -319,3 +321,29 @@ def test_a_branch_whose_revisions_hashed_other_things_is_not_wholly_edited(diges
     start_branch(remote, {"data/reviews.jsonl": lines, ".reviewdigest": "data/reviews.jsonl\n"})
     output = publishing(digest.add(record(2, verdict="ACCEPT")), "--dry-run")
     assert listing(output) == ["Changed in verdict (1):", [paper_id(2), "Reject -> Accept"], "Issues (1):"]
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "field"),
+    [
+        (plain(5, summary="A pangolin."), plain(5, summary="A pangolin.", review_version=2), "summary"),
+        (record(5, lead="A pangolin."), record(5, lead="A pangolin.", review_version=2), "lead"),
+        ([submission(), review(summary="A pangolin.")], [review(summary="A pangolin.", rating="8", day=1)], "summary"),
+    ],
+)
+def test_a_text_that_was_corrected_in_only_one_version_is_warned_of(digest, remote, first, later, field):
+    add(digest, first)
+    add(digest, later, "--draft")
+    (live,) = [file for file in digest.content.glob("reviews/*") if "pangolin" in file.read_text()]
+    live.write_text(live.read_text().replace("pangolin", "person"))
+    publishing(digest, "--strict")
+
+    (draft,) = [file for file in digest.folder.glob("drafts/*.json") if "pangolin" in file.read_text()]
+    moved = draft.rename(live.with_name(draft.name))
+    output = digest.refused("publish", "--strict", "--base-url", BASE_URL)
+    assert (
+        f"{moved.name}: this version still has the {field} that you corrected in content/reviews/{live.name}" in output
+    )
+
+    moved.write_text(moved.read_text().replace("pangolin", "person"))
+    publishing(digest, "--strict")

@@ -74,6 +74,18 @@ def with_corrections(record: dict[str, Any], head: Head, store: Store, own: Stor
     return merge.with_corrections(record, versions.values())
 
 
+def left_uncorrected(record: dict[str, Any], other: dict[str, Any]) -> list[str]:
+    """The fields that still read here as they did in the other version before the editor corrected them there."""
+    imported = bookkeeping(other)
+    if merge.is_mergeable(other):
+        came, now = imported["hashes"], merge.hashes(other)
+        texts = {name: own for name, own in merge.hashes(record).items() if name not in _NEVER_CARRIED}
+        return [name for name, own in texts.items() if own == came.get(name) != now.get(name)]
+    originals = str(imported.get("texts") or "").split()
+    repeated = ((place, text) for place, text in _texts(record) if _hash(place, text) in originals)
+    return [".".join(place) for place, text in repeated if _at(other, place) != text]
+
+
 def _by_its_reviewer(head: Head, store: Store) -> list[StoredRecord]:
     filed = (other for other in store.of_paper(head.paper) if other.head.filing and not other.is_new)
     return [other for other in filed if history.same_reviewer(other.head, head)]
