@@ -1,4 +1,4 @@
-from support import paper_id, record, words
+from support import paper_id, plain, record, words
 
 ID = "695b90fe-412b-4488-9fd0-c60ff5a54e44"
 
@@ -59,3 +59,23 @@ def test_a_superseded_split_is_flagged_without_a_link_to_a_list_that_lacks_it(di
     flag = digest.page(f"papers/{paper_id(1)}-v1-695b90fe.html").css_first(".split")
     assert (words(flag), flag.attributes.get("href")) == ("Split decision", None)
     assert digest.listed("splits/index.html") == []
+
+
+def test_two_decisions_for_one_paper_are_warned_of(digest):
+    def decided(name, decision, **fields):
+        return plain(1, name, paper={"id": paper_id(1), "decision": decision}, **fields)
+
+    def warnings(*records):
+        return [
+            problem["message"] for problem in digest.add_lines(records).problems() if "decision" in problem["field"]
+        ]
+
+    first = decided("model-a", "Reject", created_at="2026-01-01")
+    assert warnings(first, decided("model-b", "Accept")) == [
+        'this record gives the decision "Reject", but "Accept" from content/all.jsonl:2 is shown'
+    ]
+    assert warnings(first, decided("model-a", "Accept")) == []
+    assert warnings(decided("model-a", "accept"), decided("model-b", "Accept (poster)")) == []
+    own = {"format": "reviewdigest/1", "role": "paper", "paper": {"id": paper_id(1), "decision": "Accept"}}
+    assert warnings(first, decided("model-b", "Accept"), own) == []
+    assert len(warnings(first, own, own | {"paper": own["paper"] | {"decision": "Reject"}})) == 1

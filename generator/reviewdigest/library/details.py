@@ -1,7 +1,7 @@
 """What is known of a paper itself, and which verdicts it is listed under."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,7 @@ from reviewdigest.identifiers import PaperId
 from reviewdigest.library.reading import Record
 from reviewdigest.model import Text
 from reviewdigest.model.review import Details, Head
+from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.project.arxiv_rows import ArxivRow
 from reviewdigest.project.settings import Settings
 from reviewdigest.slugs import verdict_slug
@@ -51,6 +52,24 @@ def verdicts_of(details: Details, current: Sequence[Head], settings: Settings) -
         return (next((name for name, form in _DECISIONS if re.match(form, decision.lower())), decision),)
     given = {verdict_slug(head.verdict): head.verdict for head in current if head.verdict}
     return tuple(given.values()) or ("unverdicted",)
+
+
+def disputed_decisions(records: Sequence[Record], current: Sequence[Head], settings: Settings) -> Iterator[Problem]:
+    """`records` are as `details_of` had them. A paper's own record settles what its reviews say."""
+    said = [(one, one.head.details) for one in records if one.head.details and one.head.details.decision]
+    if len({details.decision for _, details in said}) < 2:
+        return
+
+    def meaning(details: Details) -> str:
+        return verdict_slug(settings.meant(verdicts_of(details, (), settings)[0]))
+
+    first, shown = said[0]
+    standing = {head.content for head in current if first.head.is_review}
+    for record, details in said[1:]:
+        if (record.head.content in standing or not record.head.is_review) and meaning(details) != meaning(shown):
+            own, other = shortened(details.decision), shortened(shown.decision)
+            message = f'this record gives the decision "{own}", but "{other}" from {first.file}:{first.line} is shown'
+            yield Problem(Severity.WARNING, message, "Correct one of them.", record.file, record.line, "paper.decision")
 
 
 def _from_row(paper: PaperId, row: ArxivRow) -> Details:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from reviewdigest import urls
 from reviewdigest.library import history, takedowns
 from reviewdigest.library.answers import notes_of, with_answers
-from reviewdigest.library.details import details_of, verdicts_of
+from reviewdigest.library.details import details_of, disputed_decisions, verdicts_of
 from reviewdigest.library.keywords import Keywords
 from reviewdigest.library.reading import Record
 from reviewdigest.library.topics import topics_of
@@ -86,6 +86,8 @@ class PaperMaker:
         # A draft that waits beside a live review lends the paper nothing.
         lenders = [one for one in records if one.head.is_review and one.head.is_draft == current[0].is_draft]
         details = details_of(paper_id, self._project.rows.get(str(paper_id)), [*forums, *lenders], settings)
+        if details.decision:
+            self._problems += disputed_decisions([*forums, *lenders], current, settings)
         keywords = self._keywords.of([*(word for head in current for word in head.keywords), *details.keywords])
         written = verdicts_of(details, current, settings)
         return Paper(
