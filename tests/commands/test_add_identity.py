@@ -374,3 +374,16 @@ def test_an_earlier_releases_record_keeps_no_other_review_waiting(digest, change
     first = plain(summary=TEXT)
     digest.write(f"content/reviews/{paper_id(1)}.json", json.dumps(first))
     assert "Added 1" in add(digest, first | change)
+
+
+@pytest.mark.parametrize("is_held_back", [False, True])
+def test_an_answer_that_was_touched_up_is_not_published_unawares(digest, is_held_back):
+    first = ORIGINALS["loose"]
+    add(digest, first)
+    (file,) = files(digest)
+    if is_held_back:
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"draft": True}))
+    said = add(digest, first | {"date": "2026-03-01"})
+    assert ("is held back" if is_held_back else "hiding or withdrawing that one does not cover it") in said
+    assert len(shown(digest)) == (0 if is_held_back else 2)
+    assert file.name not in add(digest, first | {"date": "2026-04-01", "summary": "It is all new."})

@@ -65,8 +65,7 @@ def with_corrections(record: dict[str, Any], head: Head, store: Store, own: Stor
     if "reviewer" in renamed and not _was_renamed(head):
         record = record | {"reviewer": renamed["reviewer"]}
     if not (forum and merge.is_mergeable(record)):
-        # `add` makes an id from a model's answer, so one that was only touched up comes with another.
-        alike = {other: other.load() for other in _by_its_reviewer(head, store) if other.head.id != head.id}
+        alike = {other: other.load() for other in under_other_ids(head, store)}
         return _with_corrected_texts(_with_corrected_texts(record, alike).record, versions)
     for other, version in versions.items():
         if not merge.is_mergeable(version):
@@ -84,6 +83,11 @@ def left_uncorrected(record: dict[str, Any], other: dict[str, Any]) -> list[str]
     originals = str(imported.get("texts") or "").split()
     repeated = ((place, text) for place, text in _texts(record) if _hash(place, text) in originals)
     return [".".join(place) for place, text in repeated if _at(other, place) != text]
+
+
+def under_other_ids(head: Head, store: Store) -> list[StoredRecord]:
+    """`add` makes an id from a model's answer, so an answer that was only touched up comes with another."""
+    return [other for other in _by_its_reviewer(head, store) if other.head.id != head.id]
 
 
 def _by_its_reviewer(head: Head, store: Store) -> list[StoredRecord]:

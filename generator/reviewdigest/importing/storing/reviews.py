@@ -12,6 +12,7 @@ from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.importing.storing.copies import Copies, was_read_from
 from reviewdigest.importing.storing.corrections import (
     stored_versions,
+    under_other_ids,
     with_corrected_ids,
     with_corrections,
     with_text_hashes,
@@ -121,12 +122,16 @@ class ReviewIntake:
         )
         corrected, disputed = with_corrections(record, head, self.store, own)
         checked = checked._replace(record=record) if corrected == record else check(corrected)
-        if reason := None if twin or own else self._reason_to_wait(checked):
+        alike = [other for other in under_other_ids(head, self.store) if shares_most_texts(other.load(), corrected)]
+        if reason := None if twin or own else self._reason_to_wait(checked, alike):
             stored = self.store.put(check(corrected | {"draft": True}), as_draft=True)
             self.report.warn(*reason, stored.file)
         else:
             stored = self.store.put(checked, self.report.as_draft, replacing=twin or own)
             self.report.took(head)
+            if alike:
+                message = f"it repeats most of {alike[0].file}, but hiding or withdrawing that one does not cover it"
+                self.report.notice(message, "If the two are one review, give this one the other's id.", stored.file)
         self._warn_of(disputed, stored)
         if _substance(corrected) != _substance(record):
             message = f"{stored.file} has your corrections to another review by this reviewer, whose text it repeated"
@@ -135,11 +140,11 @@ class ReviewIntake:
             hint = "Move the original out of content/, because a build would read both."
             self.report.warn(f"its converted copy is {stored.file}", hint, file.path)
 
-    def _reason_to_wait(self, checked: CheckedRecord) -> tuple[str, str] | None:
+    def _reason_to_wait(self, checked: CheckedRecord, alike: list[StoredRecord]) -> tuple[str, str] | None:
         """A message and a hint, if publishing this review might undo what the editor has done."""
         versions = stored_versions(checked.record, checked.review.head, self.store, None)
-        if versions and versions[0].is_held_back:
-            return f"its other version, {versions[0].file}, is held back, so this one is a draft too", _RELEASE
+        if held := next((other for other in (*versions[:1], *alike) if other.is_held_back), None):
+            return f"its other version, {held.file}, is held back, so this one is a draft too", _RELEASE
         if stored := self.copies.in_doubt(checked):
             hint = "If it is, delete this draft. If it is a new review, release it with `reviewdigest add FILE`."
             return f"this may be the original of {stored.file}, without your corrections, so it is a draft", hint
