@@ -1,6 +1,7 @@
 """The one hash by which inputs, outputs and cache entries are compared."""
 
 import hashlib
+import json
 from pathlib import Path
 
 SIZE = 16
@@ -13,6 +14,11 @@ def hash_of(data: bytes) -> bytes:
 def hash_of_values(*values: object) -> bytes:
     """For values whose `repr` is complete and stable: no sets, no plain objects."""
     return hash_of(ascii(values).encode())
+
+
+def hash_of_json(value: object) -> str:
+    """The same for the same JSON, however it is laid out."""
+    return hash_of(json.dumps(value, sort_keys=True).encode()).hex()[:16]
 
 
 def hash_of_file(path: str | Path) -> bytes:

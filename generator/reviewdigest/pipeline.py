@@ -8,6 +8,7 @@ from reviewdigest.engine.engine import Engine
 from reviewdigest.library.grouping import Library, group
 from reviewdigest.library.reading import survey_project
 from reviewdigest.library.related_jobs import related_job
+from reviewdigest.library.versions import uncorrected
 from reviewdigest.model.paper import Paper
 from reviewdigest.problems import Problem, Severity, error, errors
 from reviewdigest.project.folder import Project
@@ -120,6 +121,7 @@ def _page_problems(entries: Sequence[ListEntry], library: Library) -> Iterator[P
 def _site_problems(project: Project, library: Library, frame: Frame, engine: Engine) -> Iterator[Problem]:
     settings = project.settings
     yield from issue_warnings(project.issues, library.papers, library.known, library.drafts, library.withdrawn_dates)
+    yield from uncorrected(library.papers, library.records, project.request.folder)
     yield from navigation_warnings(project, library.papers, frame.contents)
     if project.templates:
         # Imported here, because a process that only hands out work has no other use for Jinja.

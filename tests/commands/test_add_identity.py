@@ -8,8 +8,8 @@ import pytest
 
 import reviewdigest
 from reviewdigest.engine.progress import Progress
+from reviewdigest.hashes import hash_of_json
 from reviewdigest.identifiers import PaperId, former_paper_id, parse_paper_id
-from reviewdigest.importing.names import fingerprint
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.library import history
 from reviewdigest.records.imported import without_bookkeeping
@@ -255,7 +255,7 @@ def test_a_paper_is_the_same_however_the_flag_spells_it(digest):
 @pytest.mark.parametrize("folder", ["content/reviews", "drafts"])
 def test_what_an_earlier_release_took_for_one_review_adds_nothing(digest, folder):
     whole = {"title": "Okapis", "review": [{"summary": "Too few."}, {"summary": "Enough."}], "decision": "Reject"}
-    stored = plain(paper={"title": "Okapis"}, source={"imported": {"original": fingerprint(whole)}})
+    stored = plain(paper={"title": "Okapis"}, source={"imported": {"original": hash_of_json(whole)}})
     digest.write(f"{folder}/a.json", json.dumps(stored))
     for _ in range(2):
         assert "Added 0" in add(digest, whole)
@@ -272,7 +272,7 @@ def test_the_unnamed_reviewers_of_two_lists_are_all_equals(digest):
 @pytest.mark.parametrize("is_named_by_folder", [False, True])
 def test_what_an_earlier_release_took_for_the_ai_scientists_adds_nothing(digest, is_named_by_folder):
     answer = {"Soundness": {"score": 3, "justification": TEXT}, "Overall": {"score": 4, "justification": "Weak."}}
-    known_by = fingerprint([answer, digest.folder.name if is_named_by_folder else "in"])
+    known_by = hash_of_json([answer, digest.folder.name if is_named_by_folder else "in"])
     stored = plain(name="AI Scientist", source={"imported": {"original": known_by}})
     digest.write("content/reviews/a.json", json.dumps(stored))
     assert "Added 0" in add(digest, answer, "--paper", paper_id(1))

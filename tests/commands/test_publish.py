@@ -345,5 +345,8 @@ def test_a_text_that_was_corrected_in_only_one_version_is_warned_of(digest, remo
         f"{moved.name}: this version still has the {field} that you corrected in content/reviews/{live.name}" in output
     )
 
+    assert "this version still has" in digest.refused("check", "--strict")
+    assert "this version still has" in digest.refused("build", "--strict")
+
     moved.write_text(moved.read_text().replace("pangolin", "person"))
     publishing(digest, "--strict")

@@ -5,19 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from reviewdigest.engine.progress import Progress
+from reviewdigest.hashes import hash_of_json
 from reviewdigest.importing.ai_scientist.folders import Experiments
 from reviewdigest.importing.flags import five_role_with_flags, plain_with_flags
 from reviewdigest.importing.importer import Converted, Importer, InDoubt, Original, Run
 from reviewdigest.importing.importers import IMPORTERS, LOOSE
-from reviewdigest.importing.incoming import Incoming, released
+from reviewdigest.importing.incoming import Incoming
 from reviewdigest.importing.inputs import MOST_ORIGINAL_BYTES, InputFile, all_values, lies_in
 from reviewdigest.importing.jq.suggestion import how_to_filter, what_it_is
-from reviewdigest.importing.names import fingerprint, says_draft
+from reviewdigest.importing.names import says_draft
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.own.other_digests import published_by
 from reviewdigest.importing.own.plain import allowed_fields
 from reviewdigest.problems import Problem, Unreadable, error, system_error
 from reviewdigest.project.discover import DRAFTS
+from reviewdigest.records.compared import released
 from reviewdigest.records.decode import decode_any
 from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.plain.table import FORMAT
@@ -168,7 +170,7 @@ def _is_unsigned(record: dict[str, Any]) -> bool:
 
 def _with_id(record: dict[str, Any], known_by: object) -> dict[str, Any]:
     """Its permanent address is made from this, so the recipe must never change."""
-    made = fingerprint([fingerprint(known_by), _inner(record, "paper", "id"), _inner(record, "reviewer", "name")])
+    made = hash_of_json([hash_of_json(known_by), _inner(record, "paper", "id"), _inner(record, "reviewer", "name")])
     named = {"id": made} | record
     return {key: named[key] for key in SCHEMA["properties"] if key in named}
 

@@ -26,6 +26,7 @@ from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.library import history
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure, Problem, Severity
+from reviewdigest.records.compared import part_hashes
 from reviewdigest.records.imported import bookkeeping, without_bookkeeping
 from reviewdigest.records.private import without_private
 from reviewdigest.records.read import located
@@ -154,8 +155,8 @@ class Intake:
 
     def _note_details_left_alone(self, record: dict[str, Any], stored: StoredPaper) -> None:
         live, draft = stored
-        kept = merge.hashes(live.record) | merge.hashes(draft.record)
-        given = merge.hashes(record)
+        kept = part_hashes(live.record) | part_hashes(draft.record)
+        given = part_hashes(record)
         if kept and (names := [name for name in given if name != "paper.id" and kept.get(name) != given[name]]):
             hint = "An export's word and your corrections count first. To change it, edit this file."
             self._report.notice(f"left alone: {named(names)}", hint, (live.files or draft.files)[0].file)

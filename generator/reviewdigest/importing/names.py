@@ -1,12 +1,10 @@
 """What every importer makes of a field's name, a score and a reviewer's name."""
 
 import fnmatch
-import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
-from reviewdigest.hashes import hash_of
 from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.problems import Severity
 from reviewdigest.records.fields import Fields
@@ -58,11 +56,6 @@ def says_draft(value: object) -> bool:
 
 def filled(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value not in (None, "", [], {})}
-
-
-def fingerprint(value: object) -> str:
-    """The same for the same JSON, however it is laid out."""
-    return hash_of(json.dumps(value, sort_keys=True).encode()).hex()[:16]
 
 
 def _number(written: str) -> int | float:

@@ -4,11 +4,15 @@ import re
 from typing import NamedTuple
 
 from reviewdigest import urls
+from reviewdigest.building import with_project
 from reviewdigest.commands.publish.publication import Publication
+from reviewdigest.engine.engine import Engine
+from reviewdigest.engine.progress import Progress
 from reviewdigest.identifiers import parse_paper_id
-from reviewdigest.library.grouping import Library
+from reviewdigest.pipeline import read_library
 from reviewdigest.problems import Problem, Severity
 from reviewdigest.project.folder import Project
+from reviewdigest.request import Request
 
 _ADDRESS = re.compile(r"(?P<paper>papers/[^/]+?)(?:-v\d+-(?P<tag>[0-9a-f]{8}))?\.html")
 _HINT = (
@@ -26,13 +30,15 @@ class Vanishing(NamedTuple):
         return [Problem(Severity.WARNING, message, _HINT, f"{branch}:{path}") for path in self.unasked]
 
 
-def vanishing(before: Publication, after: Publication, project: Project, library: Library) -> Vanishing:
+def vanishing(before: Publication, after: Publication, request: Request, progress: Progress) -> Vanishing:
     gone = {path for path in before.paths if path not in after.paths and _ADDRESS.fullmatch(path)}
-    hidden = _hidden(gone, project, library)
+    if not gone:
+        return Vanishing(set(), [])
+    hidden = with_project(request, progress, lambda project, engine: _hidden(gone, project, engine))
     return Vanishing(hidden, sorted(gone - hidden))
 
 
-def _hidden(paths: set[str], project: Project, library: Library) -> set[str]:
+def _hidden(paths: set[str], project: Project, engine: Engine) -> set[str]:
     """The library knows every version of a hidden review. The rulings also cover records that were deleted since."""
     named: set[tuple[str, str | None]] = set()
     for name, rulings in project.editorial.rulings.items():
@@ -45,4 +51,4 @@ def _hidden(paths: set[str], project: Project, library: Library) -> set[str]:
         found = _ADDRESS.fullmatch(path)
         return bool(found and {(found["paper"], None), (found["paper"], found["tag"])} & named)
 
-    return (paths & library.hidden) | set(filter(is_named, paths))
+    return (paths & read_library(project, engine).hidden) | set(filter(is_named, paths))

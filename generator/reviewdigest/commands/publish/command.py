@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import click
 
-from reviewdigest.building import build, with_project
+from reviewdigest.building import build
 from reviewdigest.commands import terminal
 from reviewdigest.commands.publish.addresses import vanishing
 from reviewdigest.commands.publish.branch import Blob, Branch, fetch_branch
@@ -17,11 +17,9 @@ from reviewdigest.commands.publish.git import git
 from reviewdigest.commands.publish.github import pages_address
 from reviewdigest.commands.publish.ownership import domain_in, merge
 from reviewdigest.commands.publish.publication import Publication
-from reviewdigest.commands.publish.versions import uncorrected
 from reviewdigest.counts import counted
 from reviewdigest.engine.folder import DOMAIN_FILE, MARKER
 from reviewdigest.engine.workspace import cache_folder, locked
-from reviewdigest.pipeline import read_library
 from reviewdigest.problems import Failure, Problem, Severity, Unreadable, error
 from reviewdigest.project import settings
 from reviewdigest.project.discover import CONTENT
@@ -51,10 +49,8 @@ def publish_site(base_url: str | None, remote: str, branch_name: str, *, dry_run
         files, warnings = merge(site, branch, domain, store=not dry_run)
         before = Publication(branch.files, branch.read)
         after = Publication(files, lambda path: (site / path).read_bytes() if (site / path).is_file() else b"")
-        project, library = with_project(request, progress, lambda read, engine: (read, read_library(read, engine)))
-        gone = vanishing(before, after, project, library)
-        warnings += [*gone.warnings(branch.name), *uncorrected(library, request.folder)]
-        warnings += _domain_warnings(site, domain, report.base_url)
+        gone = vanishing(before, after, request, progress)
+        warnings += [*gone.warnings(branch.name), *_domain_warnings(site, domain, report.base_url)]
         terminal.show_problems(warnings)
         if strict and warnings:
             _stop("Nothing was published, because --strict allows no warnings.")

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from reviewdigest.hashes import hash_of_json
 from reviewdigest.identifiers import local_id
 from reviewdigest.importing.ai_scientist.folders import paper_folder, surroundings
 from reviewdigest.importing.importer import Converted, Original, Run
 from reviewdigest.importing.loose.doubts import require_nothing_lost
 from reviewdigest.importing.loose.review import plain_fields
 from reviewdigest.importing.loose.values import tidied
-from reviewdigest.importing.names import filled, fingerprint, heading, score
+from reviewdigest.importing.names import filled, heading, score
 from reviewdigest.records.values import bare_key
 
 _REVIEWER = "AI Scientist"
@@ -55,7 +56,7 @@ def convert(original: Original, run: Run) -> Iterator[Converted]:
     known_by = [original.value, paper.get("title") or around.name]
     if not (paper.keys() & {"id", "title"} or run.flags.paper_id or run.flags.paper_title):
         title = heading(_RUN.sub("", around.name))
-        paper |= {"id": local_id(f"{title} {fingerprint([around.name, around.first_review])[:8]}"), "title": title}
+        paper |= {"id": local_id(f"{title} {hash_of_json([around.name, around.first_review])[:8]}"), "title": title}
     # A review in a subfolder of its paper's was once taken for one of a paper named after the file or the subfolder.
     path = Path(original.file.path).absolute()
     formerly = ([original.value, path.stem], [original.value, path.parent.name]) if around.is_above else ()

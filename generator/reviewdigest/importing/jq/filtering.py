@@ -8,9 +8,9 @@ from typing import Any
 
 import jq
 
+from reviewdigest.hashes import hash_of_json
 from reviewdigest.importing.importer import Converted, Original, Run
 from reviewdigest.importing.leaves import leaves_of
-from reviewdigest.importing.names import fingerprint
 from reviewdigest.importing.omissions import Reason
 from reviewdigest.problems import Unreadable, shortened
 from reviewdigest.records.plain.table import REVIEW_FIELDS
@@ -45,7 +45,7 @@ def convert(original: Original, run: Run) -> Iterator[Converted]:
     records = [record for value in yielded for record in (value if isinstance(value, list) else [value])]
     if not records:
         run.omissions.add(Reason.FILTERED, PurePath(original.file.path).name)
-    whole = fingerprint(original.value)
+    whole = hash_of_json(original.value)
     for record in records:
         _require_record(record)
         yield Converted(record, [whole, record.get("paper"), record.get("reviewer"), record.get("role")])

@@ -21,6 +21,7 @@ from reviewdigest.importing.storing.reviews import ReviewIntake
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.problems import Failure, error, shortened
+from reviewdigest.records.compared import part_hashes
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping
 
 _WITHHELD = "To take it all the same, remove source.imported.withheld from the paper's record, and add it again."
@@ -183,12 +184,12 @@ def _holding(forum: Forum, note: ForumNote, versions: list[StoredRecord], paper:
     for stored in versions if parts else ():
         record = stored.load()
         edited = bookkeeping(record)["edited"] if merge.is_mergeable(record) else 0
-        if parts & merge.hashes(record).keys() and edited <= note.edited:
+        if parts & part_hashes(record).keys() and edited <= note.edited:
             yield stored
     for files, record in paper:
         if not record or note.kind is NoteKind.REVIEW:
             continue
-        imported, held = bookkeeping(record), merge.hashes(record).keys()
+        imported, held = bookkeeping(record), part_hashes(record).keys()
         if any(imported["edited"].get(part, note.edited + 1) <= note.edited for part in parts & held) or (
             "paper.decision" in held and decisions.is_withdrawn(imported["decision"], note, forum)
         ):

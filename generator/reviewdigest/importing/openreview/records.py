@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
 
-from reviewdigest.importing.names import filled, fingerprint, is_machine
+from reviewdigest.hashes import hash_of_json
+from reviewdigest.importing.names import filled, is_machine
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.openreview import decisions
 from reviewdigest.importing.openreview.forms import never_taken, places, reply_fields, review_fields
 from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
-from reviewdigest.importing.storing.merge import hashes
+from reviewdigest.records.compared import part_hashes
 from reviewdigest.records.imported import from_milliseconds
 from reviewdigest.records.plain.table import FORMAT
 from reviewdigest.records.values import bare_key, separated
@@ -70,8 +71,8 @@ def _review_record(note: ForumNote, reviewer: dict[str, str], fields: dict[str, 
         }
     )
     link = f"{_link('forum', note.forum)}&noteId={quote(note.id, safe='', errors='replace')}"
-    original = fingerprint([note.id, note.fields])
-    imported = {"forum": note.forum, "originals": [original], "edited": note.edited, "hashes": hashes(record)}
+    original = hash_of_json([note.id, note.fields])
+    imported = {"forum": note.forum, "originals": [original], "edited": note.edited, "hashes": part_hashes(record)}
     return record | {"source": {"url": link, "licence": note.licence or _LICENCE, "imported": imported}}
 
 
@@ -96,7 +97,7 @@ def _paper_record(
     evidence = decisions.evidence(notes)
     paper = filled(paper | {"decision": decisions.decision(evidence)})
     record = filled({"format": FORMAT, "role": "paper", "paper": paper, "replies": replies})
-    imported = {"forum": forum.id, "decision": evidence, "reviews": {}, "edited": edited, "hashes": hashes(record)}
+    imported = {"forum": forum.id, "decision": evidence, "reviews": {}, "edited": edited, "hashes": part_hashes(record)}
     source = {"url": _link("forum", forum.id), "licence": ", ".join(sorted(licences)) or _LICENCE, "imported": imported}
     return record | {"source": source}
 

@@ -8,8 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from reviewdigest.hashes import hash_of_values
-from reviewdigest.importing.names import fingerprint
+from reviewdigest.hashes import hash_of_json, hash_of_values
 from reviewdigest.importing.omissions import Reason
 from reviewdigest.importing.openreview.forms import never_taken
 from reviewdigest.importing.openreview.notes import Forum, ForumNote
@@ -59,7 +58,7 @@ def records_of(withheld: dict[str, int]) -> Iterator[dict[str, Any]]:
     """For forums with no public note, which have no record of their own. These name no forum, and have no page."""
     items = iter(withheld.items())
     while some := dict(islice(items, _MOST_IN_A_RECORD)):
-        paper = {"id": f"local:withheld-{fingerprint(some)}"}
+        paper = {"id": f"local:withheld-{hash_of_json(some)}"}
         yield merge.as_mergeable({"format": FORMAT, "role": "paper", "paper": paper}, {"withheld": some})
 
 

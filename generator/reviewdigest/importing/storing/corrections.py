@@ -1,10 +1,8 @@
 """The editor's corrections to one version of a review, carried over to another that repeats the same text."""
 
-import re
-from collections.abc import Iterator
 from typing import Any
 
-from reviewdigest.importing.names import filled, fingerprint
+from reviewdigest.importing.names import filled
 from reviewdigest.importing.storing import merge
 from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.importing.storing.papers import damaged
@@ -13,15 +11,10 @@ from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.library import history
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure
+from reviewdigest.records.compared import Place, text_at, text_hash, texts_of
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping
 from reviewdigest.records.plain.table import is_plain
 from reviewdigest.records.tags import filing_hashes
-
-# A new version gives these anew, even where it repeats them.
-_NEVER_CARRIED = ("id", "created_at", "verdict", "reviewer", "source", "imported")
-_ONE_WORD = re.compile("[!-~]+")  # such as a judgement or an id
-
-Place = tuple[str, ...]  # the keys that lead to a text
 
 
 def with_text_hashes(record: dict[str, Any]) -> dict[str, Any]:
@@ -29,7 +22,7 @@ def with_text_hashes(record: dict[str, Any]) -> dict[str, Any]:
     imported = bookkeeping(record)
     if "forum" in imported or "texts" in imported:
         return record
-    texts = " ".join(_hash(place, text) for place, text in _texts(record))
+    texts = " ".join(text_hash(place, text) for place, text in texts_of(record))
     return with_bookkeeping(record, imported | filled({"texts": texts}))
 
 
@@ -73,18 +66,6 @@ def with_corrections(record: dict[str, Any], head: Head, store: Store, own: Stor
     return merge.with_corrections(record, versions.values())
 
 
-def left_uncorrected(record: dict[str, Any], other: dict[str, Any]) -> list[str]:
-    """The fields that still read here as they did in the other version before the editor corrected them there."""
-    imported = bookkeeping(other)
-    if merge.is_mergeable(other):
-        came, now = imported["hashes"], merge.hashes(other)
-        texts = {name: own for name, own in merge.hashes(record).items() if name not in _NEVER_CARRIED}
-        return [name for name, own in texts.items() if own == came.get(name) != now.get(name)]
-    originals = str(imported.get("texts") or "").split()
-    repeated = ((place, text) for place, text in _texts(record) if _hash(place, text) in originals)
-    return [".".join(place) for place, text in repeated if _at(other, place) != text]
-
-
 def under_other_ids(head: Head, store: Store) -> list[StoredRecord]:
     """`add` makes an id from a model's answer, so an answer that was only touched up comes with another."""
     return [other for other in _by_its_reviewer(head, store) if other.head.id != head.id]
@@ -103,13 +84,13 @@ def _with_corrected_texts(record: dict[str, Any], versions: dict[StoredRecord, d
     others = [
         version for other, version in versions.items() if other.head.filing and not other.head.filing.is_other_version
     ]
-    for place, text in _texts(record) if others else ():
-        original = str(repeated.get(_hash(place, text)) or _hash(place, text))
-        theirs = (_at(other, place) for other in others if original in str(bookkeeping(other).get("texts")).split())
-        corrected = next((other for other in theirs if other != text and _hash(place, other) != original), text)
+    for place, text in texts_of(record) if others else ():
+        original = str(repeated.get(text_hash(place, text)) or text_hash(place, text))
+        theirs = (text_at(other, place) for other in others if original in str(bookkeeping(other).get("texts")).split())
+        corrected = next((other for other in theirs if other != text and text_hash(place, other) != original), text)
         if corrected != text:
             record = _with(record, place, corrected)
-            repeated[_hash(place, corrected)] = original
+            repeated[text_hash(place, corrected)] = original
     record = with_bookkeeping(record, imported | {"repeated": repeated}) if repeated else record
     return merge.MergedRecord(record, _disputed(record, others[0]) if others else [])
 
@@ -117,36 +98,17 @@ def _with_corrected_texts(record: dict[str, Any], versions: dict[StoredRecord, d
 def _disputed(record: dict[str, Any], other: dict[str, Any]) -> list[str]:
     """The fields that the editor has corrected in the other version, and that this one words anew."""
     originals = str(bookkeeping(other).get("texts") or "").split()
-    corrected = [(place, text) for place, text in _texts(other) if originals and _hash(place, text) not in originals]
-    return [".".join(place) for place, text in corrected if _at(record, place) not in (None, text)]
+    corrected = [
+        (place, text) for place, text in texts_of(other) if originals and text_hash(place, text) not in originals
+    ]
+    return [".".join(place) for place, text in corrected if text_at(record, place) not in (None, text)]
 
 
 def _was_renamed(head: Head) -> bool:
     return bool(head.filing and head.filing.reviewer != filing_hashes(head)["reviewer"])
 
 
-def _texts(fields: dict[str, Any], within: Place = ()) -> Iterator[tuple[Place, object]]:
-    """A list is one text, because removing an item renumbers the rest."""
-    for key, value in fields.items():
-        if not within and key in _NEVER_CARRIED:
-            continue
-        if isinstance(value, dict):
-            yield from _texts(value, (*within, key))
-        elif value and (isinstance(value, list) or (isinstance(value, str) and not _ONE_WORD.fullmatch(value))):
-            yield (*within, key), value
-
-
-def _at(value: object, place: Place) -> object:
-    for key in place:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _with(fields: dict[str, Any], place: Place, value: object) -> dict[str, Any]:
     key = place[0]
     changed = fields | {key: _with(fields[key], place[1:], value) if place[1:] else value}
     return {name: item for name, item in changed.items() if name != key or item is not None}
-
-
-def _hash(place: Place, text: object) -> str:
-    return fingerprint([place, text])[:8]

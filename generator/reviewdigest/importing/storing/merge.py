@@ -9,14 +9,20 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import msgspec
 
-from reviewdigest.importing.incoming import released
-from reviewdigest.importing.names import filled, fingerprint
+from reviewdigest.importing.names import filled
 from reviewdigest.importing.openreview import decisions
+from reviewdigest.records.compared import (
+    NAMED_BY,
+    NOT_COMPARED,
+    as_list,
+    item_name,
+    part_hash,
+    part_hashes,
+    parts_of,
+    released,
+)
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping
 
-_NAMED_BY = {"replies": "id", "sections": "heading", "scores": "name"}
-# These are the digest's own affair, and no export changes them.
-_NOT_COMPARED = ("format", "role", "id", "reviewer", "review_version", "source")
 _BEFORE_ANY_NOTE = 1  # when the parts of a paper's record that is no export's count as edited
 
 
@@ -49,28 +55,24 @@ def is_mergeable(record: dict[str, Any]) -> bool:
     return True
 
 
-def hashes(record: dict[str, Any]) -> dict[str, str]:
-    return {name: _hash(name, value) for name, value in _parts(record).items()}
-
-
 def as_mergeable(paper: dict[str, Any], imported: dict[str, Any]) -> dict[str, Any]:
     """A paper's record that came from no export. What a note of OpenReview says counts before it."""
-    decision = _parts(paper).get("paper.decision")
+    decision = parts_of(paper).get("paper.decision")
     evidence = {"given": {"text": str(decision), "edited": _BEFORE_ANY_NOTE}} if decision else {}
-    base = hashes(paper)
+    base = part_hashes(paper)
     edited = {name: _BEFORE_ANY_NOTE for name in base if name != "paper.decision"}  # whose time is in the evidence
     return with_bookkeeping(paper, imported | {"decision": evidence, "reviews": {}, "edited": edited, "hashes": base})
 
 
 def with_corrections(review: dict[str, Any], versions: Iterable[dict[str, Any]]) -> MergedRecord:
     """A version of a review, with what the editor has changed in the others since it last looked at them."""
-    imported, parts, disputed = bookkeeping(review), _parts(review), []
+    imported, parts, disputed = bookkeeping(review), parts_of(review), []
     carried = dict(imported.get("carried", {}))
     for other in versions:
-        version, kept, theirs = str(other.get("review_version") or 1), bookkeeping(other), _parts(other)
+        version, kept, theirs = str(other.get("review_version") or 1), bookkeeping(other), parts_of(other)
         before, corrected = kept["hashes"] | carried.get(version, {}), {}
         for name in theirs | before:
-            own, now, then = _hash(name, parts.get(name)), _hash(name, theirs.get(name)), before.get(name, "")
+            own, now, then = part_hash(name, parts.get(name)), part_hash(name, theirs.get(name)), before.get(name, "")
             if now != (original := kept["hashes"].get(name, "")):
                 corrected[name] = now
             if own in (then, original):
@@ -86,18 +88,22 @@ def with_corrections(review: dict[str, Any], versions: Iterable[dict[str, Any]])
 def merge_paper(stored: dict[str, Any], later: dict[str, Any]) -> MergedRecord:
     """New and edited parts come in, and none goes because an export lacks it. In a dispute the editor's text stays."""
     kept, new = bookkeeping(stored), bookkeeping(later)
-    parts, theirs = _parts(stored), _parts(later)
+    parts, theirs = parts_of(stored), parts_of(later)
     base, now = dict(kept["hashes"]), dict(new["hashes"])
     evidence = decisions.combined(kept["decision"], new["decision"])
     if (decision := decisions.decision(evidence)) != decisions.decision(new["decision"]):
         theirs["paper.decision"] = decision or None
-        now["paper.decision"] = _hash("paper.decision", decision or None)
+        now["paper.decision"] = part_hash("paper.decision", decision or None)
     disputed = []
     # `later` may be a draft, whose parts the editor has changed, added or removed as well.
     for name in theirs | now:
         if name == "paper.id" or _is_outdated(name, new, kept):
             continue
-        mine, incoming, original = _hash(name, parts.get(name)), _hash(name, theirs.get(name)), base.get(name, "")
+        mine, incoming, original = (
+            part_hash(name, parts.get(name)),
+            part_hash(name, theirs.get(name)),
+            base.get(name, ""),
+        )
         if mine == original != incoming:
             parts[name] = theirs.get(name)
         elif mine and len({mine, original, incoming}) == 3:
@@ -116,9 +122,9 @@ def merge_paper(stored: dict[str, Any], later: dict[str, Any]) -> MergedRecord:
 def corrected_as(paper: dict[str, Any], draft: dict[str, Any]) -> MergedRecord:
     """A paper's record, in which each part that the editor has changed in the draft is the draft's."""
     base, now = bookkeeping(draft)["hashes"], bookkeeping(paper)["hashes"]
-    parts, mine, disputed = _parts(paper), _parts(draft), []
+    parts, mine, disputed = parts_of(paper), parts_of(draft), []
     for name in now:
-        if _hash(name, mine.get(name)) != base.get(name, ""):
+        if part_hash(name, mine.get(name)) != base.get(name, ""):
             parts[name] = mine.get(name)
             disputed += [name] if name in mine and now[name] != base.get(name) else []
     return MergedRecord(_whole(paper, parts, bookkeeping(paper)), disputed)
@@ -129,7 +135,7 @@ def only(paper: dict[str, Any], is_wanted: Callable[[str], bool]) -> dict[str, A
     imported = bookkeeping(paper)
     parts, base = (
         {name: value for name, value in values.items() if name == "paper.id" or is_wanted(name)}
-        for values in (_parts(paper), imported["hashes"])
+        for values in (parts_of(paper), imported["hashes"])
     )
     return _whole(paper, parts, imported | {"hashes": base})
 
@@ -148,11 +154,11 @@ def with_marked_replies(record: dict[str, Any], machines: set[str]) -> dict[str,
 
 
 def replies_in(record: dict[str, Any]) -> list[Any]:
-    return _listed(record.get("replies"))
+    return as_list(record.get("replies"))
 
 
 def reply_name(reply: object) -> str:
-    return _name("replies", reply)
+    return item_name("replies", reply)
 
 
 def _is_marked(reply: object) -> bool:
@@ -170,38 +176,8 @@ def _latest(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
     return one | {name: max(edited, one.get(name, 0)) for name, edited in other.items()}
 
 
-def _hash(name: str, value: object) -> str:
-    if name.startswith("replies.") and isinstance(value, dict):
-        value = {key: item for key, item in value.items() if key != "kind"}  # which comes from --machine
-    return "" if value is None else fingerprint(value)
-
-
-def _name(key: str, item: object) -> str:
-    own = item.get(_NAMED_BY[key]) if isinstance(item, dict) else None
-    return f"{key}.{own or fingerprint(item)}"
-
-
-def _listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
-
-
-def _parts(record: dict[str, Any]) -> dict[str, Any]:
-    parts: dict[str, Any] = {}
-    for key, value in released(record).items():
-        if key == "paper":
-            details = value if isinstance(value, dict) else {"id": value}
-            parts |= {f"paper.{name}": detail for name, detail in details.items()}
-        elif key in _NAMED_BY:
-            for number, item in enumerate(_listed(value)):
-                name = _name(key, item)
-                parts[f"{name}#{number}" if name in parts else name] = item
-        elif key not in _NOT_COMPARED:
-            parts[key] = value
-    return parts
-
-
 def _whole(stored: dict[str, Any], parts: dict[str, Any], imported: dict[str, Any]) -> dict[str, Any]:
-    compared = released(stored).keys() - set(_NOT_COMPARED)
+    compared = released(stored).keys() - set(NOT_COMPARED)
     record: dict[str, Any] = {"paper": {}} | {key: value for key, value in stored.items() if key not in compared}
     for name, value in parts.items():
         key, _, inner = name.partition(".")
@@ -209,7 +185,7 @@ def _whole(stored: dict[str, Any], parts: dict[str, Any], imported: dict[str, An
             continue
         if key == "paper":
             record[key][inner] = value
-        elif key in _NAMED_BY:
+        elif key in NAMED_BY:
             record.setdefault(key, []).append(value)
         else:
             record[name] = value

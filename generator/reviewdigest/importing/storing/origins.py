@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from reviewdigest.hashes import hash_of_json
 from reviewdigest.identifiers import local_id, parse_paper_id
 from reviewdigest.importing.flags import Flags
-from reviewdigest.importing.incoming import Incoming, released
-from reviewdigest.importing.names import filled, fingerprint
+from reviewdigest.importing.incoming import Incoming
+from reviewdigest.importing.names import filled
 from reviewdigest.model.review import Head
+from reviewdigest.records.compared import released
 from reviewdigest.records.imported import bookkeeping, without_bookkeeping
 from reviewdigest.records.private import without_private
 
@@ -27,8 +29,8 @@ class Origin(NamedTuple):
 
     def repeated(self, originals: int, contents: int) -> "Origin":
         """Told from the reviews before it in one list, of which so many, with it, have the same hashes."""
-        origin = self._replace(content=fingerprint([self.content, contents]), formerly=[]) if contents > 1 else self
-        return origin._replace(original=fingerprint([self.original, originals])) if originals > 1 else origin
+        origin = self._replace(content=hash_of_json([self.content, contents]), formerly=[]) if contents > 1 else self
+        return origin._replace(original=hash_of_json([self.original, originals])) if originals > 1 else origin
 
     def names_another(self, flags: dict[str, Any]) -> bool:
         """One file may be added for several reviewers or papers, if the command names each."""
@@ -48,22 +50,22 @@ def origin_of(incoming: Incoming, flags: Flags) -> Origin:
     path = Path(incoming.file.path).absolute()
     formerly = [*incoming.formerly, *([incoming.original, name] for name in (path.stem, path.parent.name))]
     return Origin(
-        original=fingerprint(public),
+        original=hash_of_json(public),
         content=content_hash(record),
-        flags=flags_in(kept) | {name: fingerprint(value) for name, value in named.items()},
+        flags=flags_in(kept) | {name: hash_of_json(value) for name, value in named.items()},
         inherited=originals_in(kept),
-        formerly=[*map(fingerprint, formerly), fingerprint(incoming.original), content_hash(incoming.record)],
+        formerly=[*map(hash_of_json, formerly), hash_of_json(incoming.original), content_hash(incoming.record)],
     )
 
 
 def content_hash(record: dict[str, Any]) -> str:
     fields = released(without_bookkeeping(record))
-    return fingerprint({key: value for key, value in fields.items() if key != "id" and value is not None})
+    return hash_of_json({key: value for key, value in fields.items() if key != "id" and value is not None})
 
 
 def review_hash(head: Head) -> str:
     """What the versions of one review have in common."""
-    return fingerprint([str(head.paper), head.id, head.reviewer.name.casefold()])
+    return hash_of_json([str(head.paper), head.id, head.reviewer.name.casefold()])
 
 
 def originals_in(imported: dict[str, Any]) -> list[str]:

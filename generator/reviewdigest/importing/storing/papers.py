@@ -6,13 +6,13 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from reviewdigest.identifiers import PaperId
-from reviewdigest.importing.incoming import released
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing import merge
 from reviewdigest.importing.storing.checked import check, encoded
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.problems import Failure, Problem, error, shortened
+from reviewdigest.records.compared import part_hashes, released
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping
 from reviewdigest.records.scanner import MOST_BYTES
 
@@ -115,7 +115,7 @@ class PaperIntake:
         for stored, part in zip_longest(files[1:], parts[1:]):
             if stored and not (part and part["replies"]):
                 self.store.remove(stored)
-        old, new = merge.hashes(paper.record), merge.hashes(record)
+        old, new = part_hashes(paper.record), part_hashes(record)
         self.report.papers += old != new
         self.report.replies += sum(name.startswith("replies.") for name in new.keys() - old.keys())
         if is_whole and "forum" in bookkeeping(record) and "paper.title" not in new and old != new:

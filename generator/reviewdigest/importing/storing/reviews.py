@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reviewdigest.importing.flags import Flags, marked
-from reviewdigest.importing.incoming import Incoming, released
+from reviewdigest.importing.incoming import Incoming
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.importing.storing.copies import Copies, was_read_from
@@ -23,6 +23,7 @@ from reviewdigest.importing.storing.store import Store, tagged
 from reviewdigest.importing.storing.stored import StoredRecord
 from reviewdigest.library.reading import fingerprint as published_hash
 from reviewdigest.problems import Failure, Problem, error
+from reviewdigest.records.compared import released
 from reviewdigest.records.imported import bookkeeping, with_bookkeeping, without_bookkeeping
 
 _RELEASE = "Correct the draft, and release it with `reviewdigest add FILE`."

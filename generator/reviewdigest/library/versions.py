@@ -1,25 +1,24 @@
 """Text that the editor has corrected in one version of a review, and that another would still publish."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from reviewdigest.importing.storing.corrections import left_uncorrected
-from reviewdigest.importing.storing.papers import named
-from reviewdigest.library.grouping import Library
 from reviewdigest.library.history import same_review
 from reviewdigest.library.reading import Record
-from reviewdigest.problems import Problem, Severity
+from reviewdigest.model.paper import Paper
+from reviewdigest.problems import Problem, Severity, shortened
+from reviewdigest.records.compared import left_uncorrected
 from reviewdigest.records.decode import decode_exactly
 from reviewdigest.records.read import read_file
 
 _HINT = "Every version has a page of its own, so correct it here too."
 
 
-def uncorrected(library: Library, root: Path) -> Iterator[Problem]:
-    """It reads records again, which is why a build does not ask."""
+def uncorrected(papers: Iterable[Paper], records: Mapping[bytes, Record], root: Path) -> Iterator[Problem]:
+    """Few reviews have several versions, so their records are read again, and no other pays for the hashing."""
 
     @lru_cache(maxsize=16)
     def by_line(file: str) -> dict[int, bytes]:
@@ -29,11 +28,12 @@ def uncorrected(library: Library, root: Path) -> Iterator[Problem]:
         fields: dict[str, Any] = decode_exactly(by_line(record.file).get(record.line, b"{}"))
         return fields
 
-    for paper in library.papers:
+    for paper in papers:
         for one, other in permutations((head for head in paper.reviews if head.filing), 2):
             # What the editor wrote in a copy, as a new version, is no correction.
             if other.filing and other.tag == other.filing.tag and same_review(one, other):
-                here, there = library.records[one.content], library.records[other.content]
+                here, there = records[one.content], records[other.content]
                 if fields := left_uncorrected(load(here), load(there)):
-                    message = f"this version still has the {named(fields)} that you corrected in {there.file}"
+                    names = shortened(", ".join(fields), 120)
+                    message = f"this version still has the {names} that you corrected in {there.file}"
                     yield Problem(Severity.WARNING, message, _HINT, here.file)
