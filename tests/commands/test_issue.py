@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
@@ -96,3 +98,12 @@ def test_the_mail_has_the_sites_language_and_keeps_an_image_within_the_screen(di
 def test_a_paper_without_a_title_is_named_once(digest):
     printed = sent(digest.add_lines([plain(headline=None, paper={"id": "openreview:Okapi12345"})])).stdout
     assert words(LexborHTMLParser(printed).body).count("Okapi12345") == 1
+
+
+def test_it_warns_of_a_whole_file_that_holds_one_of_its_papers(digest):
+    digest.write("content/drafts/early.json", json.dumps(record(1)))
+    digest.write("content/drafts/other-week.json", json.dumps(record(9)))
+    paper = {"id": paper_id(2), "title": r"On $\okapi$"}
+    result = sent(digest.add_lines([plain(2, paper=paper)]))
+    assert "early.json: the name of its folder does not keep" in result.stderr and "okapi" in result.stderr
+    assert "other-week" not in result.stderr

@@ -81,6 +81,7 @@ def _warnings(
     report = make_site(project, library if needs_all else library._replace(papers=list(papers)), engine).report
     unmatched = {origin.field for name, origin in project.editorial.origins.items() if name not in library.known}
     records = sorted((record.file, record.line, str(record.head.paper)) for record in library.records.values())
+    files = {file for file, _, paper in records if paper in ids}
 
     def is_about_it(problem: Problem) -> bool:
         if (own and problem.file == own.file) or problem.field in unmatched:
@@ -88,7 +89,7 @@ def _warnings(
         before = bisect_right(records, (problem.file, problem.line), key=lambda record: record[:2])
         if problem.line and before and records[before - 1][0] == problem.file:
             return records[before - 1][2] in ids
-        return any(name in problem.field for name in ids)
+        return problem.file in files or any(name in problem.field for name in ids)
 
     return [problem for problem in report.problems if problem.severity is Severity.WARNING and is_about_it(problem)]
 
