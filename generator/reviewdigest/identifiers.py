@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from typing import Literal
 from urllib.parse import quote, unquote
 
@@ -60,9 +61,7 @@ class PaperId(Struct, frozen=True, array_like=True, cache_hash=True):
         """A portable file name. Ids that differ only in letter case get different ones."""
         if self.scheme == "arxiv":
             return self.value.replace("/", "-")
-        if self.scheme == "local" and _PORTABLE.fullmatch(self.value):
-            return f"local-{self.value}"
-        return f"{self.scheme}-{_readable(self.value)}--{_short_hash(self.value)}"
+        return _stem(self.scheme, self.value)
 
     def label(self, version: int | None = None) -> str:
         """As a citation gives it. A local id means nothing to a reader, and has none."""
@@ -113,6 +112,13 @@ def _doi(text: str) -> str:
         return ""
     name = unquote(re.sub(r"(?<=[^/])/?(?:[?#].*)?$", "", doi["name"], count=1)) if doi["site"] else doi["name"]
     return name.lower()
+
+
+@lru_cache(maxsize=1 << 14)
+def _stem(scheme: str, value: str) -> str:
+    if scheme == "local" and _PORTABLE.fullmatch(value):
+        return f"local-{value}"
+    return f"{scheme}-{_readable(value)}--{_short_hash(value)}"
 
 
 def _readable(text: str) -> str:

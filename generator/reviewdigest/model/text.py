@@ -5,12 +5,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+_CONTROLS = "\x00-\x1f\x7f-\x9f\ufffe\uffff"
+_CONTROL = re.compile(f"[{_CONTROLS}]")
+VISIBLE = re.compile(rf"[^\s{_CONTROLS}]")
 
 
 def one_line(text: str) -> str:
     """A label with single spaces, and no character that HTML or XML forbids."""
-    return " ".join(_CONTROLS.sub(" ", text).split())
+    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
 
 
 class Text(Struct, frozen=True, array_like=True):

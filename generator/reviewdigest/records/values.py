@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from reviewdigest.identifiers import parse_arxiv_id
-from reviewdigest.model import one_line
+from reviewdigest.model.text import VISIBLE, one_line
 from reviewdigest.problems import Unreadable, describe
 
 _YES_OR_NO = {"true": "yes", "yes": "yes", "y": "yes", "1": "yes", "false": "no", "no": "no", "n": "no", "0": "no"}
@@ -22,7 +22,7 @@ _ID_HINT = 'Write it as on arXiv, in quotes: "2504.14762" or "hep-th/9901001".'
 
 def is_blank(value: object) -> bool:
     if isinstance(value, str):
-        return not value[:1].isalnum() and not one_line(value)
+        return not VISIBLE.search(value)
     return not value and (value is None or isinstance(value, list | dict))
 
 

@@ -1,6 +1,7 @@
 """A review or a paper in other tools' formats: BibTeX, COinS, a Markdown checklist and schema.org."""
 
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
@@ -44,6 +45,7 @@ def bibtex(page: ReviewPage) -> str:
     return _entry(f"review-{head.paper.stem}{version}-{view.tag}", fields)
 
 
+@lru_cache(maxsize=1)  # it stands on each of a paper's pages
 def paper_bibtex(paper: PaperView) -> str:
     paper_id, details = paper.paper.id, paper.details
     is_arxiv = paper_id.scheme == "arxiv"
@@ -60,6 +62,7 @@ def paper_bibtex(paper: PaperView) -> str:
     return _entry(paper_id.stem, fields)
 
 
+@lru_cache(maxsize=1)
 def coins(paper: PaperView) -> str:
     """Zotero reads this, and saves the paper itself. Of its formats, only Dublin Core can name a preprint."""
     venue = paper.details.venue if _is_published(paper) and paper.paper.id.scheme != "arxiv" else ""

@@ -66,19 +66,22 @@ def _csv_rows(named: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> byt
 
 
 def _cell(column: str, value: object) -> str:
-    if isinstance(value, int | float):  # no number is a formula, even if it starts with a minus
-        return str(value).removesuffix(".0")
-    if column in ("arxiv_id", "paper_id") and value and ":" not in str(value):
-        value = f"arXiv:{value}"  # Excel would read 2401.00010 as a number and drop its zero
+    if isinstance(value, str):
+        if column in ("arxiv_id", "paper_id") and value and ":" not in value:
+            return f"arXiv:{value}"  # Excel would read 2401.00010 as a number and drop its zero
+        return _inert(value)
     if isinstance(value, dict):
         value = [f"{name}: {figure}" for name, figure in value.items()]
-    if isinstance(value, list):
-        value = "; ".join(item or "" for item in value) if any(value) else ""  # a gap keeps the others in their places
-    return _inert(str(value)) if value else ""
+    if isinstance(value, list):  # a gap keeps the others in their places
+        return _inert("; ".join(item or "" for item in value)) if any(value) else ""
+    # No number is a formula, even if it starts with a minus.
+    return "" if value is None else str(value).removesuffix(".0")
 
 
 def _inert(cell: str) -> str:
     """Where the list separator is a semicolon, Excel starts a cell after each, even inside quotes."""
+    if ";" not in cell:
+        return f"'{cell}" if _STARTS_FORMULA.match(cell) else cell
     parts = cell.split(";")
     for number, part in enumerate(parts):
         if _STARTS_FORMULA.match(part) and not (number and _SIGNED_NUMBER.fullmatch(part)):

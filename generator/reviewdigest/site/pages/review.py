@@ -40,9 +40,16 @@ class ReviewPage:
             self.headline = Text(paper.label or paper.id)
         self.sections = [section for section in whole.sections if section.place in ("body", "fold")]
         self.margin = [section for section in whole.sections if section.place == "margin"]
-        everything = laid_out([*posts, *map(Post, view.head.answers)], "reply") if posts or view.head.answers else []
-        self.posts = [post for post in everything if not post.reply.comment]
-        self.all_posts = everything
+
+    @cached_property
+    def all_posts(self) -> list[Post]:
+        posts = [*self._thread, *map(Post, self.view.head.answers)]
+        return laid_out(posts, "reply") if posts else []
+
+    @property
+    def posts(self) -> list[Post]:
+        """Those that stand under no single comment."""
+        return [post for post in self.all_posts if not post.reply.comment]
 
     @cached_property
     def in_english(self) -> "ReviewPage":

@@ -65,7 +65,7 @@ class ReviewView:
             return self._language.gettext("person")
         return self._language.gettext("model") if self.is_machine else ""
 
-    @property
+    @cached_property
     def authors(self) -> str:
         """Who wrote it: every model of a five-role review. Empty if it does not say."""
         names = dict.fromkeys([model for _, model in self.head.models] or [self.head.reviewer.name])

@@ -235,7 +235,7 @@ class PaperView:
         said = (f"{one.name}: {one.badge.label}. {self.writer.plain_prose(one.head.finding)}" for one in self.current)
         return " ".join(text.rstrip() for text in said)
 
-    @property
+    @cached_property
     def verdict_line(self) -> str:
         if not (self.decision and len(self.badges) > 1):
             return ", ".join(badge.label for badge in self.badges)
@@ -251,7 +251,7 @@ class PaperView:
             return self.verdict_line
         return ", ".join(in_words([review.score for review in self.current if review.score], self.wording))
 
-    @property
+    @cached_property
     def noun(self) -> str:
         if not self.is_panel:
             return self.lead.noun
@@ -268,7 +268,7 @@ class PaperView:
             )
         return ngettext("%(num)s review", "%(num)s reviews", count)
 
-    @property
+    @cached_property
     def page_title(self) -> str:
         """The verdict comes first, so that no tab or preview cuts it off the claim."""
         title = f"{self.verdict_line}: {self.plain_headline}"
