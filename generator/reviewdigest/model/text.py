@@ -12,7 +12,7 @@ VISIBLE = re.compile(rf"[^\s{_CONTROLS}]")
 
 def one_line(text: str) -> str:
     """A label with single spaces, and no character that HTML or XML forbids."""
-    return " ".join((text if text.isprintable() else _CONTROL.sub(" ", text)).split())
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 class Text(Struct, frozen=True, array_like=True):

@@ -80,8 +80,6 @@ def _cell(column: str, value: object) -> str:
 
 def _inert(cell: str) -> str:
     """Where the list separator is a semicolon, Excel starts a cell after each, even inside quotes."""
-    if ";" not in cell:
-        return f"'{cell}" if _STARTS_FORMULA.match(cell) else cell
     parts = cell.split(";")
     for number, part in enumerate(parts):
         if _STARTS_FORMULA.match(part) and not (number and _SIGNED_NUMBER.fullmatch(part)):
