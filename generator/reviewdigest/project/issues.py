@@ -1,27 +1,30 @@
 """What the editor adds to a week's issue: `content/issues/2026-W33.md`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.model import Text, one_line
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
+from reviewdigest.project.discover import CONTENT, ISSUES
 from reviewdigest.project.markdown import first_heading, markdown_text, without_comments
-from reviewdigest.tomlfile.table import Table, text, texts
+from reviewdigest.tomlfile.table import Table, text
 
 _WEEK = re.compile(r"([0-9]{4})[-‐‑–_ ]?W([0-9]{1,2})", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"(\s*)\+\+\+[^\S\n]*$(.*?)^[^\S\n]*\+\+\+[^\S\n]*$", re.DOTALL | re.MULTILINE)
 _FRONT_MATTER_HINT = 'Start the file with three lines: +++, then picks = ["2504.14762"], then +++.'
+_PICK_HINT = 'Write it as "2504.14762", or as {paper = "2504.14762", why = "…"}.'
 
 
 class EditorIssue(NamedTuple):
     week: str
     title: Text | None
     introduction: Text | None
-    picks: tuple[str, ...]  # ids of papers
+    picks: dict[str, Text | None]  # by the paper's id, the editor's reason
+    closed: frozenset[str] | None  # what it held when it was closed; None while it is open
     file: str
 
 
@@ -55,10 +58,64 @@ def read_issues(files: Mapping[str, bytes]) -> tuple[dict[str, EditorIssue], lis
     return issues, problems
 
 
+def issue_file(week: str, written: Mapping[str, EditorIssue]) -> str:
+    """The file that the editor has for a week, or else the one to make."""
+    if week in written:
+        return written[week].file
+    return f"{CONTENT}/{ISSUES}/{week}.md"
+
+
+def with_pick(written: str, paper: str, why: str | None) -> str:
+    """An issue's file with that paper picked for that reason, which may be empty. None takes the pick away."""
+    import tomlkit  # here, since no build needs it
+
+    def change(front: Any) -> None:
+        if not isinstance(front.get("picks"), list):  # there is none, or one by itself
+            front["picks"] = [front["picks"]] if "picks" in front else []
+        picks = front["picks"]
+        picked = [_pick(one)[0] for one in picks.unwrap()]
+        pick: Any = paper
+        if isinstance(picks, tomlkit.items.AoT):  # [[picks]]
+            pick = {"paper": paper, "why": why or ""}
+        elif why:
+            pick = tomlkit.inline_table().add("paper", paper).add("why", why)
+            picks.multiline(True)
+        if paper in picked and why is None:
+            del picks[picked.index(paper)]
+        elif paper in picked:
+            picks[picked.index(paper)] = pick
+        elif why is not None:
+            picks.append(pick)
+
+    return _with_front_matter(written, change)
+
+
+def with_closed(written: str, held: Sequence[str]) -> str:
+    """An issue's file with the list of what the issue held, which closes it."""
+    import tomlkit
+
+    return _with_front_matter(written, lambda front: front.add("closed", tomlkit.item(list(held)).multiline(True)))
+
+
+def _with_front_matter(written: str, change: Callable[[Any], object]) -> str:
+    """Changes the TOML of a file, and keeps the editor's comments, layout and text."""
+    import tomlkit
+
+    front, body = _split(written)
+    if not front:
+        body = f"\n{body}"
+    try:
+        document = tomlkit.parse(front.lstrip("\n"))
+    except tomlkit.exceptions.ParseError as fault:
+        raise Unreadable(f"the front matter is not TOML: {fault}", _FRONT_MATTER_HINT, 1) from None
+    change(document)
+    return f"+++\n{tomlkit.dumps(document).rstrip()}\n+++{body}"
+
+
 def _issue(week: str, file: str, written: str, problems: list[Problem]) -> EditorIssue:
     front, body = _split(written)
     table = Table.parse(front, file, problems)
-    table.allow(["title", "introduction", "picks"])
+    table.allow(["title", "introduction", "picks", "closed"])
     title, body = one_line(table.read("title", text) or ""), without_comments(body)
     heading = first_heading(body)
     if heading and (heading.opens or heading.level == 1) and title in ("", heading.text):
@@ -69,7 +126,8 @@ def _issue(week: str, file: str, written: str, problems: list[Problem]) -> Edito
         week=week,
         title=Text(title, "title", file) if title else None,
         introduction=Text(body, "", file) if body.strip() else None,
-        picks=table.read("picks", _picks) or (),
+        picks=table.read("picks", lambda value: _picks(value, file)) or {},
+        closed=table.read("closed", _closed),
         file=file,
     )
 
@@ -88,10 +146,32 @@ def _split(written: str) -> tuple[str, str]:
     return "", written
 
 
-def _picks(value: object) -> tuple[str, ...]:
-    picks = []
-    for written in texts(value):
-        if not (parsed := parse_paper_id(written)):
-            raise Unreadable(f"expected a paper's id, found {describe(written)}", 'Write it as "2504.14762".')
-        picks.append(str(parsed[0]))
-    return tuple(dict.fromkeys(picks))
+def _picks(value: object, file: str) -> dict[str, Text | None]:
+    picks: dict[str, Text | None] = {}
+    for entry in value if isinstance(value, list) else [value]:
+        paper, why = _pick(entry)
+        if why:
+            picks[paper] = Text(why, "picks", file, "note")
+        else:
+            picks.setdefault(paper, None)
+    return picks
+
+
+def _pick(entry: object) -> tuple[str, str]:
+    """The paper's id, and the editor's reason if there is one."""
+    if not isinstance(entry, dict):
+        entry = {"paper": entry}
+    for key in entry:
+        if key not in ("paper", "why"):
+            raise Unreadable(f"a pick has the unknown key {describe(key)}", _PICK_HINT)
+    written = entry.get("paper")
+    if not (isinstance(written, str) and (parsed := parse_paper_id(written))):
+        raise Unreadable(f"expected a paper's id in quotes, found {describe(written)}", _PICK_HINT)
+    return str(parsed[0]), text(entry.get("why", "")).strip()
+
+
+def _closed(value: object) -> frozenset[str]:
+    if not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
+        hint = "Remove it, and run `reviewdigest issue WEEK --close`, which writes it."
+        raise Unreadable(f"expected the list of what the issue held, found {describe(value)}", hint)
+    return frozenset(value)

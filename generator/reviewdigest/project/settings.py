@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
 
 from reviewdigest.model import one_line
+from reviewdigest.model.review import Head
 from reviewdigest.problems import Problem, Unreadable, describe, did_you_mean
+from reviewdigest.project.licences import Licence, licence_named
 from reviewdigest.project.reviewers import ReviewerRule, ScaleRule, read_reviewers, read_scales
 from reviewdigest.project.sections import SECTIONS
 from reviewdigest.project.verdicts import VERDICTS, WITHDRAWN, Verdict, built_in
@@ -47,11 +49,12 @@ class Settings:
     base_url: str = ""
     domain: str = ""
     contact: str = ""
+    licence: Licence | None = None  # of the reviews that name none
     accent: str = "#1f5592"
     page_size: int = 50
     math: str = "build"
     search: bool = True
-    search_scope: str = "standard"
+    search_scope: str = "all"
     issues: bool = True
     image: str = ""  # a path on the site, such as static/preview.png, or an https address
     logo: str = ""  # a path on the site
@@ -82,6 +85,12 @@ class Settings:
         """Whether a verdict is built in or described in the settings."""
         meant = verdict_slug(self.meant(written))
         return meant in self.verdicts or meant == WITHDRAWN.slug
+
+    def licence_of(self, review: Head) -> Licence | None:
+        """The one that the review names, or else the site's."""
+        if review.credit and review.credit.licence:
+            return licence_named(review.credit.licence)
+        return self.licence
 
     def shows(self, section: str) -> bool:
         return section not in self.omitted
@@ -216,6 +225,7 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "base_url": base_url,
     "domain": _domain,
     "contact": _contact,
+    "licence": lambda value: licence_named(line(value)),
     "accent": _colour,
     "page_size": count,
     "math": _one_of(MATH_MODES),
