@@ -31,7 +31,7 @@ class _Printed(NamedTuple):
     problems: list[Problem]
 
 
-def print_issue(week: str | None, form: str, base_url: str | None) -> None:
+def print_issue(week: str | None, form: str, base_url: str | None, close: bool = False) -> None:
     request = Request(Path.cwd(), None, base_url=base_url)
     printed = with_project(
         request, terminal.TerminalProgress(), lambda project, engine: _printed(project, engine, week, form)

@@ -112,3 +112,6 @@ def _byline(paper: PaperView) -> str:
 
 def _dotted(parts: Iterable[str]) -> str:
     return " · ".join(filter(None, parts))
+
+
+FILTERS = blurb_heading, blurb_lines
