@@ -87,6 +87,14 @@ class Prose:
             self._tokens = parse(self._text, self._spans, self._form)
         return self._tokens
 
+    def part(self, tokens: Sequence[Token]) -> "Prose":
+        """Some of its tokens as a text of their own, which runs the same way and needs no second parse."""
+        part = _Part.__new__(_Part)
+        part._form, part._text, part._spans = self._form, self._text, self._spans
+        part.formulas, part.remarks, part.repairs = self.formulas, self.remarks, self.repairs
+        part._tokens, part._is_simple, part._pages = tokens, False, {}
+        return part
+
     @property
     def links(self) -> list[str]:
         """The value of each `href` and `src`."""
@@ -143,6 +151,15 @@ class Prose:
         parts = MARK.split(text)
         parts[1::2] = map(written, self.formulas)
         return "".join(parts)
+
+
+class _Part(Prose):
+    __slots__ = ()
+
+    def plain(self, macros: Macros = ()) -> str:
+        """Without the bullet or number of the item that it starts with."""
+        starts_list = self.tokens and self.tokens[0].tag in ("ol", "ul")
+        return to_plain(self.tokens[2:] if starts_list else self.tokens, macros)
 
 
 def _is_simple(text: str, form: Form) -> bool:

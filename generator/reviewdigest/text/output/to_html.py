@@ -91,6 +91,8 @@ def _html(token: Token, style: Style) -> str:
             return f"<code>{escape(token.content, False)}</code>"
         case "code_block" | "fence":
             return f'<pre tabindex="0"><code>{escape(token.content, False)}</code></pre>'
+        case "html_inline":  # the site's own, since no parser here makes this token
+            return str(token.meta["html"])
         case "image":
             return _opening("img", token.attrs | {"alt": "".join(child.content for child in token.children or ())})
     return _FIXED[token.type]

@@ -1,0 +1,69 @@
+"""What a heading in a review announces: objections, questions, praise, or something else."""
+
+import re
+from enum import Enum, auto
+
+_FAULTS = (
+    r"weakness(?:es)?|weak (?:points?|aspects?)|cons|concerns?|issues?|problems|flaws?|shortcomings?|drawbacks?"
+    r"|limitations?|criticisms?|critiques?|objections?|negatives|negative (?:points|aspects)|reasons? to reject"
+    r"|(?:areas|room|opportunities) for improvement|(?<=m(?:aj|in)or )(?:comments|points)"
+    r"|schwächen|kritikpunkte|debilidades|puntos débiles|faiblesses|points faibles"
+    r"|缺点|不足(?:之处)?|弱点|短所|問題点|懸念点?"
+)
+_WEIGHTS = r"main|major|key|critical|primary|significant|serious|fundamental|overall|summary of|the|my|主要|主な"
+_FAULT = re.compile(rf"(?<![a-z])(?:{_FAULTS})(?![a-z])")
+_GENERAL = re.compile(rf"(?:(?:{_WEIGHTS}) ?)*(?:{_FAULTS})(?: identified)?")
+_MINOR = re.compile(r"minors?(?: \w+)?")
+_QUESTIONS = re.compile(r"(?:\w+ )?questions?(?: (?:for|to) (?:the )?authors?)?|fragen|preguntas|質問")
+_PRAISE = re.compile(r"\b(?:strengths?|pros|positives?|strong points|merits|stärken|fortalezas|forts)\b|优点|長所|強み")
+_REQUEST = re.compile(r"questions?|suggestions?|feedback|comments|improvements?")
+_CLOSING = re.compile(r"(?:overall|final|in)? ?(?:conclusion|summary|verdict|recommendations?|assessment)?")
+_REFERENCES = re.compile(r"references?|refs?|bibliography|literatur|referencias|références|参考文献")
+_AND = re.compile(r" ?(?:\band\b|[&/,]) ?")
+# A heading names things. "Report a concern" and "It has no flaws" say something.
+_SENTENCE = re.compile(
+    r"\b(?:i|is|are|has|have|includes?|suffers|contains|however|no)\b|\w (?:an?|any) |^(?:report|flag) "
+)
+# Without a heading: a label in mid-line, or a sentence that turns to the faults.
+TURN = re.compile(
+    rf"(?:^|(?<=[.!?] ))(?=[A-Z])(?i:"
+    rf"(?:(?:{_WEIGHTS}) )*(?!limitation)(?:{_FAULTS})(?::| (?:is|are|includes?|lies?)\b)"
+    rf"|however,(?:(?! no )[^.\n]){{0,80}} (?:{_WEIGHTS}|several)(?<!the) (?:\w+ ){{0,3}}(?:{_FAULTS})\b)"
+)
+
+
+class Topic(Enum):
+    OBJECTIONS = auto()  # "Weaknesses", "Major concerns"
+    NARROW = auto()  # "Limitations", "Reproducibility issues"
+    MINOR = auto()
+    QUESTIONS = auto()
+    PRAISE = auto()
+    CLOSING = auto()
+    REFERENCES = auto()
+    OTHER = auto()
+
+
+def topic_of(heading: str) -> Topic | None:
+    """What stands under these words, or None if they are a sentence and no heading."""
+    words = re.sub(r" ?\(.*\)", "", heading.replace("_", " ").strip(" :：.[]").lower())
+    if not words or _SENTENCE.search(words):
+        return None
+    if _PRAISE.search(words):
+        return Topic.OTHER if _FAULT.search(words) else Topic.PRAISE
+    if _CLOSING.fullmatch(words):
+        return Topic.CLOSING
+    if _REFERENCES.fullmatch(words):
+        return Topic.REFERENCES
+    first, *others = _AND.split(words)
+    if "ethic" in words or not all(_FAULT.search(other) or _REQUEST.search(other) for other in others):
+        return Topic.OTHER
+    if _QUESTIONS.fullmatch(first):
+        return Topic.QUESTIONS
+    if _MINOR.fullmatch(first):
+        return Topic.MINOR
+    if not any(fault.end() == len(first) for fault in _FAULT.finditer(first)) and not _GENERAL.fullmatch(first):
+        return Topic.OTHER
+    if "minor" in first:
+        return Topic.MINOR
+    is_general = _GENERAL.fullmatch(first) or first.startswith(("major ", "main ", "critical "))
+    return Topic.OBJECTIONS if is_general and not first.startswith("limitation") else Topic.NARROW
