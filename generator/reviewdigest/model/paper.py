@@ -1,6 +1,7 @@
 """A paper, with its reviews and what the editor has added."""
 
 from datetime import datetime
+from typing import Literal
 
 from reviewdigest.identifiers import PaperId
 from reviewdigest.model.review import Details, Head, Value
@@ -26,12 +27,18 @@ class Note(Value, frozen=True):
 
 
 class Withdrawal(Value, frozen=True):
-    """All that is left of one version of a withdrawn review."""
+    """All that is left of one version of a review whose text is no longer shown.
+
+    The editor has withdrawn it, or another version has replaced it, or its source no longer shows it.
+    """
 
     paper_version: int | None
     tag: str
     created: datetime | None
-    notice: Text
+    notice: Text | None  # the editor's
+    date: datetime | None = None  # when the editor withdrew it
+    cause: Literal["editor", "replaced", "source"] = "editor"
+    current: tuple[int | None, str] | None = None  # the paper's version and the tag of the review that replaced it
 
 
 class Spread(Value, frozen=True):

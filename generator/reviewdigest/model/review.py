@@ -34,6 +34,8 @@ class Reviewer(Value, frozen=True):
 class Comment(Value, frozen=True):
     place: Text | None
     body: Text | None
+    quote: Text | None = None  # the paper's words, as the review gives them
+    is_removed: bool = False  # the editor has taken it out, and it keeps its number
 
 
 class Citation(Value, frozen=True):
@@ -102,7 +104,7 @@ class Passage(Block, frozen=True):
 
 
 class Points(Block, frozen=True):
-    items: tuple[Text, ...]
+    items: tuple[Text | None, ...]  # None keeps the number of one that the editor has removed
 
 
 class Comments(Block, frozen=True):
