@@ -241,11 +241,12 @@ def publish(base_url: str | None, remote: str, branch: str, dry_run: bool, stric
     "--format", "form", type=click.Choice(["html", "markdown"]), default="html", help="For e-mail or chat. [html]"
 )
 @_base_url
-def issue(week: str | None, form: str, base_url: str | None) -> None:
+@click.option("--close", is_flag=True, help="Write what it held into its file, so that what comes late joins the next.")
+def issue(week: str | None, form: str, base_url: str | None, close: bool) -> None:
     """Print a week's issue, to send round.
 
-    WEEK is an ISO week, and defaults to the newest that has a review.
+    WEEK is an ISO week, and defaults to the newest.
     """
     from reviewdigest.commands.issue import print_issue
 
-    print_issue(week, form, base_url)
+    print_issue(week, form, base_url, close)

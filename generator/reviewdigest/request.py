@@ -20,6 +20,7 @@ class Request:
     strict: bool = False
     clean: bool = False
     jobs: int | None = None
+    preview: bool = False  # the pages are for the editor, and never for a host
 
 
 class Report(NamedTuple):

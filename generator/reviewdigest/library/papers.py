@@ -14,7 +14,7 @@ from reviewdigest.library.reading import Record
 from reviewdigest.library.topics import topics_of
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper, Withdrawal
-from reviewdigest.model.review import Head
+from reviewdigest.model.review import Details, Head
 from reviewdigest.problems import Problem, error
 from reviewdigest.project.editorial import ReviewRuling, Rulings
 from reviewdigest.project.folder import Project
@@ -64,10 +64,15 @@ class PaperMaker:
         tags = {*(review.tag for review in left), *(withdrawal.tag for withdrawal in withdrawals)}
         notes = tuple(note for note in notes if not note.tags or not tags.isdisjoint(note.tags))
         if not left:
-            paper = Paper(reviews[0].paper, details_of(reviews[0].paper, None, (), self._settings), (), (), None)
+            titled = [one for one in records if not one.head.is_draft]
+            titled = [one for one in titled if not (one.head.content in down and down[one.head.content].hidden)]
+            row = self._project.rows.get(str(reviews[0].paper))
+            title = details_of(reviews[0].paper, row, titled, self._settings).title
+            paper = Paper(reviews[0].paper, Details(title), (), (), None, withdrawn_on=rulings.withdrawn_date)
             paper = replace(paper, shared_tags=tuple(shared), notes=notes, withdrawals=withdrawals)
             return Settled(paper, rulings.withdrawn or withdrawals[0].notice)
         paper = replace(self._paper(left, shown), shared_tags=tuple(shared), notes=notes, withdrawals=withdrawals)
+        paper = replace(paper, withdrawn_on=rulings.withdrawn_date)
         unseen = [record.head for record in records if record.head.content in down]
         if not with_drafts:  # a reply would quote a review that is not published
             ids = {"", *(review.id for review in left)}
@@ -163,7 +168,7 @@ def _hidden_addresses(
 def _withdrawals(reviews: Sequence[Head], down: Mapping[bytes, ReviewRuling]) -> Iterator[Withdrawal]:
     for review in reviews:
         if (ruling := down.get(review.content)) and ruling.withdrawn and not ruling.hidden:
-            yield Withdrawal(review.paper_version, review.tag, review.created, ruling.withdrawn)
+            yield Withdrawal(review.paper_version, review.tag, review.created, ruling.withdrawn, ruling.withdrawn_date)
 
 
 def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:

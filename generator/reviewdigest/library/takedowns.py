@@ -51,10 +51,10 @@ def quietened(review: Head, silenced: Collection[str], load: Load) -> Head:
     """With no sign left of the replies that are not published."""
     if not (silenced and review.has_replies):
         return review
-    rest = without_replies_to(silenced, _whole(review, load)).summarised(review.content)
-    return replace(
-        review, has_replies=rest.has_replies, authors_replied=rest.authors_replied, last_reply=rest.last_reply
-    )
+    whole = _whole(review, load)
+    kept = without_replies_to(silenced, whole).replies
+    places = tuple(place for place, reply in enumerate(whole.replies) if reply not in kept)
+    return whole.as_published(replace(review, silenced=places)).summarised(review.content)
 
 
 def _whole(review: Head, load: Load) -> Review:

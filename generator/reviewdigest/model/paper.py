@@ -60,6 +60,7 @@ class Paper(Value, frozen=True):
     shared_tags: tuple[tuple[int | None, str], ...] = ()  # version and tag of addresses that two reviews could claim
     notes: tuple[Note, ...] = ()  # oldest first
     withdrawals: tuple[Withdrawal, ...] = ()  # newest first
+    withdrawn_on: datetime | None = None  # if the whole paper is withdrawn, and the editor gave the date
     silenced: tuple[str, ...] = ()  # the ids of what is taken down, to which no reply is published
     verdict_aliases: tuple[str, ...] = ()  # its verdicts as they were written, where another is meant
     review_keywords: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies it) slugs, by a review's tag

@@ -209,6 +209,7 @@ class Head(Value, frozen=True):
     has_falsifier: bool = False
     has_replies: bool = False
     authors_replied: bool = False
+    authors_replied_on: tuple[datetime, ...] = ()  # the dates of those of their replies that the record holds
     last_reply: datetime | None = None
     content: bytes = b""  # the name under which the cache holds the whole review
 
@@ -217,6 +218,7 @@ class Head(Value, frozen=True):
     standing: Literal["current", "earlier", "waiting"] = "current"  # a draft beside a live review is waiting
     answers: tuple[Reply, ...] = ()  # the replies that the editor has entered
     outcome: Outcome | None = None
+    silenced: tuple[int, ...] = ()  # the places of the replies in its record that are not published
 
     @property
     def is_review(self) -> bool:
@@ -245,11 +247,17 @@ class Review(Value, frozen=True):
         head = replace(self.head, keywords=()) if "keywords" in omitted else self.head
         return Review(head, tuple(sections), () if "replies" in omitted else self.replies)
 
+    def as_published(self, head: Head) -> "Review":
+        """With its head as the library has settled it, and without the replies that the library has silenced."""
+        replies = tuple(reply for place, reply in enumerate(self.replies) if place not in head.silenced)
+        return Review(head, self.sections, replies)
+
     def summarised(self, content: bytes) -> Head:
         """The head, with the little that lists need of the rest. `content` is the review's name in the cache."""
         blocks = {block.name: block for block in self.blocks()}
         scores, comments = blocks.get("scores"), blocks.get("major_comments")
         facts = [fact for block in blocks.values() if isinstance(block, Facts) for fact in block.items]
+        by_authors = [reply for reply in self.replies if reply.is_by_authors]
         return replace(
             self.head,
             facts={fact.name: fact.value for fact in facts},
@@ -257,7 +265,8 @@ class Review(Value, frozen=True):
             major_comments=len(comments.items) if isinstance(comments, Comments) else 0,
             has_falsifier="falsifier" in blocks,
             has_replies=bool(self.replies),
-            authors_replied=any(reply.is_by_authors for reply in self.replies),
+            authors_replied=bool(by_authors),
+            authors_replied_on=tuple(sorted(reply.date for reply in by_authors if reply.date)),
             last_reply=max((reply.date for reply in self.replies if reply.date), default=None),
             content=content,
         )

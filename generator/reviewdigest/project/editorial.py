@@ -17,8 +17,8 @@ from reviewdigest.text.parse.spans import without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT
 from reviewdigest.tomlfile.table import Table, count, switch, text
 
-RULING_KEYS = ("note", "note_date", "withdrawn", "hidden", "reviews", "notes", "replies", "falsifier")
-REVIEW_KEYS = ("hidden", "withdrawn")
+REVIEW_KEYS = ("hidden", "withdrawn", "withdrawn_date")
+RULING_KEYS = ("note", "note_date", *REVIEW_KEYS, "reviews", "notes", "replies", "falsifier")
 NOTE_KEYS = ("date", "text", "review", "correction")
 REPLY_KEYS = ("from", "date", "comment", "text", "review")
 OUTCOME_KEYS = ("outcome", "date", "url", "text", "review")
@@ -60,6 +60,7 @@ class ReviewRuling(NamedTuple):
     tag: str
     hidden: bool
     withdrawn: Text | None
+    withdrawn_date: datetime | None
     origin: Problem
 
 
@@ -69,6 +70,7 @@ class Rulings(NamedTuple):
     notes: tuple[EditorNote, ...] = ()
     reviews: tuple[ReviewRuling, ...] = ()
     withdrawn: Text | None = None
+    withdrawn_date: datetime | None = None
     hidden: bool = False
     replies: tuple[EditorReply, ...] = ()
     outcomes: tuple[EditorOutcome, ...] = ()
@@ -185,6 +187,7 @@ def _rulings(entry: Table) -> Rulings:
         notes=tuple(filter(None, notes)),
         reviews=tuple(_review_ruling(tag, table) for tag, table in entry.table("reviews").tables()),
         withdrawn=_notice(entry),
+        withdrawn_date=entry.read("withdrawn_date", _date),
         hidden=bool(entry.read("hidden", switch)),
         replies=tuple(filter(None, map(_reply, entry.repeated("replies")))),
         outcomes=tuple(filter(None, map(_outcome, entry.repeated("falsifier")))),
@@ -193,7 +196,8 @@ def _rulings(entry: Table) -> Rulings:
 
 def _review_ruling(tag: str, table: Table) -> ReviewRuling:
     table.allow(REVIEW_KEYS)
-    return ReviewRuling(one_line(tag), bool(table.read("hidden", switch)), _notice(table), table.origin())
+    is_hidden, when = bool(table.read("hidden", switch)), table.read("withdrawn_date", _date)
+    return ReviewRuling(one_line(tag), is_hidden, _notice(table), when, table.origin())
 
 
 def _notice(table: Table) -> Text | None:
