@@ -1,34 +1,26 @@
-"""Text files as editors and shells save them: UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+"""The one place where a file's bytes become text.
 
-import codecs
-from pathlib import Path
+The standard library tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte-order mark. Nothing else is guessed.
+"""
+
+import io
+import json
+from typing import BinaryIO
+
+from reviewdigest.problems import Unreadable
 
 SAVE_AS_UTF8 = "Save the file as UTF-8. Other encodings cannot be told apart, so none is guessed."
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# These files start with ASCII, so without a mark the zero bytes give the encoding away.
-_ZEROS: dict[tuple[bool, ...], str] = {
-    (False, True, True, True): "utf-32-le",
-    (True, True, True, False): "utf-32-be",
-    (False, True, False, True): "utf-16-le",
-    (True, False, True, False): "utf-16-be",
-}
-UTF8 = "utf-8-sig"
+
+def open_text(file: BinaryIO, errors: str = "strict") -> io.TextIOWrapper:
+    """For a file that may be too large to hold. Line ends stay as they are, and reading can raise UnicodeError."""
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    return io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), errors, newline="")
 
 
-def detect(start: bytes) -> str:
-    for mark, name in _MARKS:
-        if start.startswith(mark):
-            return name
-    return _ZEROS.get(tuple(byte == 0 for byte in start[:4]), UTF8)
-
-
-def read_text(path: str | Path) -> str:
-    """A small file's text, with line ends made uniform. Raises UnicodeDecodeError."""
-    data = Path(path).read_bytes()
-    return data.decode(detect(data)).replace("\r\n", "\n")
+def text_of(data: bytes, errors: str = "strict") -> str:
+    """The text of a whole file. Raises Unreadable, unless `errors` is "replace"."""
+    try:
+        return open_text(io.BytesIO(data), errors).read()
+    except UnicodeError:
+        raise Unreadable("unknown encoding", SAVE_AS_UTF8) from None

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from reviewdigest.encoding import text_of
 from reviewdigest.folders import visible_files
 from reviewdigest.problems import Failure, Unreadable, error
 from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS, SUFFIXES
@@ -87,7 +88,7 @@ def all_values(stream: BinaryIO) -> list[Any]:
         message = f"the export takes {size / MOST_BYTES:,.0f} MB, and the limit is {limit} MB"
         raise Unreadable(message, "Export it in several files, and add them one at a time.")
     stream.seek(0)
-    text = _text(stream.read())
+    text = text_of(stream.read())
     decoder, at, values = json.JSONDecoder(parse_constant=lambda _: None), 0, []
     while (gap := _BETWEEN_VALUES.match(text, at)) and gap.end() < len(text):
         try:
@@ -98,10 +99,6 @@ def all_values(stream: BinaryIO) -> list[Any]:
             raise _explained(text, gap.end()) from None
         values.append(value)
     return values
-
-
-def _text(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data))
 
 
 def _explained(text: str, start: int) -> Unreadable:

@@ -1,11 +1,9 @@
 """What the editor's pages and issues share: a Markdown file's text, less its comments, and its first heading."""
 
-import json
 import re
 from typing import NamedTuple
 
-from reviewdigest.encoding import SAVE_AS_UTF8
-from reviewdigest.problems import Unreadable
+from reviewdigest.encoding import text_of
 from reviewdigest.text.parse import spans
 
 
@@ -17,10 +15,7 @@ class Heading(NamedTuple):
 
 
 def markdown_text(data: bytes) -> str:
-    try:
-        return re.sub(r"\r+\n|\r", "\n", data.decode(json.detect_encoding(data)))
-    except UnicodeError:
-        raise Unreadable("unknown encoding", SAVE_AS_UTF8) from None
+    return re.sub(r"\r+\n|\r", "\n", text_of(data))
 
 
 def without_comments(document: str) -> str:

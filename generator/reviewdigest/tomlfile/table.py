@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from reviewdigest.encoding import SAVE_AS_UTF8
+from reviewdigest.encoding import text_of
 from reviewdigest.model import one_line
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean, error
 from reviewdigest.tomlfile.source import KeyPath, Source
@@ -27,9 +27,9 @@ class Table:
     @classmethod
     def load(cls, data: bytes, file: str, problems: list[Problem]) -> "Table":
         try:
-            return cls.parse(data.decode(json.detect_encoding(data)), file, problems)
-        except UnicodeError:
-            problems.append(error("unknown encoding", SAVE_AS_UTF8, file=file))
+            return cls.parse(text_of(data), file, problems)
+        except Unreadable as fault:
+            problems.append(fault.problem(file))
             return cls.parse("", file, problems)
 
     @classmethod

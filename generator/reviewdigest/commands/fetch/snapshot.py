@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from reviewdigest.commands.fetch.arxiv import is_earlier
+from reviewdigest.encoding import open_text
 from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.problems import Failure, Problem, Severity, error
 from reviewdigest.project.arxiv_rows import ArxivRow, entries
@@ -49,7 +50,7 @@ def snapshot_papers(
 def _lines_with_ids(file: str) -> Iterator[tuple[int, str, str]]:
     has_ids = False
     try:
-        with open(file, "rb") as raw, io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4])) as text:
+        with open(file, "rb") as raw, open_text(raw) as text:
             for number, line in enumerate(text, 1):
                 if number == 1 and line.lstrip().startswith("["):
                     raise Failure(error("this is an array", _SHAPE, file=file))

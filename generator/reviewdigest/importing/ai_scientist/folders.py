@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from reviewdigest.importing.importer import Original
 from reviewdigest.importing.inputs import STANDARD_INPUT, InputFile
+from reviewdigest.encoding import text_of
 from reviewdigest.records.scanner import MOST_BYTES
 from reviewdigest.records.values import bare_key
 
@@ -122,4 +123,4 @@ def _text(file: Path) -> str:
         return ""
     with open(file, "rb") as stream:
         data = stream.read(MOST_BYTES)
-    return data.decode(json.detect_encoding(data), "replace")
+    return text_of(data, "replace")
