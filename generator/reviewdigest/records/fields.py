@@ -20,10 +20,11 @@ class Unread(NamedTuple):
 
 
 class Fields:
-    def __init__(self, data: dict[str, Any], problems: list[Problem], prefix: str = "") -> None:
+    def __init__(self, data: dict[str, Any], problems: list[Problem], prefix: str = "", bare: str = "") -> None:
         self.data = data
         self.problems = problems
         self.prefix = prefix
+        self._bare = bare  # the one key of an object that the record writes as a text
         self._asked: set[str] = set()
         self._children: list[Fields] = []
 
@@ -39,12 +40,14 @@ class Fields:
 
     def text(self, key: str) -> Text | None:
         self._asked.add(key)
-        return self.as_text(self.data.get(key), self.prefix + key)
+        field = self.prefix.removesuffix(".") if key == self._bare else self.prefix + key
+        return self.as_text(self.data.get(key), field)
 
     def as_text(self, value: Any, field: str) -> Text | None:
+        """`field` is the exact path of the value in the record, since a text is edited by it."""
         if isinstance(value, str) and value[:1].isalnum() and "<" not in value:  # neither blank, a list nor reasoning
             return Text(value, field)
-        if values.is_blank(value):
+        if values.is_blank(value) or values.is_removed(value):
             return None
         paragraphs = self._attempt(values.paragraphs, value, field) or ()
         source = "\n\n".join(paragraphs)
@@ -59,23 +62,28 @@ class Fields:
     def choice(self, key: str, known: tuple[str, ...] = ()) -> str:
         return self.read(key, lambda value: values.choice(value, known)) or ""
 
-    def texts(self, key: str) -> tuple[Text, ...]:
-        return tuple(text for field, item in self.items(key, "texts") if (text := self.as_text(item, field)))
+    def texts(self, key: str) -> tuple[Text | None, ...]:
+        """A list of texts, with None in the place of each that the editor has removed."""
+        found = []
+        for field, item in self.items(key, "texts"):
+            text = self.as_text(item, field)
+            if text or values.is_removed(item):
+                found.append(text)
+        return tuple(found)
 
     def labels(self, key: str) -> tuple[str, ...]:
         """A list of short words, which may also come as one separated string."""
         value = self.raw(key)
         if isinstance(value, str):
             return tuple(filter(None, map(values.label, self.read(key, values.separated) or ())))
-        return tuple(
-            filter(None, (self._attempt(values.label, item, field) for field, item in self.items(key, "words")))
-        )
+        items = [(field, item) for field, item in self.items(key, "words") if not values.is_removed(item)]
+        return tuple(filter(None, (self._attempt(values.label, item, field) for field, item in items)))
 
     def items(self, key: str, what: str) -> list[tuple[str, Any]]:
         """Each item with its field name. A lone text or object stands for a list of one."""
         value, field = values.unpacked(self.raw(key)), self.prefix + key
         if isinstance(value, (str, dict)):
-            value = [value]
+            return [(field, value)]
         if isinstance(value, list):
             return [(f"{field}[{n}]", item) for n, item in enumerate(value) if not values.is_blank(item)]
         if value is not None:
@@ -85,13 +93,17 @@ class Fields:
 
     def objects(self, key: str, what: str, bare: str) -> list["Fields"]:
         """A list of objects, in which a text stands for one with only the field `bare`."""
-        items = self.items(key, what)
-        return [self.as_part({bare: item} if isinstance(item, str) else item, field) for field, item in items]
+        return [self.as_part(item, field, bare) for field, item in self.items(key, what)]
 
     def part(self, key: str) -> "Fields":
         return self.as_part(self.raw(key), self.prefix + key)
 
-    def as_part(self, value: Any, field: str) -> "Fields":
+    def as_part(self, value: Any, field: str, bare: str = "") -> "Fields":
+        """An object within this one. If `bare` is given, a text stands for an object with only that key."""
+        if bare and isinstance(value, str):
+            return Fields({bare: value}, self.problems, field + ".", bare)
+        if values.is_removed(value):
+            value = None
         if value is not None and not isinstance(value, dict):
             # A text here may hold private remarks, so it is not quoted.
             message = f"expected an object, found {'a text' if isinstance(value, str) else describe(value)}"

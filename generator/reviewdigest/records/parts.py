@@ -31,7 +31,7 @@ def passage(name: str, text: Text | None, key: str = "") -> Passage | None:
     return Passage(name, key, text) if text else None
 
 
-def points(name: str, texts: tuple[Text, ...]) -> Points | None:
+def points(name: str, texts: tuple[Text | None, ...]) -> Points | None:
     return Points(name, "", texts) if texts else None
 
 
@@ -44,15 +44,14 @@ def facts(name: str, *rows: tuple[str, str | tuple[str, ...] | None]) -> Facts |
 def comments(parent: Fields, key: str) -> Comments | None:
     found = []
     for field, item in parent.items(key, "comments"):
-        if isinstance(item, str):
-            if body := parent.as_text(item, f"{field}.comment"):
-                found.append(Comment(None, body))
+        if values.is_removed(item):
+            found.append(Comment(None, None, is_removed=True))
             continue
-        fields = parent.as_part(item, field)
-        comment = Comment(fields.text("section"), fields.text("comment"))
+        fields = parent.as_part(item, field, bare="comment")
+        comment = Comment(fields.text("section"), fields.text("comment"), fields.text("quote"))
         if not comment.body and fields.unread():
             fields.report(Severity.WARNING, "comment", "this comment has no text", 'Put its text under "comment".')
-        if comment.place or comment.body:
+        if comment.place or comment.body or comment.quote:
             found.append(comment)
     return Comments(key, key, tuple(found)) if found else None
 

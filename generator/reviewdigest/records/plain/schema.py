@@ -1,7 +1,7 @@
 """The plain record as JSON Schemas. They describe the usual spelling; the reader understands loose values too."""
 
 from reviewdigest.records.plain.table import RECORD_FIELDS, REVIEW_FIELDS
-from reviewdigest.records.plain.types import Schema, object_schema
+from reviewdigest.records.plain.types import Schema, item_schema, object_schema
 
 SCHEMA: Schema = {
     "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -41,7 +41,7 @@ def _choice(description: str, *words: str) -> Schema:
 
 def _closed(schema: Schema) -> Schema:
     if "items" in schema:
-        return schema | {"items": _closed(schema["items"])}
+        return schema | {"items": _closed(item_schema(schema))}
     if "properties" not in schema:
         return schema
     fields = {name: _closed(field) for name, field in schema["properties"].items()}

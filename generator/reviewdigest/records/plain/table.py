@@ -12,7 +12,7 @@ from reviewdigest.problems import Severity, Unreadable, describe
 from reviewdigest.records import parts
 from reviewdigest.records.fields import Fields
 from reviewdigest.records.plain import types
-from reviewdigest.records.plain.types import Field, FieldType, list_schema, object_schema, read_fields
+from reviewdigest.records.plain.types import Field, FieldType, list_schema, numbered_list_schema, object_schema, read_fields
 from reviewdigest.records.private import without_private
 
 FORMAT = "reviewdigest/1"
@@ -84,6 +84,7 @@ _PAPER = (
 )
 _COMMENT = (
     Field("section", types.TEXT, 'The part of the paper that it is about, such as "Theorem 2".'),
+    Field("quote", types.TEXT, "The words of the paper that it is about, exactly as printed there, if there are any."),
     Field("comment", types.TEXT, "The comment itself.", is_required=True),
 )
 _SCORE = (
@@ -119,7 +120,7 @@ _SOURCE = (
         "The bookkeeping of `reviewdigest add`. It is never published.",
     ),
 )
-_COMMENTS = list_schema(object_schema(_COMMENT) | {"type": ["object", "string"]})
+_COMMENTS = numbered_list_schema(object_schema(_COMMENT) | {"type": ["object", "string"]})
 
 # What any record can have, even one of a paper alone.
 RECORD_FIELDS = (
@@ -184,7 +185,7 @@ REVIEW_FIELDS = (
     Field("questions", types.POINTS, "Questions for the authors."),
     Field(
         "sections",
-        FieldType(list_schema(object_schema(_FURTHER)), _further, is_section=True, switch="further"),
+        FieldType(numbered_list_schema(object_schema(_FURTHER)), _further, is_section=True, switch="further"),
         "Any other parts of the review, in order.",
     ),
     Field("minor_comments", types.section(_COMMENTS, parts.comments, anchor="minor"), "Smaller problems."),

@@ -20,6 +20,12 @@ KINDS: dict[str, Kind] = {
 }
 _ID_HINT = 'Give an arXiv id, a DOI or an OpenReview address, in quotes; or leave "id" out and give the title.'
 _STRING: Schema = {"type": "string"}
+_REMOVED: Schema = {
+    "type": "object",
+    "description": "Only for the digest's editor: it stands in place of a removed item, and keeps its number.",
+    "properties": {"removed": {"type": "boolean", "enum": [True]}},
+    "required": ["removed"],
+}
 
 
 class FieldType(NamedTuple):
@@ -50,6 +56,17 @@ def list_schema(item: Schema) -> Schema:
     return {"type": "array", "items": item}
 
 
+def numbered_list_schema(item: Schema) -> Schema:
+    """A list in which the editor can take out an item without moving the others."""
+    return list_schema({"anyOf": [item, _REMOVED]})
+
+
+def item_schema(schema: Schema) -> Schema:
+    """What a list holds, apart from removed items."""
+    item: Schema = schema["items"].get("anyOf", [schema["items"]])[0]
+    return item
+
+
 def value(schema: Schema, reader: Callable[[Any], object], default: object = None) -> FieldType:
     """One value, which `reader` understands or refuses."""
     return FieldType(schema, lambda record, name: default if (found := record.read(name, reader)) is None else found)
@@ -72,8 +89,7 @@ def part(table: Sequence[Field], bare: str) -> FieldType:
     """An object. A text in its place stands for the field `bare`."""
 
     def read(record: Fields, name: str) -> dict[str, Any]:
-        written = record.raw(name)
-        return read_fields(record.as_part({bare: written} if isinstance(written, str) else written, name), table)
+        return read_fields(record.as_part(record.raw(name), name, bare), table)
 
     return FieldType(object_schema(table), read)
 
@@ -128,4 +144,4 @@ LEVEL = FieldType(_STRING, lambda record, name: record.choice(name, parts.LEVELS
 KIND = one_of(("model", "human"), KINDS)
 
 PASSAGE = section(_STRING, lambda record, name: parts.passage(name, record.text(name)))
-POINTS = section(list_schema(_STRING), lambda record, name: parts.points(name, record.texts(name)))
+POINTS = section(numbered_list_schema(_STRING), lambda record, name: parts.points(name, record.texts(name)))
