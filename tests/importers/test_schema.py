@@ -3,6 +3,7 @@ import json
 import jsonschema
 
 from reviewdigest.records.plain.schema import SCHEMA
+from reviewdigest.records.plain.types import item_schema
 from reviewdigest.records.read import read_review
 
 EXAMPLES = {"id": "2402.00001", "created_at": "2026-01-01", "date": "2026-01-01", "url": "https://lab.example/a"}
@@ -14,7 +15,7 @@ def example(schema, name=""):
     if "properties" in schema:
         return {key: example(field, key) for key, field in schema["properties"].items()}
     if "items" in schema:
-        return [example(schema["items"])]
+        return [example(item_schema(schema))]
     usual = {"string": EXAMPLES.get(name, "Words"), "boolean": True, "object": {"a": 1}}
     return schema["enum"][0] if "enum" in schema else usual.get(str(schema["type"]), 1)
 

@@ -26,14 +26,19 @@ def items(review, name):
     return next(block.items for block in review.blocks() if block.name == name)
 
 
-@pytest.mark.parametrize("written", [plain(major_comments=COMMENTS), record(referee_report={"major_comments": COMMENTS})])
+@pytest.mark.parametrize(
+    "written", [plain(major_comments=COMMENTS), record(referee_report={"major_comments": COMMENTS})]
+)
 def test_a_removed_comment_keeps_its_number_and_a_comment_its_quote(written):
     first, second = items(read(written), "major_comments")
     assert (first.is_removed, first.body) == (True, None)
     assert (second.is_removed, str(second.body), str(second.quote)) == (False, "It is circular.", "We assume it.")
 
 
-@pytest.mark.parametrize("removed", [REMOVED, {"Removed": "true"}, {"removed": True, "comment": "pangolin"}])
+@pytest.mark.parametrize(
+    "removed",
+    [REMOVED, {"Removed": "true"}, {"private": True, "text": "pangolin"}, {"removed": True, "comment": "pangolin"}],
+)
 def test_nothing_of_a_removed_item_is_read(removed):
     lists = dict.fromkeys(("weaknesses", "minor_comments", "sections", "replies", "summary"), (removed, "Thin."))
     review = read(plain(**lists))
@@ -45,7 +50,7 @@ def test_nothing_of_a_removed_item_is_read(removed):
 def test_add_keeps_quotes_and_removed_items(digest):
     written = plain(major_comments=COMMENTS, weaknesses=[REMOVED | {"text": "pangolin"}, "Thin."])
     digest.write("in.json", json.dumps(written))
-    assert digest.run("add", "in.json").returncode == 0
+    assert digest.run("add", "in.json").exit_code == 0
     (file,) = (digest.folder / "content/reviews").rglob("*.json")
     stored = json.loads(file.read_bytes())
     assert (stored["major_comments"], stored["weaknesses"]) == (COMMENTS, [REMOVED, "Thin."])

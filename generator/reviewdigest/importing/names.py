@@ -6,9 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from reviewdigest.identifiers import parse_paper_id
-from reviewdigest.problems import Severity
-from reviewdigest.records.fields import Fields
-from reviewdigest.records.parts import is_draft
+from reviewdigest.records.marks import why_private
 
 _NUMBER = r"[+-]?\d{1,6}(?:\.\d{1,6})?"
 _SCORE = re.compile(
@@ -51,7 +49,7 @@ def is_paper_id(value: object) -> bool:
 
 
 def says_draft(value: object) -> bool:
-    return isinstance(value, dict) and is_draft(Fields(value, []), Severity.NOTE)
+    return isinstance(value, dict) and bool(why_private(value))
 
 
 def filled(fields: dict[str, Any]) -> dict[str, Any]:

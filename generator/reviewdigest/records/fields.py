@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records import values
+from reviewdigest.records.marks import is_removed
 from reviewdigest.records.private import private_fields
 from reviewdigest.text.parse.litter import without_reasoning
 from reviewdigest.text.remarks import REASONING_LEFT_OUT
@@ -47,8 +48,10 @@ class Fields:
         """`field` is the exact path of the value in the record, since a text is edited by it."""
         if isinstance(value, str) and value[:1].isalnum() and "<" not in value:  # neither blank, a list nor reasoning
             return Text(value, field)
-        if values.is_blank(value) or values.is_removed(value):
+        if values.is_blank(value) or is_removed(value):
             return None
+        if isinstance(value, list):
+            value = [paragraph for paragraph in value if not is_removed(paragraph)]
         paragraphs = self._attempt(values.paragraphs, value, field) or ()
         source = "\n\n".join(paragraphs)
         if "<" in source and (said := without_reasoning("\n\n".join(map(without_reasoning, paragraphs)))) != source:
@@ -67,7 +70,7 @@ class Fields:
         found = []
         for field, item in self.items(key, "texts"):
             text = self.as_text(item, field)
-            if text or values.is_removed(item):
+            if text or is_removed(item):
                 found.append(text)
         return tuple(found)
 
@@ -76,7 +79,7 @@ class Fields:
         value = self.raw(key)
         if isinstance(value, str):
             return tuple(filter(None, map(values.label, self.read(key, values.separated) or ())))
-        items = [(field, item) for field, item in self.items(key, "words") if not values.is_removed(item)]
+        items = [(field, item) for field, item in self.items(key, "words") if not is_removed(item)]
         return tuple(filter(None, (self._attempt(values.label, item, field) for field, item in items)))
 
     def items(self, key: str, what: str) -> list[tuple[str, Any]]:
@@ -92,8 +95,8 @@ class Fields:
         return []
 
     def objects(self, key: str, what: str, bare: str) -> list["Fields"]:
-        """A list of objects, in which a text stands for one with only the field `bare`."""
-        return [self.as_part(item, field, bare) for field, item in self.items(key, what)]
+        """A list of objects, in which a text stands for one with only the field `bare`. A removed one is empty."""
+        return [self.as_part(None if is_removed(item) else item, field, bare) for field, item in self.items(key, what)]
 
     def part(self, key: str) -> "Fields":
         return self.as_part(self.raw(key), self.prefix + key)
@@ -102,8 +105,6 @@ class Fields:
         """An object within this one. If `bare` is given, a text stands for an object with only that key."""
         if bare and isinstance(value, str):
             return Fields({bare: value}, self.problems, field + ".", bare)
-        if values.is_removed(value):
-            value = None
         if value is not None and not isinstance(value, dict):
             # A text here may hold private remarks, so it is not quoted.
             message = f"expected an object, found {'a text' if isinstance(value, str) else describe(value)}"

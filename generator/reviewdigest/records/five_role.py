@@ -71,7 +71,7 @@ def _head(roles: _Roles) -> Head:
         created=record.read("created_at", parse_date),
         keywords=parts.keywords(pith),
         models=models,
-        is_draft=parts.is_draft(record, Severity.WARNING),
+        is_draft=parts.is_draft(record),
     )
 
 

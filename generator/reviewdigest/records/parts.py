@@ -10,6 +10,7 @@ from reviewdigest.model.review import AnyBlock, Comment, Comments, Fact, Facts, 
 from reviewdigest.problems import Severity, Unreadable, describe, did_you_mean
 from reviewdigest.records import values
 from reviewdigest.records.fields import Fields
+from reviewdigest.records.marks import is_removed, why_private
 from reviewdigest.slugs import slug
 
 LEVELS = ("low", "moderate", "medium", "high")
@@ -44,7 +45,7 @@ def facts(name: str, *rows: tuple[str, str | tuple[str, ...] | None]) -> Facts |
 def comments(parent: Fields, key: str) -> Comments | None:
     found = []
     for field, item in parent.items(key, "comments"):
-        if values.is_removed(item):
+        if is_removed(item):
             found.append(Comment(None, None, is_removed=True))
             continue
         fields = parent.as_part(item, field, bare="comment")
@@ -97,16 +98,10 @@ def is_draft_key(key: str) -> bool:
     return bool(_DRAFT.fullmatch(key))
 
 
-def is_draft(record: Fields, if_unclear: Severity) -> bool:
+def is_draft(record: Fields) -> bool:
     for key in filter(is_draft_key, record.data):
-        value = record.raw(key)
-        answer = values.yes_or_no(value) if isinstance(value, str | int | float) else value
-        if answer == "yes":
-            return True
-        if answer not in ("no", None):
-            message = "this is neither true nor false, so the review is not taken for a draft"
-            record.report(if_unclear, key, message, 'Write "draft": true, or remove the field.')
-    return False
+        record.raw(key)  # so that it is not reported as unknown
+    return bool(why_private(record.data))
 
 
 def require(record: Fields, key: str, hint: str) -> None:

@@ -31,16 +31,6 @@ def bare_key(key: str) -> str:
     return re.sub(r"[\W_]+", "", key.lower())
 
 
-def is_removed(value: object) -> bool:
-    """Whether this is `{"removed": true}`, which keeps the number of an item that the editor took out of a list.
-
-    Whatever else the object holds is removed with it.
-    """
-    if not isinstance(value, dict):
-        return False
-    return any(bare_key(key) == "removed" and _YES_OR_NO.get(str(said).lower()) == "yes" for key, said in value.items())
-
-
 def characters(value: object) -> int:
     """In all the texts of a JSON value."""
     if isinstance(value, dict):
@@ -61,8 +51,8 @@ def unpacked(value: object) -> Any:
 def paragraphs(value: object) -> list[str]:
     """A text, which may come as a list of them, or as a number."""
     items = unpacked(value)
-    if isinstance(items, list) and all(isinstance(item, str) or is_removed(item) for item in items):
-        return [item for item in items if isinstance(item, str)]
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        return items
     return [value if isinstance(value, str) else label(value, "text")]
 
 

@@ -1,6 +1,5 @@
 """A TOML table whose reader names the file, the line and the key of every mistake."""
 
-import json
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from typing import Any, TypeVar
 
 from reviewdigest.encoding import text_of
 from reviewdigest.model import one_line
-from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean, error
+from reviewdigest.problems import Problem, Severity, Unreadable, describe, did_you_mean
 from reviewdigest.tomlfile.source import KeyPath, Source
 
 T = TypeVar("T")

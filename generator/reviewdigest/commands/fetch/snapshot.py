@@ -1,7 +1,5 @@
 """arXiv's bulk snapshot, which is too large to hold or to parse whole."""
 
-import io
-import json
 import re
 from collections.abc import Iterator, Mapping
 

@@ -1,15 +1,14 @@
 """The AI Scientist's folders: which files in them are reviews, and of which paper."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from reviewdigest.encoding import text_of
 from reviewdigest.importing.importer import Original
 from reviewdigest.importing.inputs import STANDARD_INPUT, InputFile
-from reviewdigest.encoding import text_of
 from reviewdigest.records.scanner import MOST_BYTES
 from reviewdigest.records.values import bare_key
 

@@ -6,11 +6,12 @@ from typing import Any
 from reviewdigest.importing.importer import Converted, Original, Run
 from reviewdigest.importing.loose.values import scores
 from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.records.marks import is_removed
 from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.plain.table import is_plain
 from reviewdigest.records.plain.types import Schema, item_schema
 from reviewdigest.records.private import is_private, without_private
-from reviewdigest.records.values import bare_key, is_blank, is_removed, unpacked
+from reviewdigest.records.values import bare_key, is_blank, unpacked
 from reviewdigest.text.parse.litter import without_reasoning
 
 
@@ -29,12 +30,12 @@ def allowed_fields(record: dict[str, Any], omissions: Omissions) -> dict[str, An
 
 
 def _allowed(value: Any, schema: Schema, path: str, omissions: Omissions) -> Any:
-    if "items" in schema:
-        schema = item_schema(schema)
-    if path and is_removed(value):
+    if is_removed(value) and ("items" in schema or "properties" not in schema):
         return {"removed": True}
     if isinstance(value, list):
         return [_allowed(item, schema, path, omissions) for item in value]
+    if "items" in schema:
+        schema = item_schema(schema)
     if isinstance(value, str) and (said := without_reasoning(value)) != value:
         omissions.add(Reason.REASONING, path.removesuffix("."))
         return said

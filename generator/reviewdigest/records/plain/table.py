@@ -8,11 +8,18 @@ from typing import Any
 
 from reviewdigest.model import one_line
 from reviewdigest.model.review import Reply, Score, Scores, Section
-from reviewdigest.problems import Severity, Unreadable, describe
+from reviewdigest.problems import Unreadable, describe
 from reviewdigest.records import parts
 from reviewdigest.records.fields import Fields
 from reviewdigest.records.plain import types
-from reviewdigest.records.plain.types import Field, FieldType, list_schema, numbered_list_schema, object_schema, read_fields
+from reviewdigest.records.plain.types import (
+    Field,
+    FieldType,
+    list_schema,
+    numbered_list_schema,
+    object_schema,
+    read_fields,
+)
 from reviewdigest.records.private import without_private
 
 FORMAT = "reviewdigest/1"
@@ -140,7 +147,7 @@ RECORD_FIELDS = (
     ),
     Field(
         "draft",
-        FieldType({"type": "boolean"}, lambda record, _: parts.is_draft(record, Severity.ERROR)),
+        FieldType({"type": "boolean"}, lambda record, _: parts.is_draft(record)),
         "A draft shows only in previews.",
     ),
     Field("paper", types.part(_PAPER, bare="id"), "The paper. It needs an id or a title.", is_required=True),
