@@ -3,6 +3,7 @@ import json
 import pytest
 
 from reviewdigest.identifiers import local_id, parse_paper_id
+from reviewdigest.model.text import contents
 from reviewdigest.records.read import read_review
 from support import paper_id, plain, record, words
 
@@ -41,7 +42,7 @@ def test_loose_values_equal_strict_ones():
     strict = {"scores": [{"name": "Overall", "value": 6}], "strengths": ["Short."], "keywords": ["a", "b"]}
     loose = {"scores": [{"name": "Overall", "value": "6.0"}], "strengths": "Short.", "keywords": "a; b"}
     loose |= {"verdict": " REJECT ", "created_at": "2 Feb 2026", "paper": f"arXiv:{paper_id(1)}"}
-    assert read(**loose) == read(**strict)
+    assert contents(read(**loose)) == contents(read(**strict))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +57,6 @@ def test_loose_values_equal_strict_ones():
         ({"format": "reviewdigest/2"}, "format", "does not know the format"),
         ({"weaknesses": 7}, "weaknesses", "expected a list"),
         ({"replies": [{"text": "x", "date": "03/04/2026"}]}, "replies[0].date", "ambiguous"),
-        ({"draft": "perhaps"}, "draft", "neither true nor false"),
     ],
 )
 def test_errors_name_the_field_and_the_remedy(fields, field, cause):

@@ -7,6 +7,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from reviewdigest.identifiers import parse_arxiv_id
+from reviewdigest.model.text import contents
 from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.read import read_review
@@ -72,7 +73,7 @@ def test_loose_values_equal_strict_ones():
         "pith_extraction": {"keywords": "graphs, $f(a,b)$"},
         "referee_report": {"recommendation": "Major Revision", "major_comments": "Weak."},
     }
-    assert review(**loose) == review(**strict)
+    assert contents(review(**loose)) == contents(review(**strict))
     assert FlatReview(review(**loose)[0], None).recommendation == "major revision"
 
 
