@@ -12,11 +12,11 @@
     new Promise((onload, onerror) => document.head.append(Object.assign(document.createElement("script"), { src: WORDS, onload, onerror })));
 
   function entriesOf(page, address) {
-    return [...page.querySelectorAll(".columns li")].map((original) => {
+    return [...page.querySelectorAll(".keywords > li")].map((original) => {
       const item = document.importNode(original, true);
-      const link = item.querySelector("a");
-      link.href = new URL(link.getAttribute("href"), address);
-      return { item, text: reviewdigestWords.runTogether(link.textContent) };
+      const links = item.querySelectorAll("a");
+      for (const link of links) link.href = new URL(link.getAttribute("href"), address);
+      return { item, text: reviewdigestWords.runTogether(links[0].textContent) };
     });
   }
 

@@ -2,7 +2,7 @@
 
 export const FACETS = ["verdict", "confidence", "risk", "topic", "reviewer", "keyword"];
 
-const described = (entry) =>
+const optionOf = (entry) =>
   typeof entry === "string"
     ? { value: entry.toLowerCase().replaceAll(" ", "-"), label: entry }
     : { value: entry[0], label: entry[1] };
@@ -10,9 +10,11 @@ const described = (entry) =>
 /** From the shards' columns: the papers in the order of their words, and each facet's options by value. */
 export function catalogueOf(shards) {
   const options = Object.fromEntries(FACETS.map((facet) => [facet, new Map()]));
-  const papers = shards.flatMap((shard) => {
-    const { columns } = shard;
-    const values = Object.fromEntries(FACETS.map((facet) => [facet, columns[facet].values.map(described)]));
+  const described = shards.map(({ columns }) => Object.fromEntries(FACETS.map((facet) => [facet, columns[facet].values.map(optionOf)])));
+  const labelled = (facet) => described.flatMap((values) => values[facet].filter(({ label }) => label).map(({ value }) => value));
+  const taken = Object.fromEntries(FACETS.map((facet) => [facet, new Set(labelled(facet))]));
+  const papers = shards.flatMap((shard, place) => {
+    const [{ columns }, values] = [shard, described[place]];
     let end = shard.start;
     return columns.ids.map((id, row) => {
       const start = end;
@@ -23,13 +25,19 @@ export function catalogueOf(shards) {
         leadEnd: start + columns.leads[row], // after its id, headline and keywords
         openingEnd: start + columns.openings[row], // after its authors, title and findings
         end,
+        objections: columns.objections[row].map(([reviewer, length], n, all) => ({
+          reviewer,
+          start: start + (all[n - 1]?.[1] ?? columns.openings[row]),
+          end: start + length,
+        })),
         card: `${shard.name}/cards/${columns.cards[row]}.bin`,
         created: columns.created[row],
         gap: columns.gaps[row],
         level: columns.levels[row],
       };
       for (const facet of FACETS) {
-        const own = columns[facet].papers[row].map((n) => values[facet][n]);
+        // An alias has no label, and gives way to an option whose own value it is.
+        const own = columns[facet].papers[row].map((n) => values[facet][n]).filter(({ value, label }) => label || !taken[facet].has(value));
         for (const { value, label } of own) options[facet].set(value, { label, papers: (options[facet].get(value)?.papers ?? 0) + 1 });
         paper[facet] = own.map(({ value }) => value);
       }
@@ -49,6 +57,16 @@ export const BY_SCORES = {
   highest: byScores((paper) => paper.level),
   lowest: byScores((paper) => -paper.level),
 };
+
+/** The options that an address's values mean. Letter case counts only where it tells two apart. */
+export function optionsMeant(written, options) {
+  const meant = written.flatMap((value) => {
+    if (options.has(value)) return value;
+    const alike = [...options.keys()].filter((option) => option.toLowerCase() === value.toLowerCase());
+    return alike.length ? alike : value;
+  });
+  return [...new Set(meant)];
+}
 
 /** Keywords are for narrowing, so two of them mean both. Two values of any other filter mean either. */
 function passes(paper, facet, chosen) {

@@ -1,7 +1,7 @@
 // The search page. The address holds the search and the history holds the reader's place, so Back and sharing work.
 
 import { cardFor } from "./cards.js";
-import { applyFilters, BY_SCORES, FACETS, newestFirst } from "./catalogue.js";
+import { applyFilters, BY_SCORES, FACETS, newestFirst, optionsMeant } from "./catalogue.js";
 import { showFilters } from "./filters.js";
 import { find } from "./find.js";
 import { withIndex } from "./index.js";
@@ -25,13 +25,14 @@ const status = $(".search .tally");
 
 let latest; // the request under way; an older one that finishes later is dropped
 let onShow; // the answer whose cards are on the page
+let options; // those of the filters on the page
 let typing;
 let scrolling;
 let isMidQuery = false;
 
 function readState() {
   const address = new URLSearchParams(location.search);
-  const filters = Object.fromEntries(FACETS.map((facet) => [facet, address.getAll(facet).filter(Boolean).map((value) => value.toLowerCase())]));
+  const filters = Object.fromEntries(FACETS.map((facet) => [facet, address.getAll(facet).filter(Boolean)]));
   const sort = Object.keys(ORDERS).find((name) => name === address.get("sort")) ?? "relevance";
   return { query: address.get("q") ?? "", sort, filters };
 }
@@ -63,7 +64,8 @@ function scoreSorts({ papers }) {
   return { ...gaps, ...levels };
 }
 
-async function answer(index, { query, sort: wanted, filters }, shown) {
+async function answer(index, { query, sort: wanted, filters: written }, shown) {
+  const filters = Object.fromEntries(FACETS.map((facet) => [facet, optionsMeant(written[facet], index.options[facet])]));
   const found = await find(index, query);
   const { sought, held, papers } = found;
   const sorts = scoreSorts(index);
@@ -110,6 +112,7 @@ async function search(shown, toKeep) {
   $("#again").hidden = Boolean(onShow);
   $("#more").hidden = !onShow || onShow.cards.length === onShow.total;
   if (answered) {
+    ({ options } = answered);
     showFilters(answered);
     showSorts(answered);
   }
@@ -126,10 +129,11 @@ async function showMore() {
 }
 
 function toggleFilter({ name, value, checked }) {
-  const others = readState().filters[name].filter((chosen) => chosen !== value);
+  const chosen = optionsMeant(readState().filters[name], options[name]);
+  const others = chosen.filter((other) => other !== value);
   changeState((address) => {
     address.delete(name);
-    for (const chosen of checked ? [...others, value] : others) address.append(name, chosen);
+    for (const kept of checked ? [...others, value] : others) address.append(name, kept);
   });
 }
 

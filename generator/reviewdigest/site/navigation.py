@@ -12,6 +12,7 @@ from reviewdigest.project.folder import Project
 from reviewdigest.project.pages import page_slug
 from reviewdigest.project.settings import FILE
 from reviewdigest.site.contents import Contents
+from reviewdigest.site.lists.groups import listed_under
 
 
 class NavLink(NamedTuple):
@@ -86,7 +87,7 @@ def _named(project: Project, papers: Sequence[Paper], contents: Contents) -> dic
         names[urls.paper(paper.id)] = Text(paper.id.label()) if not paper.details.title else paper.details.title
         names |= {urls.topic(topic.slug): Text(topic.label) for topic in paper.topics}
         names |= {urls.keyword(term.slug): Text(term.label) for term in paper.keywords if term.has_page}
-        for verdict in map(settings.verdict, paper.verdicts):
+        for verdict in (*map(settings.verdict, paper.verdicts), *listed_under(paper, settings)):
             names[urls.verdict(verdict.slug)] = None if verdict.slug in settings.verdicts else Text(verdict.label)
         if paper.created:
             names[urls.month(month_of(paper.created))] = None

@@ -51,6 +51,7 @@ class Part(NamedTuple):
     plain: Plain
     caption: str  # as HTML: whose words they are
     address: str
+    objector: str | None = None  # of a major comment or a weakness: its reviewer, as the filter's value
 
 
 class Searchable(NamedTuple):
@@ -78,6 +79,7 @@ class SearchEntry(Struct, frozen=True):
     opening: int  # how many come before the first part
     authors: list[str]
     origins: list[Whereabouts]
+    objections: list[tuple[str, int]]  # they follow the opening: each reviewer's, and where they end
 
 
 def search_entry(paper: Searchable) -> bytes:
@@ -85,11 +87,15 @@ def search_entry(paper: Searchable) -> bytes:
     lead = len(row)
     row += [*_name_keys(paper.authors), GAP, *_indexed(Plain([*paper.authors, *_respelled(paper.authors)]))]
     row += _indexed(paper.opening)
-    opening, origins = len(row), []
-    for part in paper.parts:
+    opening, origins, ends = len(row), [], {}
+    # Each reviewer's objections stand together, so that one range of places tells them from the rest.
+    for part in sorted(paper.parts, key=lambda part: (part.objector is None, part.objector)):
         origins.append(Whereabouts(len(row), part.caption, part.address))
         row += _indexed(part.plain)
-    return msgpack.encode(SearchEntry(paper.catalogued, " ".join(row), lead, opening, paper.authors, origins))
+        if part.objector is not None:
+            ends[part.objector] = len(row)
+    entry = SearchEntry(paper.catalogued, " ".join(row), lead, opening, paper.authors, origins, list(ends.items()))
+    return msgpack.encode(entry)
 
 
 def _indexed(plain: Plain) -> list[str]:

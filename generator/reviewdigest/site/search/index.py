@@ -75,6 +75,7 @@ def shard_files(
     catalogue = _columns([entry.catalogued for entry in entries]) | {
         "leads": [entry.lead for entry in entries],
         "openings": [entry.opening for entry in entries],
+        "objections": [entry.objections for entry in entries],
         "lengths": lengths,
         "cards": cards,
         "chunks": chunks,

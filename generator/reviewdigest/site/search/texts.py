@@ -8,7 +8,9 @@ from reviewdigest.model import Text
 from reviewdigest.model.paper import Term
 from reviewdigest.model.review import AnyBlock, Citations, Comments, Passage, Points, Section
 from reviewdigest.project.verdicts import Verdict
+from reviewdigest.site.lists.groups import listed_under
 from reviewdigest.site.pages.review import ReviewPage
+from reviewdigest.site.pages.review_view import ReviewView
 from reviewdigest.site.pages.threads import Post
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.search.entry import Catalogued, Option, Part, Plain, Searchable
@@ -102,14 +104,14 @@ def _plain(paper: PaperView, texts: Sequence[Text | None]) -> Plain:
 
 def _catalogued(paper: PaperView) -> Catalogued:
     heads, spread = [review.head for review in paper.current], paper.paper.spread
-    word, verdicts = paper.wording.word, list(map(paper.settings.verdict, paper.paper.verdicts))
+    word, verdicts = paper.wording.word, list(map(paper.wording.shown, listed_under(paper.paper, paper.in_english.settings)))
     risks = [head.facts.get("correctness_risk", "") for head in heads]
     labels = {
         "verdict": _with_aliases(verdicts),
         "confidence": {head.confidence.lower(): word(head.confidence) for head in heads},
         "risk": {risk.lower(): word(risk) for risk in risks},
         "keyword": dict(zip([term.slug for term in paper.paper.keywords], paper.plain_keywords, strict=True)),
-        "reviewer": {review.head.reviewer.name.lower(): review.name for review in paper.current},
+        "reviewer": {_filter_value(review): review.name for review in paper.current},
         "topic": _with_aliases(paper.topics),
     }
     return Catalogued(
@@ -122,6 +124,12 @@ def _catalogued(paper: PaperView) -> Catalogued:
             for facet, of_facet in labels.items()
         },
     )
+
+
+def _filter_value(review: ReviewView) -> str:
+    """A model is the same in any letter case, but Reviewer_qUnt and Reviewer_QUNt are two people."""
+    name = review.head.reviewer.name
+    return name.lower() if review.is_machine else name
 
 
 def _with_aliases(terms: Sequence[Term | Verdict]) -> dict[str, str]:

@@ -1,6 +1,5 @@
-"""The figures of the statistics page, and of the index of verdicts."""
+"""The figures of the statistics page."""
 
 from reviewdigest.site.lists.statistics.page import figures
-from reviewdigest.site.lists.statistics.verdict_index import profiles
 
-__all__ = ["figures", "profiles"]
+__all__ = ["figures"]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from reviewdigest.model.dates import month_of
 from reviewdigest.model.paper import Paper
+from reviewdigest.project.settings import Settings
 from reviewdigest.project.verdicts import Verdict
-from reviewdigest.slugs import verdict_slug
+from reviewdigest.site.lists.groups import listed_under
 
 _MOST_CHARTED = 60
 
@@ -23,12 +24,12 @@ class Months(NamedTuple):
     charted: list[Month]
 
 
-def by_month(papers: Sequence[Paper], verdicts: Sequence[Verdict]) -> Months:
-    counts = Counter(
-        (month_of(paper.created), verdict_slug(paper.verdicts[0]) if len(paper.verdicts) == 1 else "")
-        for paper in papers
-        if paper.created
-    )
+def by_month(papers: Sequence[Paper], verdicts: Sequence[Verdict], settings: Settings) -> Months:
+    counts: Counter[tuple[str, str]] = Counter()
+    for paper in papers:
+        if paper.created:
+            first, *others = listed_under(paper, settings)
+            counts[month_of(paper.created), "" if others else first.slug] += 1
     used = {slug for _, slug in counts}
     parts = {slug: one for slug, one in (*((one.slug, one) for one in verdicts), ("", None)) if slug in used}
     names = sorted({name for name, _ in counts})

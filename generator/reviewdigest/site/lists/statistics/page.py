@@ -5,7 +5,7 @@ from typing import Any
 
 from reviewdigest.project.settings import Settings
 from reviewdigest.site.jobs import ListEntry
-from reviewdigest.site.lists.groups import Tally, mix
+from reviewdigest.site.lists.groups import Group, mix, most_used
 from reviewdigest.site.lists.statistics.months import by_month
 from reviewdigest.site.lists.statistics.roles import by_novelty, departures
 from reviewdigest.site.lists.statistics.samples import FEWEST_PAPERS, by_group, samples_of
@@ -15,7 +15,7 @@ from reviewdigest.site.lists.statistics.verdicts import verdict_figures
 _MOST_KEYWORDS = 10
 
 
-def figures(entries: Sequence[ListEntry], keywords: Sequence[Tally], settings: Settings) -> dict[str, Any]:
+def figures(entries: Sequence[ListEntry], keywords: Sequence[Group], settings: Settings) -> dict[str, Any]:
     papers = [entry.paper for entry in entries]
     samples, shares = samples_of(papers), mix(papers, settings)
     in_roles = [sample for sample in samples if sample.review.facts]
@@ -32,7 +32,7 @@ def figures(entries: Sequence[ListEntry], keywords: Sequence[Tally], settings: S
         "silent": [(own[0].group, len(own)) for own in by_group(silent)],
         "roles": departures(in_roles, settings),
         "mix": shares,
-        "months": by_month(papers, [share.verdict for share in shares]),
+        "months": by_month(papers, [share.verdict for share in shares], settings),
         "novelty": by_novelty(in_roles, settings),
-        "keywords": keywords[:_MOST_KEYWORDS],
+        "keywords": most_used(keywords, _MOST_KEYWORDS),
     }
