@@ -113,7 +113,7 @@ def test_a_long_keyword_index_splits_by_letter(digest):
         "--no-search"
     )
     assert [words(tile) for tile in digest.page("keywords/index.html").css(".tiles a")] == ["A 210", "B 210", "Other 1"]
-    assert len(digest.page("keywords/index/b.html").css(".columns a")) == 210
+    assert len(digest.page("keywords/index/b.html").css(".keywords a")) == 210
 
 
 def test_an_unknown_verdict_is_shown_as_written(digest):

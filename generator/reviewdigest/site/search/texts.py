@@ -104,7 +104,10 @@ def _plain(paper: PaperView, texts: Sequence[Text | None]) -> Plain:
 
 def _catalogued(paper: PaperView) -> Catalogued:
     heads, spread = [review.head for review in paper.current], paper.paper.spread
-    word, verdicts = paper.wording.word, list(map(paper.wording.shown, listed_under(paper.paper, paper.in_english.settings)))
+    word, verdicts = (
+        paper.wording.word,
+        list(map(paper.wording.shown, listed_under(paper.paper, paper.in_english.settings))),
+    )
     risks = [head.facts.get("correctness_risk", "") for head in heads]
     labels = {
         "verdict": _with_aliases(verdicts),
