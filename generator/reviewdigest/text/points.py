@@ -13,7 +13,7 @@ from reviewdigest.text.headings import TURN, Topic, topic_of
 from reviewdigest.text.prose import Prose
 
 # What starts a point where Markdown sees no list: "W1:", "Question 2", "(a)", "3:", "•".
-_LABEL = re.compile(
+LABEL = re.compile(
     r"""[(\[]? (?P<name>W|Q|(?i:weakness|question|concern|comment|issue|point|major|minor)) [-. \#]{0,2} \d\d?
         (?P<sub>\.\d+|[a-z])? (?: [.:：)\]] | [ ]*$ | [ ](?![a-z]) )
     | [(\[]? (?P<letter>[A-Z]) \d\d? [.:)\]]+ [ ]
@@ -120,7 +120,7 @@ def is_reference(text: str) -> bool:
 
 def _pieces(blocks: Sequence[Block]) -> Iterator[_Piece]:
     for block in blocks:
-        label = _LABEL.match(block.text) if block.is_prose or block.shape == "heading" else None
+        label = LABEL.match(block.text) if block.is_prose or block.shape == "heading" else None
         heading = _heading(block, block.text[label.end() :].lstrip() if label else block.text)
         if block.shape == "item" and heading and heading.topic is not Topic.OTHER:
             # In "2. Weaknesses:" with a list under it, the points are one level down.
