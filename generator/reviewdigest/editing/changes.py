@@ -1,0 +1,76 @@
+"""Writing the editor's files whole or not at all, and taking that back."""
+
+import json
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from reviewdigest.encoding import text_of
+from reviewdigest.problems import Failure, Unreadable, error, system_error
+
+
+class Change(NamedTuple):
+    file: Path
+    before: bytes | None  # None stands for no file
+    after: bytes | None
+
+
+def bytes_in(file: Path) -> bytes | None:
+    return file.read_bytes() if file.exists() else None
+
+
+def rewrite(file: Path, edited: Callable[[str], str]) -> list[Change]:
+    """Passes a file's text through `edited`, which sees plain line ends. The encoding and the line ends are kept."""
+    before = bytes_in(file)
+    data = before or b""
+    try:
+        text = text_of(data)
+        line_end = "\r\n" if text.count("\r\n") == text.count("\n") > 0 else "\n"
+        text = edited(text.replace(line_end, "\n")).replace("\n", line_end)
+    except Unreadable as fault:
+        raise Failure(fault.problem(str(file))) from None
+    after = text.encode(json.detect_encoding(data))
+    if after == data:
+        return []
+    _write(file, after)
+    return [Change(file, before, after)]
+
+
+def undo(changes: Sequence[Change]) -> None:
+    """Puts every file back, unless that would lose what someone has written to one of them since."""
+    restored = {change.file: _restored(change) for change in changes}
+    # A moved record is written before it is removed, so that a failure in between loses nothing.
+    for file, data in sorted(restored.items(), key=lambda item: item[1] is None):
+        if data is None:
+            file.unlink(missing_ok=True)
+        else:
+            _write(file, data)
+
+
+def _restored(change: Change) -> bytes | None:
+    now = bytes_in(change.file)
+    if now == change.after:
+        return change.before
+    if change.file.name == "ledger.jsonl":  # every `add` writes to it, but each line stands by itself
+        before, after, lines = (set((data or b"").splitlines()) for data in (change.before, change.after, now))
+        if after - before <= lines:
+            return b"".join(line + b"\n" for line in sorted(lines - (after - before) | (before - after)))
+    message = "this file has changed since, so the act cannot be undone"
+    raise Failure(error(message, "Put the file back as it was, or mend it by hand.", file=str(change.file)))
+
+
+def _write(file: Path, data: bytes) -> None:
+    target = file.resolve()
+    unfinished = target.with_name(f".editing-{os.getpid()}")  # no build reads a hidden file
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, unfinished)
+        unfinished.replace(target)
+    except OSError as fault:
+        raise Failure(system_error(fault, str(file))) from None
+    finally:
+        unfinished.unlink(missing_ok=True)
