@@ -14,7 +14,7 @@
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     if (!reply.ok || !page.querySelector(".paper, .panel, article.withdrawn")) throw new Error(`${address}: ${reply.status}`);
     for (const link of all(page, "main a[href]")) link.href = new URL(link.getAttribute("href"), address);
-    for (const unwanted of all(page, "main button, .report-a-problem, .permalink, .Z3988")) unwanted.remove();
+    for (const unwanted of all(page, "main button, .report-a-problem, .permalink, .Z3988, .number:empty, .to-point")) unwanted.remove();
     return page;
   }
 

@@ -20,7 +20,7 @@ from reviewdigest.site.exports.tables import tables
 from reviewdigest.site.frame import Frame, frame_for
 from reviewdigest.site.jobs import CardJob, ListEntry, PaperJob
 from reviewdigest.site.link_check import Link, editors_links, link_warnings, pages_to_read
-from reviewdigest.site.lists.issues import issue_warnings, published_issues
+from reviewdigest.site.lists.issues import WholeIssue, issue_warnings, issues_of
 from reviewdigest.site.lists.listings import list_jobs
 from reviewdigest.site.navigation import navigation_warnings
 from reviewdigest.site.search.shards import write_index
@@ -46,8 +46,9 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
     """Everything up to the moment that the site's folder changes."""
     frame, papers = open_frame(project, library, engine), library.papers
     rendering = Rendering(frame)
-    links = _open_links(project, library, engine)
     relations = engine.start([related_job(library, project.settings, engine)], "Related")
+    issues = issues_of(library, project.issues, project.settings)
+    links = _open_links(project, library, issues, engine)
     cards = engine.run([CardJob(paper) for paper in papers], "Cards", rendering)
     paper_jobs = plan.paper_jobs(papers, cards, *relations())
     rendered = engine.run(paper_jobs, "Papers", rendering)
@@ -57,7 +58,7 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
     if engine.out and stops(project, problems):
         return MadeSite(Report(False, problems))
 
-    pages = [*plan.withdrawal_jobs(library), *list_jobs(entries, library.withdrawn_dates, project, frame)]
+    pages = [*plan.withdrawal_jobs(library), *list_jobs(entries, issues, project, frame)]
     problems += dict.fromkeys(problem for found in engine.run(pages, "Lists", rendering) for problem in found)
     for path, data in tables(entries):
         engine.write(path, data)
@@ -65,6 +66,7 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
         write_index(entries, engine)
 
     problems += link_warnings(links, engine.outputs, engine.read, project.settings)
+    problems += issue_warnings(project.issues, issues, library)
     problems += _site_problems(project, library, frame, engine)
     return MadeSite(_report(project, papers, problems, engine), paper_jobs)
 
@@ -99,9 +101,8 @@ def _is_empty(project: Project, problems: Sequence[Problem], library: Library) -
     return bool(errors(problems)) or not library.known
 
 
-def _open_links(project: Project, library: Library, engine: Engine) -> list[Link]:
+def _open_links(project: Project, library: Library, issues: Sequence[WholeIssue], engine: Engine) -> list[Link]:
     """Finds the links in the editor's published texts, and writes the images that those lead to."""
-    issues = published_issues(project.issues, library.papers, library.withdrawn_dates)
     links = editors_links(library.papers, library.withdrawn, project.pages, issues, project.settings.base_url)
     for path in sorted(project.images.keys() & {link.path for link in links}):
         engine.write(path, project.images[path])
@@ -120,7 +121,6 @@ def _page_problems(entries: Sequence[ListEntry], library: Library) -> Iterator[P
 
 def _site_problems(project: Project, library: Library, frame: Frame, engine: Engine) -> Iterator[Problem]:
     settings = project.settings
-    yield from issue_warnings(project.issues, library.papers, library.known, library.drafts, library.withdrawn_dates)
     yield from uncorrected(library.papers, library.records, project.request.folder)
     yield from navigation_warnings(project, library.papers, frame.contents)
     if project.templates:

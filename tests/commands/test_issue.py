@@ -48,7 +48,7 @@ def sent(digest, form="html"):
 def test_a_claim_and_its_verdict_are_said_once_and_a_correction_is_said(digest, form):
     notes = f'[[papers."{paper_id(1)}".notes]]\ndate = 2026-03-04\ncorrection = true\ntext = "We misread it."'
     result = sent(digest.add_lines([plain(headline="Okapis count")]).write("content/editorial.toml", notes), form)
-    entry = result.stdout.partition("1 paper: Reject 1")[2]
+    entry = result.stdout.partition("Reject 1")[2]
     assert (entry.count("Okapis count"), entry.count("Reject"), result.stderr) == (1, 1, "")
     assert "Correction · 4 March 2026:" in entry and "We misread it." in entry
 
@@ -67,7 +67,7 @@ def test_a_long_issue_keeps_its_picks_and_whole_findings_and_counts_the_rest(dig
     finding = "Die Größe täuscht. " * 100 + "End."
     digest.add_lines([plain(99, finding="Huge. " * 20_000), *(plain(n, finding=finding) for n in range(1, 61))])
     result = sent(digest.write("content/issues/2026-W06.md", f'+++\npicks = ["{paper_id(1)}", "{paper_id(99)}"]\n+++'))
-    headings = LexborHTMLParser(result.stdout).css("h2")
+    headings = LexborHTMLParser(result.stdout).css("h3")
     assert 93_000 < len(result.stdout_bytes) < 100_000 and result.stdout.count(finding) == len(headings)
     assert paper_id(1) in headings[0].html and result.stdout.count("Editor’s pick") == 1
     assert f"This issue has {61 - len(headings)} more papers." in result.stdout

@@ -80,7 +80,8 @@ def test_a_correction_updates_the_entries_of_its_paper_and_its_issue(digest):
     note = f'[[papers."{paper_id(1)}".notes]]\ndate = 2026-03-04\ncorrection = true\ntext = "We misread it."'
     built(digest.add(record(1), record(20)).write(NOTES, note))
     for feed in ("feed.xml", "issues/feed.xml"):
-        entry = ElementTree.parse(digest.site / feed).find(f"{ATOM}entry")
+        entries = ElementTree.parse(digest.site / feed).findall(f"{ATOM}entry")
+        entry = entries[0] if feed == "feed.xml" else entries[-1]
         assert entry.findtext(f"{ATOM}updated") == "2026-03-04T00:00:00Z"
         assert "Correction · 4 March 2026:</b> We misread it." in entry.findtext(f"{ATOM}content")
 

@@ -112,9 +112,10 @@ def _differ(one: Head, other: Head, settings: Settings) -> bool:
 
 
 def _replies_in_record(record: Head, review: Head | None) -> list[Replied]:
-    if not record.authors_replied:
-        return []
-    return [Replied(None, review, None)]
+    if record.authors_replied and not record.authors_replied_on:
+        return [Replied(None, review, None)]
+    by_day = {moment.date(): moment for moment in record.authors_replied_on}
+    return [Replied(moment, review, None) for moment in by_day.values()]
 
 
 def _corrections(notes: Sequence[Note], reviews: Sequence[Head]) -> Iterator[Corrected]:
@@ -129,9 +130,9 @@ def _corrections(notes: Sequence[Note], reviews: Sequence[Head]) -> Iterator[Cor
 
 
 def _withdrawals(newest_first: Sequence[Withdrawal]) -> list[Withdrawn]:
-    """One step for each notice, however many versions it covers."""
-    latest = {withdrawal.notice: withdrawal for withdrawal in reversed(newest_first)}
-    return [Withdrawn(None, withdrawal) for withdrawal in latest.values()]
+    """One step for each of the editor's notices, however many versions it covers."""
+    latest = {withdrawal.notice: withdrawal for withdrawal in reversed(newest_first) if withdrawal.notice}
+    return [Withdrawn(withdrawal.date, withdrawal) for withdrawal in latest.values()]
 
 
 def _in_order(steps: Sequence[Step], reviews: Sequence[Head]) -> list[Step]:

@@ -12,10 +12,10 @@ from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.nearest import nearest
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
-from reviewdigest.project.issues import EditorIssue
 from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage
 from reviewdigest.project.settings import Settings
 from reviewdigest.site.links import target
+from reviewdigest.site.lists.issues import WholeIssue
 from reviewdigest.text.form import Form
 
 _ID = re.compile(r'<[a-zA-Z][^<>]*?\sid="([^"]*)"')
@@ -34,15 +34,18 @@ def editors_links(
     papers: Iterable[Paper],
     withdrawn: Iterable[tuple[Paper, Text]],
     pages: Iterable[EditorPage],
-    issues: Iterable[EditorIssue],
+    issues: Iterable[WholeIssue],
     base_url: str,
 ) -> list[Link]:
     """Those that stay within the site. Pass only what is published, since an image is published if it is linked."""
     shown = [(page.body, Form.DOCUMENT, urls.editor_page(page.slug)) for page in pages]
-    shown += [(issue.introduction, Form.DOCUMENT, urls.issue(issue.week)) for issue in issues if issue.introduction]
+    for issue, items, _ in issues:
+        if issue.introduction:
+            shown.append((issue.introduction, Form.DOCUMENT, urls.issue(issue.week)))
+        shown += [(item.why, Form.NOTE, urls.issue(issue.week)) for item in items if item.why]
     for paper, notice in withdrawn:
         tags = {one.tag for one in paper.withdrawals}
-        texts = [notice, *(one.notice for one in paper.withdrawals)]
+        texts = [notice, *(one.notice for one in paper.withdrawals if one.notice)]
         texts += [note.text for note in paper.notes if not tags.isdisjoint(note.tags)]
         shown += [(text, Form.NOTE, urls.paper(paper.id)) for text in dict.fromkeys(texts)]
     shown += [(text, Form.NOTE, page) for paper in papers for text, page in _notes(paper) if text]

@@ -74,8 +74,7 @@ class Renderer:
             self._wording.shown,
             self._wording.worded,
             self._wording.comment_label,
-            blurb.blurb_heading,
-            blurb.blurb_lines,
+            *blurb.FILTERS,
         )
         filters = self._writer.filters() | {function.__name__: function for function in functions}
         filters |= {name: getattr(self._language, name) for name in ("day", "month", "week", "number", "percent")}

@@ -1,16 +1,28 @@
-"""A paper in lines of plain text. The feeds, the mail and the Markdown issue all show these."""
+"""A paper in a few lines. The feeds, the mail and the Markdown issue all show these."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reviewdigest.model.paper import Note
+from reviewdigest.library.story import Replied, Reviewed, Step, Withdrawn, story_of
+from reviewdigest.model import Text
+from reviewdigest.project.licences import Licence
+from reviewdigest.site.exports.letter import letter_html
+from reviewdigest.site.exports.news import Told, dotted, news_heading, told, told_note
+from reviewdigest.site.lists.issues import Item
 from reviewdigest.site.pages.review_view import ReviewView
 from reviewdigest.site.pages.view import PaperView
 
 
 class Line(NamedTuple):
-    label: str  # with its colon; empty for small print
-    text: str
+    label: str  # with its colon
+    words: str = ""
+    text: Text | None = None  # follows the words
+
+
+class Blurb(NamedTuple):
+    lines: list[Line]  # the verdicts and the findings
+    since: list[Told]  # what has been said of them
+    small_print: list[str]
 
 
 def blurb_heading(paper: PaperView) -> str:
@@ -18,57 +30,88 @@ def blurb_heading(paper: PaperView) -> str:
     return paper.page_title if paper.claim else paper.plain_headline
 
 
-def blurb_lines(paper: PaperView, has_heading: bool = False) -> list[Line]:
-    """With `has_heading`, what `blurb_heading` says is not said again."""
-    gettext, lines = paper.language.gettext, _lines(paper, has_heading)
-    return [Line(label and gettext("%(label)s:", label=label), text) for label, text in lines if text]
+def licences(paper: PaperView) -> list[Licence]:
+    """Those of the reviews that a blurb quotes. None if any has none, which must not pass under another's."""
+    found = [paper.settings.licence_of(review.head) for review in (*paper.current, *paper.meta_reviews)]
+    return list(dict.fromkeys(filter(None, found))) if all(found) else []
 
 
-def _lines(paper: PaperView, has_heading: bool) -> Iterator[Line]:
+def feed_blurb(paper: PaperView) -> Blurb:
+    """With the paper's whole story, so that a new review takes no reply or correction out of the feed."""
+    lines = list(_lines(paper, has_heading=False, is_brief=False))
+    steps = story_of(paper.paper, paper.settings)
+    return Blurb(lines, _since(paper, steps), _small_print(paper, has_heading=False, is_brief=False))
+
+
+def issue_blurb(paper: PaperView, is_pick: bool, items: Sequence[Item]) -> Blurb:
+    """It stands under `blurb_heading`, and does not repeat that or the news among `items`."""
+    in_the_news = [item.step for item in items if item.step and item.paper.id == paper.paper.id]
+    steps = []
+    for step in story_of(paper.paper, paper.settings):
+        if step not in in_the_news and (step.review is None or step.review.standing == "current"):
+            steps.append(step)
+    lines = list(_lines(paper, has_heading=True, is_brief=not is_pick))
+    return Blurb(lines, _since(paper, steps), _small_print(paper, has_heading=True, is_brief=not is_pick))
+
+
+def _lines(paper: PaperView, has_heading: bool, is_brief: bool) -> Iterator[Line]:
     gettext = paper.language.gettext
+    lines = []
     if paper.claim and not has_heading:
-        yield Line(gettext("The paper claims"), paper.plain_headline)
+        lines.append(Line(gettext("The paper claims"), paper.plain_headline))
     if paper.decision:
-        yield Line(gettext("The venue’s decision"), paper.details.decision)
+        lines.append(Line(gettext("The venue’s decision"), paper.details.decision))
     is_in_heading = bool(has_heading and paper.claim and not (paper.is_panel or paper.decision or paper.meta_reviews))
     for review in paper.current:
-        yield from _review(review, paper, is_in_heading)
+        lines += _review(review, paper, is_in_heading, is_brief)
     for meta in paper.meta_reviews:
-        said = [
-            meta.badge.label if meta.head.verdict else "",
-            meta.score_label,
-            paper.writer.plain_prose(meta.head.finding),
-        ]
-        yield Line(gettext("Meta-review by %(reviewer)s", reviewer=meta.name), _dotted(said))
-    yield from _notes(paper)
-    for notice in dict.fromkeys(paper.writer.plain_prose(one.notice) for one in paper.paper.withdrawals):
-        yield Line(gettext("A review was withdrawn"), notice)
-    marks = [mark.label for mark in paper.marks if mark.kind != "corrected"]  # its note is among the lines
-    yield Line("", _dotted([*marks, *_stand_in_scales(paper)]))
-    title = paper.plain_title if paper.claim or not has_heading else ""
-    label = "" if has_heading and paper.lead.label == paper.plain_headline else paper.lead.label
-    yield Line("", _dotted([title, paper.writer.plain(paper.short_authors), label]))
-    yield Line("", _byline(paper))
+        judged = dotted([meta.badge.label if meta.head.verdict else "", meta.score_label])
+        lines.append(Line(gettext("Meta-review by %(reviewer)s", reviewer=meta.name), judged, meta.head.finding))
+    for label, words, text in lines:
+        if words or text:
+            yield Line(label and gettext("%(label)s:", label=label), words, text)
 
 
-def _review(review: ReviewView, paper: PaperView, is_in_heading: bool) -> Iterator[Line]:
-    language, prose, head = paper.language, paper.writer.plain_prose, review.head
-    gettext = language.gettext
+def _review(review: ReviewView, paper: PaperView, is_in_heading: bool, is_brief: bool) -> Iterator[Line]:
+    gettext, head = paper.language.gettext, review.head
     verdict = review.badge.label if head.verdict or not (head.score or paper.decision) else ""
     said = [one for one in (verdict, review.score_label) if not (is_in_heading and one == review.badge.label)]
-    judged = _dotted([*said, head.confidence and paper.wording.confidence(head.confidence)])
+    if head.confidence and not is_brief:
+        said.append(paper.wording.confidence(head.confidence))
     if paper.is_panel:
         name = f"{review.name} ({review.kind})" if review.kind else review.name
-        yield Line(name, _dotted([judged or review.badge.label, prose(head.finding)]))
+        yield Line(name, dotted(said) or review.badge.label, head.finding)
     else:
-        yield Line(gettext("Verdict") if verdict and not is_in_heading else "", judged)
-        yield Line(gettext("The review finds"), prose(head.finding))
-    for answer in head.answers:
-        when = language.day(answer.date) if answer.date else ""
-        yield Line(gettext("Reply from %(author)s, %(date)s", author=answer.author, date=when), prose(answer.text))
-    if outcome := review.outcome:
-        when = language.day(outcome.date) if outcome.date else ""
-        yield Line(review.outcome_label, _dotted([when, prose(outcome.text)]))
+        yield Line(gettext("Verdict") if verdict and not is_in_heading else "", dotted(said))
+        yield Line(gettext("The review finds"), "", head.finding)
+
+
+def _since(paper: PaperView, steps: Sequence[Step]) -> list[Told]:
+    """The steps that have something to say, and then the editor's other notes."""
+    since = []
+    for step in steps:
+        if (isinstance(step, Reviewed) and not step.was) or (isinstance(step, Replied) and not step.reply):
+            continue
+        said = told(step, paper.paper, paper.wording)
+        if isinstance(step, Withdrawn):  # under a finding, "a review" would be taken for that one
+            said = said._replace(label=paper.language.gettext("Another review of this paper was withdrawn"))
+        since.append(said)
+    standing = {review.tag: review.head for review in paper.reviews if review.is_current}
+    for note in paper.paper.notes:
+        about = next((standing[tag] for tag in note.tags if tag in standing), None)
+        if not note.is_correction and (about or not note.tags):
+            since.append(told_note(note, about, paper.paper, paper.wording))
+    return since
+
+
+def _small_print(paper: PaperView, has_heading: bool, is_brief: bool) -> list[str]:
+    """The marks that no line has told, the paper itself, and who reviewed it."""
+    marks = [mark.label for mark in paper.marks if mark.kind not in ("corrected", "outcome", "changed")]
+    title = paper.plain_title if paper.claim or not has_heading else ""
+    authors = "" if is_brief else paper.writer.plain(paper.short_authors)
+    label = "" if has_heading and paper.lead.label == paper.plain_headline else paper.lead.label
+    lines = [dotted([*marks, *_stand_in_scales(paper)]), dotted([title, authors, label]), _byline(paper)]
+    return [dotted(lines)] if is_brief else list(filter(None, lines))
 
 
 def _stand_in_scales(paper: PaperView) -> Iterator[str]:
@@ -80,27 +123,6 @@ def _stand_in_scales(paper: PaperView) -> Iterator[str]:
             yield gettext("%(score)s at this venue: lowest given %(low)s, highest %(high)s", **ends)
 
 
-def _notes(paper: PaperView) -> Iterator[Line]:
-    """A note on a superseded review is left out with that review."""
-    standing = {review.tag: review for review in paper.reviews if review.is_current}
-    for note in paper.paper.notes:
-        about = next((standing[tag] for tag in note.tags if tag in standing), None)
-        if about or not note.tags:
-            name = about.name if about and len(standing) > 1 else ""
-            yield Line(_note_label(note, name, paper), paper.writer.plain_prose(note.text))
-
-
-def _note_label(note: Note, reviewer: str, paper: PaperView) -> str:
-    gettext = paper.language.gettext
-    if reviewer and note.is_correction:
-        label = gettext("Correction to the review by %(reviewer)s", reviewer=reviewer)
-    elif reviewer:
-        label = gettext("Editor’s note on the review by %(reviewer)s", reviewer=reviewer)
-    else:
-        label = gettext("Correction") if note.is_correction else gettext("Editor’s note")
-    return _dotted([label, paper.language.day(note.date) if note.date else ""])
-
-
 def _byline(paper: PaperView) -> str:
     gettext = paper.language.gettext
     if paper.is_panel or not paper.lead.authors:
@@ -110,8 +132,4 @@ def _byline(paper: PaperView) -> str:
     return f"{who} {gettext('Not peer review.')}" if all(review.is_machine for review in paper.current) else who
 
 
-def _dotted(parts: Iterable[str]) -> str:
-    return " · ".join(filter(None, parts))
-
-
-FILTERS = blurb_heading, blurb_lines
+FILTERS = blurb_heading, feed_blurb, issue_blurb, letter_html, licences, news_heading, told

@@ -4,8 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reviewdigest.model.paper import Paper
-from reviewdigest.site.lists.issues import Issue
+from reviewdigest.site.lists.issues import Item, WholeIssue, in_their_order, most_needed_first
 from reviewdigest.theme.templates import Templates
 
 MOST_BYTES = 100_000  # Gmail clips a message at 102 KB
@@ -14,21 +13,26 @@ _ROOM_FOR_THE_SENDER = 4_000  # a mailing list adds a footer, and a carriage ret
 
 class Mail(NamedTuple):
     html: str
-    left_out: list[Paper]
+    left_out: list[Item]
 
 
-def issue_as_mail(issue: Issue, papers: Sequence[Paper], templates: Templates) -> Mail:
-    """It holds the first papers, each whole. One that no mail could hold is passed over."""
-    picks = {paper.id for paper in papers[: issue.picks]}
+def issue_as_mail(whole: WholeIssue, templates: Templates) -> Mail:
+    """It holds every correction and withdrawal, and as much else as fits, each item whole."""
+    always = [item for item in whole.items if item.rights_a_wrong]
+    others = [item for item in most_needed_first(whole.items) if not item.rights_a_wrong]
 
-    def html(shown: Sequence[Paper]) -> str:
-        context = {"issue": issue._replace(picks=sum(paper.id in picks for paper in shown)), "papers": shown}
-        return templates.render("issue_email.html", context)
+    def html(chosen: Sequence[Item]) -> str:
+        items = in_their_order(whole.items, [*always, *chosen])
+        return templates.render("issue_email.html", {"issue": whole.issue, "items": items})
 
-    def is_too_long(shown: Sequence[Paper]) -> bool:
-        return len(html(shown).encode()) + _ROOM_FOR_THE_SENDER >= MOST_BYTES
+    def is_too_long(chosen: Sequence[Item]) -> bool:
+        return len(html(chosen).encode()) + _ROOM_FOR_THE_SENDER >= MOST_BYTES
 
-    possible = [paper for paper in papers if not is_too_long([paper])]
+    possible, left_out = [], []
+    for item in others:
+        if is_too_long([item]):  # it must not keep out all that follow it
+            left_out.append(item)
+        else:
+            possible.append(item)
     count = bisect_left(range(len(possible)), True, key=lambda last: is_too_long(possible[: last + 1]))
-    sent = {paper.id for paper in possible[:count]}
-    return Mail(html(possible[:count]), [paper for paper in papers if paper.id not in sent])
+    return Mail(html(possible[:count]), [*left_out, *possible[count:]])

@@ -9,12 +9,12 @@ from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.paper import Paper
 from reviewdigest.site.jobs import PageJob
 from reviewdigest.site.lists.groups import paginated
-from reviewdigest.site.lists.issues import Issue
+from reviewdigest.site.lists.issues import WholeIssue, in_their_order, most_needed_first
 
 FEED_LENGTH = 50
 SITEMAP_LENGTH = 50_000
 _ISSUES_IN_THE_FEED = 12
-_PAPERS_IN_AN_ENTRY = 20
+_ITEMS_IN_AN_ENTRY = 20
 
 
 def feed(path: str, page: str, subject: str, papers: Iterable[Paper]) -> PageJob:
@@ -31,10 +31,13 @@ def feed(path: str, page: str, subject: str, papers: Iterable[Paper]) -> PageJob
     return PageJob(path, "feed.xml", context)
 
 
-def issue_feed(issues: Sequence[tuple[Issue, list[Paper]]]) -> PageJob:
+def issue_feed(issues: Sequence[WholeIssue]) -> PageJob:
     """There is no clock, so the newest week is taken to be over only once the editor has written its file."""
-    closed = issues if issues[0][0].is_edited else issues[1:]
-    shown = [(issue, papers[:_PAPERS_IN_AN_ENTRY]) for issue, papers in closed[:_ISSUES_IN_THE_FEED]]
+    over = issues if issues[0].issue.is_edited else issues[1:]
+    shown = []
+    for issue, items, _ in over[:_ISSUES_IN_THE_FEED]:
+        room = _ITEMS_IN_AN_ENTRY + sum(item.rights_a_wrong for item in items)
+        shown.append((issue, in_their_order(items, most_needed_first(items)[:room])))
     updated = max((issue.updated for issue, _ in shown), default=None)
     context = {"page": urls.ISSUES, "verdict_slug": "", "issues": shown, "updated": updated}
     return PageJob(urls.ISSUE_FEED, "issue_feed.xml", context)

@@ -2,13 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from reviewdigest import urls
-from reviewdigest.model.dates import month_of, week_of
+from reviewdigest.model.dates import month_of
 from reviewdigest.model.paper import Paper, Term
 from reviewdigest.project.editorial import OUTCOMES
 from reviewdigest.project.folder import Project
@@ -18,8 +17,8 @@ from reviewdigest.site.frame import Frame
 from reviewdigest.site.jobs import ListEntry, PageJob
 from reviewdigest.site.lists import feeds, indexes, statistics
 from reviewdigest.site.lists.groups import Group, Pager, listed_under, mix_of, most_used, newest_first, paginated
-from reviewdigest.site.lists.home import gap, highlights
-from reviewdigest.site.lists.issues import Issue, issues_of
+from reviewdigest.site.lists.home import gap, home_pages
+from reviewdigest.site.lists.issues import WholeIssue, issue_pages
 from reviewdigest.slugs import verdict_slug
 
 _TOPICS_AT_HOME = 8
@@ -38,16 +37,15 @@ class Listing(NamedTuple):
 
 
 def list_jobs(
-    entries: Sequence[ListEntry], withdrawn_dates: Sequence[datetime], project: Project, frame: Frame
+    entries: Sequence[ListEntry], issues: Sequence[WholeIssue], project: Project, frame: Frame
 ) -> list[PageJob]:
     settings, entries = frame.settings, newest_first(entries)
     papers = [entry.paper for entry in entries]
     groups = _grouped(entries, settings)
-    issues = issues_of(papers, project.issues, settings, withdrawn_dates) if frame.contents.has_issues else []
     jobs = [
-        *_home(entries, groups["topics"], [issue for issue, _ in issues], project.home, frame),
+        *home_pages(entries, most_used(groups["topics"], _TOPICS_AT_HOME), issues, project, frame),
         *_listing_pages(groups, settings),
-        *_issue_pages(issues, entries, settings),
+        *issue_pages(issues, entries, settings),
         *_boards(entries, settings),
         PageJob(urls.STATS, "stats.html", statistics.figures(entries, groups["keywords"], settings)),
         *_fixed_pages(project.pages, settings),
@@ -135,35 +133,6 @@ def _card_pages(
 def _page(pager: Pager, template: str, context: dict[str, Any], entries: Iterable[ListEntry]) -> PageJob:
     cards = tuple([entry.card for entry in entries])
     return PageJob(pager.path, template, {**context, "pager": pager}, cards)
-
-
-def _home(
-    entries: Sequence[ListEntry], topics: list[Group], issues: Sequence[Issue], page: EditorPage | None, frame: Frame
-) -> Iterator[PageJob]:
-    settings, is_venue = frame.settings, frame.contents.is_venue
-    opening = {
-        "page": page,
-        "issue": next((issue for issue in issues if issue.is_edited), None),
-        "topics": most_used(topics, _TOPICS_AT_HOME),
-        "highlights": highlights([entry.paper for entry in entries], settings) if is_venue else None,
-    }
-    for pager, part in paginated(urls.HOME, entries, settings.page_size):
-        weeks = [week_of(entry.paper.created) if entry.paper.created else "" for entry in part]
-        yield _page(pager, "home.html", {"weeks": weeks, **(opening if pager.number == 1 else {})}, part)
-
-
-def _issue_pages(
-    issues: Sequence[tuple[Issue, list[Paper]]], entries: Iterable[ListEntry], settings: Settings
-) -> Iterator[PageJob]:
-    if not issues:
-        return
-    for pager, part in paginated(urls.ISSUES, [issue for issue, _ in issues], max(settings.page_size, 50)):
-        yield _page(pager, "issues.html", {"issues": [issue._replace(introduction=None) for issue in part]}, ())
-    by_id = {entry.paper.id: entry for entry in entries}
-    weeks = ["", *(issue.week for issue, _ in issues), ""]
-    for place, (issue, papers) in enumerate(issues):
-        context = {"issue": issue, "later": weeks[place], "earlier": weeks[place + 2]}
-        yield from _card_pages(urls.issue(issue.week), "issue.html", context, [by_id[p.id] for p in papers], settings)
 
 
 def _boards(entries: Sequence[ListEntry], settings: Settings) -> Iterator[PageJob]:
