@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from reviewdigest.text.blocks import lines, text_of
-from reviewdigest.text.points import LABEL, is_reference
+from reviewdigest.text.blocks import LABEL, lines, text_of
+from reviewdigest.text.points import is_reference
 from reviewdigest.text.prose import Prose
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")  # each Chinese or Japanese character counts as a word
@@ -15,6 +15,7 @@ _JOINER = re.compile("[-‐‑'’\xad\u200b]")
 _END_OF_CLAUSE = re.compile(r"""["“”«»」\]。？：]|[.?!:](?= )""")
 _NUMBER = r"(w|weakness(?:es)?|q|questions?)[-.# ]{0,2}(\d\d?)\b"
 _NUMBERS = re.compile(rf"\W*(?:(?:re|response|reply|answer|regarding|to)\W+)*(?:{_NUMBER}(?:\W|and)*)+", re.IGNORECASE)
+_SPEAKER = re.compile(r"(?:[QWC]|Question|Weakness|Comment|Reviewer): ")
 _RUN, _LONG_RUN, _REMOVED_RUN = 4, 8, 6  # words in a row
 
 Run = tuple[str, ...]
@@ -117,7 +118,7 @@ def _runs(said: Sequence[str], length: int) -> Iterator[Run]:
 
 
 def _without_label(text: str) -> str:
-    label = _NUMBERS.match(text) or LABEL.match(text)
+    label = _NUMBERS.match(text) or LABEL.match(text) or _SPEAKER.match(text)
     return text[label.end() :] if label else text
 
 
