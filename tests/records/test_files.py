@@ -114,9 +114,17 @@ def test_a_console_that_is_not_utf8(digest):
     assert digest.paper().css_first("h1").text() == "图网络"
 
 
-def test_a_file_that_holds_one_record_is_not_scanned(tmp_path, monkeypatch):
-    monkeypatch.setattr(scanner, "scan", None)
-    assert read(tmp_path, PRETTY[0].encode() + b"\n") == RECORDS[:1]
+@pytest.mark.parametrize("bad", [r'{"arxiv_id": "$\sigma$"}', json.dumps({"arxiv_id": "x" * 3_000_000})], ids=len)
+def test_a_bad_record_in_an_array_on_one_line_costs_only_itself(tmp_path, bad):
+    (tmp_path / "a.json").write_text(f"[{LINES[0]}, {bad}, {LINES[1]}]", "utf-8")
+    assert [bool(found.review) for found in read_file(str(tmp_path / "a.json"))] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "start", ["[THINK]{}[/THINK]", '<|channel|>analysis<|message|>{"a": 1}<|channel|>final<|message|>', "Hm.</think>"]
+)
+def test_reasoning_before_a_files_json_is_passed_over(tmp_path, start):
+    assert read(tmp_path, (start + LINES[0]).encode()) == RECORDS[:1]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ from reviewdigest.records.scanner import MOST_BYTES
 
 REVIEWS = Path(CONTENT, "reviews")
 STANDARD_INPUT = "standard input"
-MOST_ORIGINAL_BYTES = 250 * MOST_BYTES
+MOST_ORIGINAL_BYTES = 30 * MOST_BYTES  # of one object, which in a filter can take 40 times as much memory
+_MOST_EXPORT_BYTES = 250 * MOST_BYTES
 
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]++|(?:```|~~~)\w*+)*+")
 
@@ -74,7 +75,9 @@ def find_inputs(paths: Sequence[str]) -> list[InputFile]:
 
 
 def record_files(folder: str) -> Iterator[str]:
-    return (file for file in visible_files(folder) if file.lower().endswith(SUFFIXES) and Path(file).name != PAPERS)
+    for file in visible_files(folder):
+        if file.lower().endswith(SUFFIXES) and Path(file).name not in (PAPERS, "ledger.jsonl"):
+            yield file
 
 
 def lies_in(path: str, folder: str | Path) -> bool:
@@ -83,8 +86,8 @@ def lies_in(path: str, folder: str | Path) -> bool:
 
 def all_values(stream: BinaryIO) -> list[Any]:
     """One JSON value, or many in a row, as from fetching page after page into one file."""
-    if (size := stream.seek(0, os.SEEK_END)) > MOST_ORIGINAL_BYTES:
-        limit = MOST_ORIGINAL_BYTES // MOST_BYTES
+    if (size := stream.seek(0, os.SEEK_END)) > _MOST_EXPORT_BYTES:
+        limit = _MOST_EXPORT_BYTES // MOST_BYTES
         message = f"the export takes {size / MOST_BYTES:,.0f} MB, and the limit is {limit} MB"
         raise Unreadable(message, "Export it in several files, and add them one at a time.")
     stream.seek(0)

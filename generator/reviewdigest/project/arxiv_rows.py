@@ -1,17 +1,17 @@
 """`papers.jsonl`: what arXiv says of each paper, one row each, in the shape of arXiv's bulk snapshot."""
 
-import codecs
 import io
-import json
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import orjson
 
+from reviewdigest.encoding import text_of
 from reviewdigest.model import one_line
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records import values
 from reviewdigest.records.decode import decode
+from reviewdigest.records.scanner import STRAY_BYTES
 from reviewdigest.records.split import split
 
 _MEND = "Mend this row, or delete it and run `reviewdigest fetch`."
@@ -49,8 +49,8 @@ def read_papers(files: Mapping[str, bytes]) -> tuple[dict[str, ArxivRow], list[P
 def entries(file: str, data: bytes, problems: list[Problem]) -> Iterator[Entry]:
     try:
         data = as_utf8(data)
-    except UnicodeError:
-        problems.append(error("unknown encoding", "Save the file as UTF-8.", file=file))
+    except Unreadable as fault:
+        problems.append(fault.problem(file))
         return
     for line, written, fields in _objects(file, data, problems):
         found: list[Problem] = []
@@ -91,8 +91,7 @@ def _plain_row(line: bytes) -> dict[str, Any] | None:
 
 def as_utf8(data: bytes) -> bytes:
     """Without a byte-order mark. A byte that is not UTF-8 stays, to be reported with its row."""
-    encoding = json.detect_encoding(data)
-    return data.removeprefix(codecs.BOM_UTF8) if encoding.startswith("utf-8") else data.decode(encoding).encode()
+    return text_of(data, STRAY_BYTES).encode(errors=STRAY_BYTES)
 
 
 def parse_row(fields: Mapping[str, Any], file: str, warnings: list[Problem]) -> tuple[str, ArxivRow]:

@@ -1,124 +1,102 @@
-"""Finding where a JSON value ends without parsing it, in a file of any size."""
+"""A position in a text file of any size, of which only a little is held."""
 
-import os
+import json
 import re
 from collections.abc import Callable
-from typing import BinaryIO, NamedTuple
+from typing import TextIO
+
+from reviewdigest.problems import Unreadable
 
 MOST_BYTES = 1 << 20
 MOST_LEVELS = 64
-# Scanning past the limit finds the end of an oversized record, even in an array on one line.
-_PAST_THE_LIMIT = 15 * MOST_BYTES
-_BLOCK = 2 * MOST_BYTES
-
-_TO_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")*+')
-_NEXT_OBJECT = re.compile(rb"\s*+\{")
-
-
-class Scan(NamedTuple):
-    end: int | None = None
-    ran_out: bool = False
-    too_deep: bool = False
-
-
-def scan(data: bytes, at: int) -> Scan:
-    """Follow brackets from `at` to where they balance."""
-    depth = 0
-    while True:
-        at = _match_end(_TO_BRACKET, data, at)
-        bracket = data[at : at + 1]
-        if bracket in (b"", b'"'):
-            return Scan(ran_out=data.find(b"\n", at) < 0)
-        at += 1
-        depth += 1 if bracket in b"{[" else -1
-        if depth <= 0:
-            return Scan(at)
-        if depth > MOST_LEVELS:
-            return Scan(too_deep=True)
-        if bracket == b"}" and _NEXT_OBJECT.match(data, at):
-            return Scan()  # two objects with no comma: a cut-off line has run into the next records
-
-
-def _match_end(pattern: re.Pattern[bytes], data: bytes, at: int) -> int:
-    found = pattern.match(data, at)
-    return found.end() if found else at
+STRAY_BYTES = "surrogateescape"  # a byte that is not UTF-8 stays, to be reported with its record
+_BLOCK = 1 << 18  # characters
+_LONGEST_TOKEN = 256  # of those that may lie across the end of what is held
+_DECODER = json.JSONDecoder(parse_int=str)  # a number that is too long is reported with its record
 
 
 class Scanner:
-    """A position in a file, with the bytes around it."""
+    def __init__(self, file: TextIO, on_read: Callable[[bytes], object]) -> None:
+        self._file, self._on_read = file, on_read
+        self._text, self._at = file.read(MOST_BYTES), 0
+        self.offset, self.line = 0, 1  # in the UTF-8 form of the file
 
-    _KEPT_BEHIND = 256  # enough to see a record's indentation
+    def peek(self, length: int = 1) -> str:
+        return self._text[self._at : self._at + length]
 
-    def __init__(self, file: BinaryIO, on_read: Callable[[bytes], object]) -> None:
-        self._file = file
-        self._on_read = on_read
-        self._unread = file.seek(0, os.SEEK_END)
-        file.seek(0)
-        self._dropped = 0
-        self.data = b""
-        self.at = 0
-        self.line = 1
-        self._read_more()
+    def before(self) -> str:
+        """What stands on this line before the position, or the end of that."""
+        return self._text[max(0, self._at - _LONGEST_TOKEN) : self._at].rpartition("\n")[2]
 
-    @property
-    def offset(self) -> int:
-        return self._dropped + self.at
+    def take(self, length: int) -> bytes:
+        data = self.peek(length).encode(errors=STRAY_BYTES)
+        self._on_read(data)
+        self._at += length
+        self.offset += len(data)
+        self.line += data.count(b"\n")
+        if self._held < _BLOCK:
+            self._read_more(_BLOCK)
+        return data
 
-    @property
-    def holds_the_whole_file(self) -> bool:
-        return not self._unread and not self._dropped
-
-    def finish(self) -> None:
-        """Read whatever is left."""
-        while self._read_more():
-            self.at = len(self.data)
-
-    def peek(self) -> bytes:
-        return self.data[self.at : self.at + 1]
-
-    def advance(self, to: int) -> None:
-        if (first := self.data.find(b"\n", self.at, to)) >= 0:  # finding is much faster than counting
-            self.line += self.data.count(b"\n", first, to)
-        self.at = to
-        if len(self.data) - to <= MOST_BYTES:
-            self._read_more()
-
-    def skip(self, pattern: re.Pattern[bytes]) -> bool:
+    def skip(self, pattern: re.Pattern[str]) -> bool:
         start = self.offset
-        while (end := _match_end(pattern, self.data, self.at)) > self.at:
-            self.advance(end)
+        while found := pattern.match(self._text, self._at):
+            self.take(len(found[0]))
         return self.offset > start
 
-    def skip_line(self) -> None:
-        self._skip_to(re.compile(rb"\n|```|~~~"))
+    def skip_to(self, pattern: re.Pattern[str]) -> None:
+        """Go on to the next match, or else to the file's end."""
+        while not (found := pattern.search(self._text, self._at + 1)):
+            if self._held <= _LONGEST_TOKEN:
+                self.take(self._held)
+                return
+            self.take(self._held - _LONGEST_TOKEN)
+        self.take(found.start() - self._at)
 
-    def skip_broken_record(self) -> None:
-        """Go to the next line that opens a record no further in than this one, or that closes a fence."""
-        before = self.data[max(0, self.at - self._KEPT_BEHIND) : self.at].rpartition(b"\n")[2]
-        indent = len(before) if not before.strip(b" \t[,") else 0
-        self._skip_to(re.compile(rb"\n(?:[ \t]{0,%d}\{|```|~~~)" % indent))
-
-    def end_of_value(self, most_bytes: int) -> int | None:
+    def length_of_value(self, most: int) -> int:
+        """Of the JSON value that starts here, in characters, or 0 if it is broken or goes on after `most`."""
         while True:
-            found, held = scan(self.data, self.at), len(self.data) - self.at
-            # Each round doubles what is held, so that a long value is not scanned again and again.
-            if not found.ran_out or held > most_bytes + _PAST_THE_LIMIT or not self._read_more(max(_BLOCK, held)):
-                return found.end
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+                break
+            except RecursionError:
+                raise _too_deep() from None
+            except json.JSONDecodeError as fault:
+                ran_out = fault.msg.startswith("Unterminated") or fault.pos > len(self._text) - _LONGEST_TOKEN
+                # Each round doubles what is held, so that a long value is not parsed again and again.
+                if not ran_out or self._held > most or not self._read_more(min(self._held, most + 1 - self._held)):
+                    return 0
+        if _is_too_deep(value):
+            raise _too_deep()
+        return end - self._at
 
-    def _skip_to(self, pattern: re.Pattern[bytes]) -> None:
-        while not (found := pattern.search(self.data, self.at + 1)):
-            if len(self.data) - self.at <= MOST_BYTES:
-                return self.advance(len(self.data))
-            self.advance(len(self.data) - self._KEPT_BEHIND)
-        return self.advance(found.start())
+    @property
+    def _held(self) -> int:
+        return len(self._text) - self._at
 
-    def _read_more(self, size: int = _BLOCK) -> bool:
-        block = self._file.read(min(size, self._unread)) if self._unread else b""
-        self._unread -= len(block)
+    def _read_more(self, length: int) -> bool:
+        block = self._file.read(length)
         if block:
-            self._on_read(block)
-            cut = max(0, self.at - self._KEPT_BEHIND)
-            self.data = self.data[cut:] + block
-            self._dropped += cut
-            self.at -= cut
+            dropped = max(0, self._at - _LONGEST_TOKEN)
+            self._text = self._text[dropped:] + block
+            self._at -= dropped
         return bool(block)
+
+
+def _too_deep() -> Unreadable:
+    return Unreadable(
+        f"nested more deeply than the limit of {MOST_LEVELS} levels", "Check that this is a review record."
+    )
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(MOST_LEVELS):
+        below: list[object] = []
+        for item in level:
+            if isinstance(item, dict):
+                below += item.values()
+            elif isinstance(item, list):
+                below += item
+        level = [item for item in below if isinstance(item, dict | list)]
+    return bool(level)

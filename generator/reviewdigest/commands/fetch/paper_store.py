@@ -1,6 +1,6 @@
 """Changing rows of `papers.jsonl`. The rest of the file stays as the editor saved it: shape, encoding and text."""
 
-import codecs
+import io
 import json
 import os
 import re
@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from reviewdigest.encoding import open_text
 from reviewdigest.problems import Failure, Problem, error, errors, system_error
 from reviewdigest.project.arxiv_rows import ArxivRow, as_utf8, entries
 
@@ -29,7 +30,8 @@ class PaperStore:
             else:
                 self._add(arxiv_id, _as_json({"id": arxiv_id, **fields}))
         if changes:
-            self._write(self._encoded(b"".join(self._parts) + self._tail))
+            text = (b"".join(self._parts) + self._tail).decode()
+            self._write(text.encode(open_text(io.BytesIO(self._data)).encoding))
 
     def notice_edits(self) -> None:
         """A fetch can take an hour, and what the editor saves meanwhile must not be lost."""
@@ -78,12 +80,6 @@ class PaperStore:
             return _as_json(changed, indent=2).replace(b"\n", self._newline + margin)
         except RecursionError:
             raise Failure(error("a row is nested too deeply", "Simplify it.", file=str(self._file))) from None
-
-    def _encoded(self, text: bytes) -> bytes:
-        encoding = json.detect_encoding(self._data)
-        if encoding.startswith("utf-8"):
-            return codecs.BOM_UTF8 + text if encoding == "utf-8-sig" else text
-        return text.decode().encode(encoding)
 
     def _write(self, data: bytes) -> None:
         """A full disk or a kill leaves the earlier file whole."""
