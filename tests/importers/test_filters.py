@@ -98,7 +98,7 @@ def test_a_filter_knows_the_path_and_passes_the_allow_list(digest):
     )
     outputs = [digest.run("add", "runs", "--jq", "@f.jq").output for _ in range(2)]
     assert stored(digest) == [{"format": "reviewdigest/1", "paper": {"id": "2402.00007"}, "summary": "Few."}]
-    assert "not part of the plain record: prompt" in outputs[0] and "1 was already there" in outputs[1]
+    assert "not part of the record's format: prompt" in outputs[0] and "1 was already there" in outputs[1]
 
 
 def test_one_object_may_be_larger_than_a_record_but_no_record_may(digest):
@@ -156,3 +156,16 @@ def test_a_dry_run_of_an_export(digest):
 def test_a_dry_run_of_titles_alone_shows_the_first_papers_record(digest):
     output = add(digest, {"name": "Okapis"}, "--dry-run", "--jq", '{role: "paper", paper: {title: .name}}')
     assert "name -> paper.title" in output and "Would store the details of 1 paper" in output
+
+
+@pytest.mark.parametrize("program", ["def f: 1 + f; f", "def f: . + . | f; .title | f"])
+def test_a_filter_that_eats_memory_stops_the_run(digest, program):
+    output = digest.write("in.json", '{"title": "Okapi"}').refused("add", "in.json", "--jq", program)
+    assert "in.json:1: the filter was stopped" in output
+
+
+def test_a_filter_has_no_environment(digest, monkeypatch):
+    monkeypatch.setenv("OKAPI", "pangolin")
+    program = '{paper: {title}, summary: "It has \\(env | length) and \\($ENV | length) variables."}'
+    digest.write("in.json", '{"title": "Okapi"}').run("add", "in.json", "--jq", program)
+    assert digest.build().holding("It has 0 and 0 variables")

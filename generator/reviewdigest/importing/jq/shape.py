@@ -31,7 +31,7 @@ def _shape(value: object, levels: int) -> str:
         return "JSON in a text" if json_in(value) else "text"
     if not isinstance(value, dict):
         return {bool: "true or false", type(None): "null"}.get(type(value), "number")
-    shown = []
+    shown: list[str] = []
     for key, item in value.items():
         if not levels or len(shown) == _MOST_KEYS:
             shown.append("…")
