@@ -7,6 +7,7 @@ from typing import Any
 from reviewdigest.importing.names import filled, heading, score
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.openreview.notes import ForumNote
+from reviewdigest.importing.openreview.signs import MAIN_SCORES, is_main_score
 from reviewdigest.records.private import is_private
 from reviewdigest.records.values import bare_key
 
@@ -27,14 +28,6 @@ _OWN_FIELDS = {
     "weaknesses": re.compile("weakness(?:es)?|summaryofweaknesses|reasonstoreject"),
     "questions": re.compile("questions(?:(?:for|to)(?:the)?authors?)?"),
 }
-_MAIN_SCORES = [
-    re.compile(name)
-    for name in (
-        "final(?:rating|score|recommendation)",
-        "rating|overall(?:rating|score|recommendation|assessment|evaluation)?",
-        "recommendation|score|(?:preliminary|review|paper|initial)(?:rating|score)|decisionrecommendation",
-    )
-]
 _SCORE_NAME = re.compile(
     "rating|score|overall|recommendation|confidence|soundness|presentation|contribution$|correctness|novelty"
     "|significance|originality|quality|clarity|excitement|reproducibility"
@@ -70,7 +63,7 @@ def review_fields(note: ForumNote, omissions: Omissions) -> dict[str, Any]:
             scores.append({"name": heading(name), **parts})
         else:
             sections.append({"heading": heading(name), "text": str(answer)})
-    mains = (item for names in _MAIN_SCORES for item in scores if names.fullmatch(bare_key(item["name"])))
+    mains = (item for names in MAIN_SCORES for item in scores if names.fullmatch(bare_key(item["name"])))
     if main := next(mains, None):
         main["main"] = True
     return filled(fields | {"scores": scores, "sections": sections})
@@ -145,7 +138,7 @@ def _is_placeholder(text: str, key: str, signed: str) -> bool:
 def _unused_marks(answers: dict[str, str | int | float]) -> list[str]:
     """A form that demands marks gets zeros from those who give none. One zero among other marks is meant."""
     numbers = {name: answer for name, answer in answers.items() if not isinstance(answer, str)}
-    mains = {name for name in numbers if any(names.fullmatch(bare_key(name)) for names in _MAIN_SCORES)}
+    mains = {name for name in numbers if is_main_score(name)}
     marks = [name for name in numbers if name not in mains and name not in ("confidence", "ai_review_score")]
     unused = marks if len(marks) > 1 and not any(numbers[name] for name in marks) else []
     # A model's overall score once more, and 0 in a person's review.
