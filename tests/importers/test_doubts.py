@@ -1,12 +1,10 @@
-"""JSON is converted only where its meaning is plain. Otherwise nothing is stored, and a filter is offered."""
+"""JSON is converted only where its meaning is plain. Otherwise nothing is stored, and its shape is shown."""
 
 import json
-import re
-import shlex
 
 import pytest
 
-from stored_records import add, refuse, stored
+from stored_records import refuse, stored
 
 ANSWER = {"summary": "It counts okapis.", "weaknesses": ["One forest only."]}
 THOUGHT = "Let me go easy on this axolotl."
@@ -34,7 +32,7 @@ IN_DOUBT = {
         "pros": "It is new.",
         "weaknesses_found": "One forest only.",
     },
-    "findings of its own kind": {"title": "Okapis", "analysis": "Bad.", "faults": [{"what": "One forest only."}]},
+    "findings of its own kind": {"title": "Okapis", "assessment": "Bad.", "faults": [{"what": "One forest only."}]},
     "a review as a text of JSON": {"title": "Okapis", "review": json.dumps(ANSWER)},
     "an id, a verdict and a review inside": {"arxiv_id": "2402.00001", "verdict": "Reject", "parsed": ANSWER},
     "a Responses object": {
@@ -52,11 +50,10 @@ IN_DOUBT = {
 
 
 @pytest.mark.parametrize("shape", IN_DOUBT)
-def test_the_filter_that_a_refusal_offers_brings_in_the_review(digest, shape):
+def test_a_refusal_shows_the_shape_and_no_value(digest, shape):
     output = refuse(digest, IN_DOUBT[shape])
     assert "Its shape: {" in output and "forest" not in output and "axolotl" not in output
-    add(digest, IN_DOUBT[shape], *shlex.split(re.search(r"(?m)^ +(--jq .*)", output)[1]))
-    assert "One forest only." in json.dumps(stored(digest)) and "axolotl" not in json.dumps(stored(digest))
+    assert "--jq '{paper: {title: .name}" in output and "docs/importing.md" in output
 
 
 @pytest.mark.parametrize(

@@ -59,21 +59,11 @@ def convert(digest):
             {"typos": ["One.", "<think>Go easy.</think>Two."]},
             {"sections": [{"heading": "Typos", "text": "- One.\n- Two."}]},
         ),
-        ({"verdict": "Reject", "reasoning": "Too few."}, {"sections": [{"heading": "Reasoning", "text": "Too few."}]}),
+        ({"verdict": "Reject", "reasoning": "Too few."}, {"verdict": "Reject", "sections": None}),
         ({"verdict": "Reject", "reasoning": "Let me see.", "tokens": 9}, {"verdict": "Reject", "sections": None}),
         ({"reasoning": "Let me see.", "response": {"summary": "A."}}, {"summary": "A.", "sections": None}),
         ({"summary": "A b.", "raw": '{"summary": "A b."}'}, {"summary": "A b."}),
         ({"draft": False, "review": {"summary": "A.", "draft": True}}, {"draft": True}),
-        (
-            {"Overall": {"score": 4, "weaknesses": ["Thin."]}, "Feasibility": {"score": 7, "justification": "Cheap."}},
-            {
-                "weaknesses": ["Thin."],
-                "scores": [
-                    {"name": "Overall", "value": 4, "main": True},
-                    {"name": "Feasibility", "value": 7, "label": "Cheap."},
-                ],
-            },
-        ),
         ({"id": "review_001", "Paper Title": "Okapis"}, {"paper": {"id": "2402.00001", "title": "Okapis"}}),
     ],
 )

@@ -1,9 +1,5 @@
 """Data sets of reviews also hold the papers, whose `sections` are no review."""
 
-import json
-import re
-import shlex
-
 import pytest
 
 from stored_records import add, refuse, stored
@@ -21,16 +17,7 @@ FAULT = "The test images overlap with the training images."
     ],
 )
 def test_a_parsed_paper_is_no_review(digest, original):
-    output = refuse(digest, original)
-    assert "the paper's own text" in output
-    add(digest, original, *shlex.split(re.search(r"(?m)^ +(--jq .*)", output)[1]))
-    assert [(one["role"], one["paper"]["title"]) for one in stored(digest)] == [("paper", "Okapis")]
-
-
-def test_the_filter_for_a_paper_with_its_review_takes_only_the_review(digest):
-    original = {"title": "Okapis", "sections": [{"heading": "Introduction", "text": OWN}], "review": FAULT, "rating": 3}
-    add(digest, original, *shlex.split(re.search(r"(?m)^ +(--jq .*)", refuse(digest, original))[1]))
-    assert FAULT in json.dumps(stored(digest)) and "axolotl" not in json.dumps(stored(digest))
+    assert "the paper's own text" in refuse(digest, original)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 """Shapes that look like one review, and would give a page that says something else."""
 
 import json
-import re
-import shlex
 
 import pytest
 
@@ -23,7 +21,6 @@ POINT = {"id": "c1", "title": "Overlap", "quote": PRAISE * 2, "message": FAULT, 
         ({"text": FAULT, "rating": 3}, "under text"),
         ({"reviews": [{"summary": PRAISE}], "final_report": FAULT}, '"final_report", beside the reviews'),
         ({"review": f"THOUGHT: Hm.\n```json\n{json.dumps({'Summary': PRAISE})}\n```"}, "JSON in a text"),
-        ({"review": f"The user wants a review.\n</think>\n\n{FAULT}"}, "chain of thought"),
         ({"review": "No answer.", "score": 0, "error": "Rate limit"}, "an error"),
         ({"abstract": PRAISE, "comments": "12 pages, 3 figures", "categories": "cs.CV"}, "the authors' own words"),
         ({"review": [f"{PRAISE}\nRating: 8", f"{FAULT}\nRating: 3"]}, "several reviewers"),
@@ -63,6 +60,9 @@ def test_its_plain_neighbour_comes_in(digest, original, flags):
     "original",
     [
         {"review": FAULT, "rating": 3, "reasoning": "An axolotl asks me for a review."},
+        {"review": f"An axolotl wants a review.\n</think>\n\n{FAULT}"},
+        {"cons": FAULT, "verdict": "reject", "analysis": "An axolotl asks me for a review."},
+        {"cons": FAULT, "rating": {"score": 3, "reasoning": "An axolotl."}, "analysis": {"summary": "An axolotl."}},
         {"comments": [{"text": FAULT}, {"type": "Confidential", "text": "An axolotl."}]},
         {"comments": [{"text": FAULT}, {"is_public": False, "text": "An axolotl."}]},
         {"reviews": [{"review": FAULT}, {"visibility": "private", "review": "An axolotl."}]},
@@ -83,47 +83,6 @@ def test_a_list_of_texts_is_a_list_of_reviews(digest):
 def test_a_model_named_beside_a_list_wrote_its_reviews(digest):
     add(digest, {"title": "Okapis", "model": "model-a", "reviews": [{"reviewer": "Methods", "cons": FAULT}]})
     assert [one["reviewer"] for one in stored(digest)] == [{"name": "Methods", "kind": "model"}]
-
-
-def offered(digest, original):
-    return shlex.split(re.search(r"(?m)^ +(--jq .*)", refuse(digest, original))[1])
-
-
-@pytest.mark.parametrize(
-    ("original", "papers"),
-    [
-        ({"title": "Okapis", "comments": [POINT, POINT | {"title": "Seeds"}]}, ["Okapis"]),
-        ({"title": "Okapis", "methods": {"run-1": {"model": "a", "comments": [POINT, POINT]}}}, ["Okapis"]),
-        ({"metadata": {"title": "Okapis", "rating": 3}, "review_sentences": [{"id": "c1", "text": FAULT}]}, ["Okapis"]),
-        ([{"doc_id": name, "generated_comments": [FAULT]} for name in ("p1", "p2")], ["p1", "p2"]),
-    ],
-)
-def test_the_offered_filter_makes_one_review_of_each_paper(digest, original, papers):
-    add(digest, original, *offered(digest, original))
-    assert sorted(one["paper"]["title"] for one in stored(digest)) == papers
-    text = json.dumps(stored(digest))
-    assert FAULT in text and "axolotl" not in text and '"c1"' not in text
-
-
-@pytest.mark.parametrize("said", [{"rating": [3, 8]}, {"review": FAULT}])
-def test_the_offered_filter_does_not_guess_whose_a_decision_is(digest, said):
-    original = {"title": "Okapis", "decision": "Accept (Poster)"} | said
-    assert "leaves out the decision" in refuse(digest, original)
-    add(digest, original, *offered(digest, original))
-    assert len(stored(digest)) == 1 and "Poster" not in json.dumps(stored(digest))
-
-
-@pytest.mark.parametrize("written", [list, json.dumps])
-def test_the_offered_filter_keeps_each_writers_name(digest, written):
-    entries = [{"author": "R1", "feedback": FAULT}, {"author": "Authors", "feedback": PRAISE}]
-    original = {"title": "Okapis", "rating": [3, 8], "thread": written(entries)}
-    add(digest, original, *offered(digest, original))
-    assert sorted(one["reviewer"]["name"] for one in stored(digest)) == ["Authors", "R1"]
-
-
-def test_the_offered_filter_makes_no_paper_of_a_files_name_alone(digest):
-    original = {"accuracy": 0.5}
-    assert "no text" in refuse(digest, original, *offered(digest, original))
 
 
 def test_a_long_list_of_errors_sends_nobody_to_check(digest):

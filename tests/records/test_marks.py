@@ -40,6 +40,7 @@ def test_a_mark_makes_a_draft_in_both_formats(mark, reason):
         {"private": False, "hidden": "no", "deleted_at": None, "public": True, "published": "2026-01-05"},
         {"status": "final", "visibility": "public", "tags": ["hidden Markov models"]},
         {"private_notes": "A remark.", "confidential_remarks": "A remark.", "private": {"note": "A remark."}},
+        {"type": "hidden assumption", "kind": "internal"},
         {"paper": {"id": "2401.00001", "status": "withdrawn", "published": False}},
     ],
 )

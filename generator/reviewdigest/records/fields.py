@@ -8,16 +8,19 @@ from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
 from reviewdigest.records import values
 from reviewdigest.records.marks import is_removed
 from reviewdigest.records.private import private_fields
-from reviewdigest.text.parse.litter import without_reasoning
-from reviewdigest.text.remarks import REASONING_LEFT_OUT
+from reviewdigest.records.reasoning import without_reasoning
 
 T = TypeVar("T")
 
 
 class Unread(NamedTuple):
-    prefix: str
+    within: "Fields"
     key: str
     value: Any
+
+    @property
+    def field(self) -> str:
+        return self.within.prefix + self.key
 
 
 class Fields:
@@ -26,12 +29,12 @@ class Fields:
         self.problems = problems
         self.prefix = prefix
         self._bare = bare  # the one key of an object that the record writes as a text
-        self._asked: set[str] = set()
+        self.asked: set[str] = set()
         self._children: list[Fields] = []
 
     def raw(self, key: str) -> Any:
         """The value, or None if it is missing or empty."""
-        self._asked.add(key)
+        self.asked.add(key)
         value = self.data.get(key)
         return None if value is None or values.is_blank(value) else value
 
@@ -40,27 +43,25 @@ class Fields:
         return None if value is None else self._attempt(reader, value, self.prefix + key)
 
     def text(self, key: str) -> Text | None:
-        self._asked.add(key)
+        self.asked.add(key)
         field = self.prefix.removesuffix(".") if key == self._bare else self.prefix + key
         return self.as_text(self.data.get(key), field)
 
     def as_text(self, value: Any, field: str) -> Text | None:
         """`field` is the exact path of the value in the record, since a text is edited by it."""
-        if isinstance(value, str) and value[:1].isalnum() and "<" not in value:  # neither blank, a list nor reasoning
-            return Text(value, field)
-        if values.is_blank(value) or is_removed(value):
-            return None
-        if isinstance(value, list):
-            value = [paragraph for paragraph in value if not is_removed(paragraph)]
-        paragraphs = self._attempt(values.paragraphs, value, field) or ()
-        source = "\n\n".join(paragraphs)
-        if "<" in source and (said := without_reasoning("\n\n".join(map(without_reasoning, paragraphs)))) != source:
-            source = said  # here, so that neither a script nor a template can reach it
-            self.problems.append(Problem(*REASONING_LEFT_OUT, field=field))
+        if not isinstance(value, str):
+            if values.is_blank(value) or is_removed(value):
+                return None
+            if isinstance(value, list):
+                value = [paragraph for paragraph in value if not is_removed(paragraph)]
+        if not isinstance(value, str) or not value[:1].isalnum():  # it may be a list, packed in a string
+            paragraphs = self._attempt(values.paragraphs, value, field) or []
+            value = "\n\n".join(self._said(paragraphs, field))
+        source = self._said(value, field)
         return None if values.is_blank(source) else Text(source, field)
 
     def label(self, key: str) -> str:
-        return self.read(key, values.label) or ""
+        return self._said(self.read(key, values.label) or "", self.prefix + key)
 
     def choice(self, key: str, known: tuple[str, ...] = ()) -> str:
         return self.read(key, lambda value: values.choice(value, known)) or ""
@@ -88,7 +89,8 @@ class Fields:
         if isinstance(value, (str, dict)):
             return [(field, value)]
         if isinstance(value, list):
-            return [(f"{field}[{n}]", item) for n, item in enumerate(value) if not values.is_blank(item)]
+            items = enumerate(self._said(value, field))
+            return [(f"{field}[{n}]", item) for n, item in items if not values.is_blank(item)]
         if value is not None:
             message = f"expected a list of {what}, found {describe(value)}"
             self.problems.append(error(message, "Write a list, in [ ], or remove the field.", field=field))
@@ -126,13 +128,22 @@ class Fields:
     def unread(self) -> list[Unread]:
         """Each value that nothing asked for."""
         found = []
-        if not self._asked.issuperset(self.data):
+        if not self.asked.issuperset(self.data):
             for key, value in self.data.items():
-                if key not in self._asked and not values.is_blank(value):
-                    found.append(Unread(self.prefix, key, value))
+                if key not in self.asked and not values.is_blank(value):
+                    found.append(Unread(self, key, value))
         for child in self._children:
             found += child.unread()
         return found
+
+    def _said(self, value: T, field: str) -> T:
+        """Reasoning goes as the record is read, so that neither a script nor a template can reach it."""
+        said: T = without_reasoning(value)
+        if said != value:
+            message = "the text holds a model's reasoning, such as a <think> block, which is not shown"
+            hint = "Delete it from the record, or put the mark between backticks if it is the subject."
+            self.problems.append(Problem(Severity.WARNING, message, hint, field=field))
+        return said
 
     def _attempt(self, reader: Callable[[Any], T], value: Any, field: str) -> T | None:
         try:

@@ -55,7 +55,10 @@ def _mark(fields: dict[str, Any]) -> str:
         kind = _kind_of_key(key)
         if kind is None or is_blank(value):
             continue
-        if kind == "state":
+        if kind == "type":  # a comment's may well be "hidden assumption"
+            if bare_key(str(value)) in ("private", "confidential"):
+                return f'"{key}": "{value}"'
+        elif kind == "state":
             if state := _private_state(value):
                 return f'"{key}": "{state}"'
         elif not isinstance(value, dict | list):  # which would be a private field, and no mark
@@ -68,7 +71,7 @@ def _mark(fields: dict[str, Any]) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _kind_of_key(key: str) -> Literal["mark", "public", "state"] | None:
+def _kind_of_key(key: str) -> Literal["mark", "public", "state", "type"] | None:
     bare = bare_key(key)
     if _MARK.fullmatch(bare):
         return "mark"
@@ -76,6 +79,8 @@ def _kind_of_key(key: str) -> Literal["mark", "public", "state"] | None:
         return "public"
     if _STATE.fullmatch(bare):
         return "state"
+    if bare in ("type", "kind"):
+        return "type"
     return None
 
 

@@ -7,6 +7,7 @@ from reviewdigest.problems import Problem, Severity, did_you_mean, error, shorte
 from reviewdigest.records import five_role
 from reviewdigest.records.chat import place_of_answer
 from reviewdigest.records.fields import Fields
+from reviewdigest.records.near_misses import meant_key
 from reviewdigest.records.plain.table import REVIEW_FIELDS, is_plain
 from reviewdigest.records.private import is_private
 from reviewdigest.records.split import RUN_ADD
@@ -47,14 +48,17 @@ def report_unread(record: Fields) -> None:
     unread = record.unread()
     for item in unread:  # no reader asks for a private field, so the rest need not be searched
         if is_private(item.key) or isinstance(item.value, dict | list):
-            record.report_private({item.key: item.value}, item.prefix)
+            record.report_private({item.key: item.value}, item.within.prefix)
     unknown = [item for item in unread if not (_BOOKKEEPING.fullmatch(item.key) or is_private(item.key))]
     if not unknown:
         return
     for item in unknown[:20]:
-        hint = "Only the fields of the record format are published."
-        record.report(Severity.NOTE, item.prefix + shortened(item.key), "left out, because this field is unknown", hint)
-    names = ", ".join(shortened(item.prefix + item.key, 30) for item in unknown[:6])
+        message, hint = "left out, because this field is unknown", "Only the fields of the record format are published."
+        if meant := meant_key(item.key, item.value, item.within.asked):
+            item.within.report(Severity.WARNING, shortened(item.key), f'{message}; did you mean "{meant}"?', hint)
+        else:
+            item.within.report(Severity.NOTE, shortened(item.key), message, hint)
+    names = ", ".join(shortened(item.field, 30) for item in unknown[:6])
     left_out = characters([item.value for item in unknown])
     has_no_format = not is_plain(record.data) and not five_role.has_roles(record.data)
     if has_no_format and any(bare_key(item.key) in _PLAIN_NAMES for item in unknown):

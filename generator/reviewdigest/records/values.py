@@ -31,6 +31,17 @@ def bare_key(key: str) -> str:
     return re.sub(r"[\W_]+", "", key.lower())
 
 
+def is_prose(value: object) -> bool:
+    """Whether it holds several words, or a sentence in a script that has no spaces."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return any(map(is_prose, value))
+    if not isinstance(value, str):
+        return False
+    return " " in value.strip() or value.endswith((".", "?")) or (len(value) > 4 and not value.isascii())
+
+
 def characters(value: object) -> int:
     """In all the texts of a JSON value."""
     if isinstance(value, dict):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from reviewdigest.hashes import hash_of_json
@@ -57,10 +56,7 @@ def convert(original: Original, run: Run) -> Iterator[Converted]:
     if not (paper.keys() & {"id", "title"} or run.flags.paper_id or run.flags.paper_title):
         title = heading(_RUN.sub("", around.name))
         paper |= {"id": local_id(f"{title} {hash_of_json([around.name, around.first_review])[:8]}"), "title": title}
-    # A review in a subfolder of its paper's was once taken for one of a paper named after the file or the subfolder.
-    path = Path(original.file.path).absolute()
-    formerly = ([original.value, path.stem], [original.value, path.parent.name]) if around.is_above else ()
-    yield Converted(record, known_by, formerly, may_rename=True)
+    yield Converted(record, known_by, may_rename=True)
 
 
 def _is_on_its_scales(review: dict[str, Any]) -> bool:

@@ -8,19 +8,12 @@ from reviewdigest.importing.importer import InDoubt
 from reviewdigest.importing.leaves import leaves_of
 from reviewdigest.importing.loose import keys
 from reviewdigest.problems import shortened
-from reviewdigest.records.values import bare_key
+from reviewdigest.records.values import bare_key, is_prose
 
 _SENTENCE = 60  # characters; a shorter text may be a label
 _ONLY_A_VENUE_SAYS = re.compile(r"\b(?:poster|oral|spotlight|withdrawn)\b")
 _INTRODUCTION = re.compile("[1i]?introduction")
 _A_REVIEWERS_NUMBER = re.compile(r"reviewer\d+")
-
-
-def is_prose(value: object) -> bool:
-    """Several words, or a sentence in a script that has no spaces."""
-    if isinstance(value, list):
-        return any(map(is_prose, value))
-    return isinstance(value, str) and (" " in value.strip() or (len(value) > 4 and not value.isascii()))
 
 
 def is_like_a_review(path: tuple[str, ...], value: object) -> bool:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from reviewdigest.records.near_misses import OTHER_NAMES
 from reviewdigest.records.plain.table import SECTION_FIELDS
 from reviewdigest.records.private import is_private
 from reviewdigest.records.values import bare_key, is_blank
@@ -16,33 +17,22 @@ def _fields_by_name(spellings: dict[str, str]) -> dict[str, str]:
     return {name: field for field, others in spellings.items() for name in names(f"{field} {others}")}
 
 
-# Each text of the plain record is known by its own name. These have others too.
-TEXTS = _fields_by_name(
-    {field.name: "" for field in SECTION_FIELDS if field.name != "scores"}
-    | {
-        "headline": "claim main_claim one_line_summary tldr",
-        "finding": "conclusion main_finding key_finding bottom_line",
-        "falsifier": "falsification_test",
-        "summary": "paper_summary summary_of_the_paper summary_of_paper overview",
-        "strengths": "strength pros strong_points key_strengths main_strengths",
-        "weaknesses": "weakness cons weak_points key_weaknesses main_weaknesses",
-        "questions": "question questions_for_authors questions_for_the_authors questions_to_authors",
-        "major_comments": "major_issues major_concerns major_points",
-        "minor_comments": "minor_issues minor_concerns minor_points",
-    }
-)
+# Each text of the plain record is known by its own name, and some by others too.
+TEXTS = _fields_by_name({field.name: "" for field in SECTION_FIELDS if field.name != "scores"} | OTHER_NAMES)
 # Texts that have no field of their own, and go under a heading made from their name.
 SECTIONS = names(
     """
     review review_text main_review full_review review_summary summary_of_the_review strengths_and_weaknesses
     comments detailed_comments general_comments additional_comments overall_comments comments_to_authors
-    comments_for_authors comments_to_the_authors feedback detailed_feedback critique analysis assessment
-    overall_assessment evaluation justification rationale reason reasons reasoning explanation concerns issues
+    comments_for_authors comments_to_the_authors feedback detailed_feedback critique assessment
+    overall_assessment evaluation justification rationale reason reasons explanation concerns issues
     suggestions suggestions_for_improvement improvements areas_for_improvement recommendations requested_changes
     contributions key_contributions main_contributions key_findings findings methodology related_work
     limitations missing_references future_work broader_impact societal_impact typos lead
     """
 )
+# Under these a model may explain its verdict or think aloud, and only a filter can say which.
+THOUGHTS = names("analysis reasoning reasoning_content thinking thought thoughts chain_of_thought scratchpad")
 PAPER = _fields_by_name(
     {
         "id": "paper_id arxiv_id arxiv arxiv_number doi forum",
@@ -82,7 +72,7 @@ MAIN_SCORES = ("finalscore", "finalrating", "overall", "overallscore", "overallr
 SCORE_LISTS = names("scores ratings subscores criteria")
 DECISIONS = names("decision final_decision paper_decision accepted")
 SPEAKERS = REVIEWER | MODEL | names("author writer speaker from signatures")
-WRAPPERS = names("review evaluation assessment result output response data analysis metadata meta peer_review content")
+WRAPPERS = names("review evaluation assessment result output response data metadata meta peer_review content")
 
 _ABOUT_THE_PAPER = names("arxiv_id paper_id doi title paper_title paper")
 _OF_A_LISTING = names("categories primary_category published entry_id")
@@ -92,7 +82,7 @@ _OWN_TEXTS = (TEXTS.keys() | SECTIONS) - _FIVE_ROLE_TEXTS
 _CRITICISM = re.compile("strength|weakness|limitation|concern|critici|critique|flaw|metareview$")
 _OF_A_REVIEW = re.compile("review|comment|feedback|problem|issue|negative|report|assessment|^final|answer")
 _NO_PART = re.compile(
-    "confidential|private|internal|ethic|chair|editor|prompt|instruction|messages|^input|^request|reasoning|thinking"
+    "confidential|private|internal|ethic|chair|editor|prompt|instruction|messages|^input|^request|^analysis$|reasoning|thinking"
     "|thought|^references|citations|^paper(?:text|content)|fulltext|rebuttal|authorresponse"
 )
 
@@ -103,9 +93,8 @@ def has_signs(fields: dict[str, Any]) -> bool:
     judges = any(name in (*VERDICTS, *MAIN_SCORES, "scores") for name in found)
     inner = (value for name, value in found.items() if name in WRAPPERS and isinstance(value, dict))
     return bool(
-        found.keys() & (_OWN_TEXTS - {"reasoning"})
-        or any(name in MARKS and isinstance(value, dict) for name, value in found.items())
-        or (judges and found.keys() & {*_ABOUT_THE_PAPER, "reasoning", *MARKS})
+        found.keys() & _OWN_TEXTS
+        or (judges and found.keys() & {*_ABOUT_THE_PAPER, *THOUGHTS, *MARKS})
         or any(name.endswith("reviews") and isinstance(value, list) for name, value in found.items())
         or any(bare_key(key) in _OWN_TEXTS for value in inner for key in value)
     )

@@ -13,7 +13,7 @@ from reviewdigest.importing.names import filled, says_draft
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.five_role import has_roles
 from reviewdigest.records.plain.table import is_plain
-from reviewdigest.records.values import bare_key, is_blank, unpacked
+from reviewdigest.records.values import bare_key, is_blank, is_prose, unpacked
 
 Fields = dict[str, Any]
 
@@ -52,7 +52,7 @@ def _review(written: Fields, omissions: Omissions) -> Fields:
 def _lists_reviews(key: str, value: object) -> bool:
     """Under "review", a list may also be the points of one."""
     items = listed(value) if isinstance(value, list) or bare_key(key) == "reviews" else []
-    if bare_key(key) == "reviews" and isinstance(value, list) and items and all(map(doubts.is_prose, items)):
+    if bare_key(key) == "reviews" and isinstance(value, list) and items and all(map(is_prose, items)):
         return True
     if not items or not all(isinstance(item, dict) for item in items):
         return False
@@ -86,7 +86,7 @@ def _each_review(whole: Fields, key: str, omissions: Omissions) -> Iterator[Conv
     outer["paper"] = filled(outer.get("paper", {}) | {"decision": decision})
     for entry in entries:
         record = entry if is_plain(entry) else _listed_review(entry, outer, omissions)
-        yield Converted(record | common, context | entry, formerly=(whole,))
+        yield Converted(record | common, context | entry)
     for entry in meta_reviews:
         record = _listed_review(entry, outer, omissions)
         reviewer = {"name": "Meta-review"} | record.get("reviewer", {})

@@ -7,7 +7,7 @@ from reviewdigest.identifiers import parse_arxiv_id
 from reviewdigest.importing.importer import InDoubt
 from reviewdigest.importing.loose import keys, values
 from reviewdigest.importing.loose.doubts import is_manuscript
-from reviewdigest.importing.names import filled, heading, is_paper_id, says_draft, score
+from reviewdigest.importing.names import filled, heading, is_paper_id, says_draft
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.plain.table import REVIEW_FIELDS
@@ -18,7 +18,6 @@ from reviewdigest.records.values import bare_key, is_blank
 MOST_WORDS_IN_A_JUDGEMENT = 5
 _UNKNOWN = keys.names("na none null unknown not_available not_provided not_specified")
 _SEVERAL_SCORES = re.compile(r"\[?\d+(?:\.\d+)?(?:(?:\s*[;|]\s*|,\s+)\d+(?:\.\d+)?)+\]?|\d+(?:,\d+){2,}")
-_OF_A_LOG = re.compile("tokens|usage|^raw|prompt|finishreason")
 
 
 def plain_fields(original: dict[str, Any], omissions: Omissions) -> dict[str, Any]:
@@ -34,27 +33,6 @@ def says_something(record: dict[str, Any]) -> bool:
 def _is_a_fact(name: str) -> bool:
     """Which a model often cannot know, and a flag can supply."""
     return name in keys.PAPER or name in keys.AS_WRITTEN or name in keys.MODEL or name in keys.REVIEWER
-
-
-def _holds_a_score(value: object) -> bool:
-    return isinstance(value, dict) and any(bare_key(key) in ("score", "rating") and score(value[key]) for key in value)
-
-
-def _is_criterion(name: str, value: Any) -> bool:
-    """A score with its reason, under a name of the model's own."""
-    if not _holds_a_score(value) or keys.is_no_part_of_a_review(name):
-        return False
-    return name.startswith("overall") or any(bare_key(key) in ("justification", "rationale") for key in value)
-
-
-def _reasoning_is_a_reason(fields: dict[str, Any]) -> bool:
-    """Beside a judgement it explains that. In a run's log, or beside the answer, it is the model's train of thought."""
-    found = {bare_key(key): value for key, value in fields.items()}
-    holds_answer = any(isinstance(found.get(name), str) for name in ("review", "response", "output")) or any(
-        name in keys.WRAPPERS and isinstance(value, dict) and keys.has_signs(value) for name, value in found.items()
-    )
-    judges = any(name in (*keys.VERDICTS, *keys.MAIN_SCORES, "scores") for name in found)
-    return judges and not holds_answer and not any(map(_OF_A_LOG.search, found))
 
 
 class _Review:
@@ -73,18 +51,16 @@ class _Review:
         for key, value in fields.items():
             if wrapper and bare_key(key) == "summary" and self.fields.get("summary", value) != value:
                 raise InDoubt(f'it has a summary beside "{wrapper}" and another inside, so one may be the abstract')
-            if bare_key(key) == "reasoning" and not is_blank(value) and not _reasoning_is_a_reason(fields):
-                self.omissions.add(Reason.THOUGHTS, key)
-            else:
-                self.take(
-                    f"{wrapper} {key}" if (bare_key(wrapper), bare_key(key)) == ("review", "text") else key, value
-                )
+            self.take(key, value)
         if says_draft(fields):
             self.fields["draft"] = True
 
     def take(self, key: str, value: Any) -> None:
         name = bare_key(key)
         if is_blank(value):
+            return
+        if name in keys.THOUGHTS:
+            self.omissions.add(Reason.THOUGHTS, key)
             return
         if is_manuscript(key, value):
             raise InDoubt(f'"{key}" may be the paper\'s own text')
@@ -106,7 +82,7 @@ class _Review:
             self._text(keys.TEXTS[name], key, value)
         elif name in keys.SCORE_LISTS:
             self.scores += values.scores(value, key, self.omissions)
-        elif keys.is_a_judgement(name) or _is_criterion(name, value):
+        elif keys.is_a_judgement(name):
             self._judgement(key, value)
         elif name in keys.SECTIONS:
             self._section(key, value)
@@ -137,8 +113,6 @@ class _Review:
         for inner, item in value.items():
             if bare_key(inner) in keys.PAPER or bare_key(inner) in ("keywords", "draft", "isdraft"):
                 self.take(inner, item)
-            elif bare_key(inner) == "summary":
-                self.take("abstract" if keys.authors_own_text(value) == "summary" else inner, item)
             elif bare_key(inner) == "version":
                 self.take("paper_version", item)
             else:
@@ -202,7 +176,7 @@ class _Review:
             self.take_all(value, wrapper=key)
         elif _SEVERAL_SCORES.fullmatch(str(value)):
             raise InDoubt(f'"{key}" holds several scores, which may be those of several reviewers')
-        elif parts := values.one_score(self._less_its_texts(name, value), key, self.omissions):
+        elif parts := values.one_score(value, key, self.omissions):
             self._score(heading(key), parts)
         elif isinstance(value, list | dict) or len(str(value).split()) > MOST_WORDS_IN_A_JUDGEMENT:
             self._section(key, value)
@@ -213,14 +187,6 @@ class _Review:
             self.fields["confidence"] = value
         else:
             self.scores.append({"name": heading(key), "value": values.text(value, key, self.omissions)})
-
-    def _less_its_texts(self, name: str, value: Any) -> Any:
-        """The strengths and weaknesses that explain the overall score are the review's own."""
-        if not (name in keys.MAIN_SCORES or name.startswith("overall")) or not _holds_a_score(value):
-            return value
-        texts = {key: item for key, item in value.items() if bare_key(key) in keys.TEXTS}
-        self.take_all(texts, wrapper=name)
-        return {key: item for key, item in value.items() if key not in texts}
 
     def _score(self, name: str, parts: dict[str, Any]) -> None:
         """A wrapper often repeats the number of a score that stands inside it with its words."""

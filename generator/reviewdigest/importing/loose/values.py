@@ -8,8 +8,8 @@ from reviewdigest.importing.loose import keys
 from reviewdigest.importing.loose.keys import names
 from reviewdigest.importing.names import filled, heading, score
 from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.records.marks import is_removed
 from reviewdigest.records.values import bare_key, is_blank, unpacked
-from reviewdigest.text.parse.litter import without_reasoning
 
 _PLACE = names("section location where place")
 _LEAD = names("title heading name topic aspect category area label")
@@ -21,10 +21,8 @@ _ASIDE = {*keys.MARKS, *keys.SECTIONS, *keys.TEXTS} | names(
     "severity priority importance type page line evidence quote example impact why suggestion fix suggested_fix"
     " recommendation major minor score rating"
 )
-_AUDIENCE = names("type kind visibility")
-_SECRET = names("private confidential")
 _SCALE = names("of out_of max max_score maximum")
-_MEANING = names("label justification reason reasoning rationale explanation comment comments description text")
+_MEANING = names("label justification reason rationale explanation comment comments description text")
 _SCORE_NAME = names("name criterion category aspect dimension")
 
 
@@ -39,15 +37,12 @@ def are_whole_texts(value: object) -> bool:
 
 def tidied(value: Any, path: str, omissions: Omissions) -> Any:
     """Without reasoning, without what is marked as not public, and with `{"value": x}` as x."""
-    value = unpacked(value)
+    value = omissions.without_reasoning(unpacked(value), path)
     if isinstance(value, list):
         return [tidied(item, path, omissions) for item in value]
-    if isinstance(value, str) and (said := without_reasoning(value)) != value:
-        omissions.add(Reason.REASONING, path)
-        return said
     if not isinstance(value, dict):
         return value
-    if is_restricted(value, path or "a whole review", omissions):
+    if (path or "readers" in value) and is_restricted(value, path or "a whole review", omissions):
         return None
     if path and value.keys() - {"readers"} == {"value"}:
         return tidied(value["value"], path, omissions)
@@ -55,17 +50,12 @@ def tidied(value: Any, path: str, omissions: Omissions) -> Any:
 
 
 def is_restricted(fields: dict[str, Any], path: str, omissions: Omissions) -> bool:
-    if found := any(_restricts(bare_key(key), item) for key, item in fields.items()):
+    """Whether a part of a review, or one of a list of reviews, is marked as not public."""
+    readers = fields.get("readers")  # as on OpenReview
+    if is_removed(fields) or (isinstance(readers, list) and "everyone" not in readers):
         omissions.add(Reason.RESTRICTED, path)
-    return found
-
-
-def _restricts(name: str, value: object) -> bool:
-    if isinstance(value, bool):
-        return name.removeprefix("is") in (_SECRET if value else {"public"})
-    if isinstance(value, list):
-        return name == "readers" and "everyone" not in value
-    return name in _AUDIENCE and bare_key(str(value)) in _SECRET
+        return True
+    return False
 
 
 def text(value: object, path: str, omissions: Omissions) -> str:
@@ -77,8 +67,6 @@ def text(value: object, path: str, omissions: Omissions) -> str:
         return items[0] if len(items) == 1 else "\n".join("- " + item.replace("\n", "\n  ") for item in items)
     if (inner := json_in(value)) and (str(value).lstrip().startswith(("{", "```")) or keys.has_signs(inner)):
         raise InDoubt(f'"{path}" holds JSON in a text')
-    if isinstance(value, str) and "</think>\n" in value and "<think>" not in value:  # the prompt opened it
-        raise InDoubt(f'"{path}" seems to start with a model\'s chain of thought, up to </think>')
     if not isinstance(value, dict):
         return "" if value is None else str(value)
     if _key(value, keys.SPEAKERS):

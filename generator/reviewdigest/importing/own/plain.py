@@ -5,14 +5,13 @@ from typing import Any
 
 from reviewdigest.importing.importer import Converted, Original, Run
 from reviewdigest.importing.loose.values import scores
-from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.importing.omissions import Omissions
 from reviewdigest.records.marks import is_removed
 from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.plain.table import is_plain
 from reviewdigest.records.plain.types import Schema, item_schema
-from reviewdigest.records.private import is_private, without_private
+from reviewdigest.records.private import without_private
 from reviewdigest.records.values import bare_key, is_blank, unpacked
-from reviewdigest.text.parse.litter import without_reasoning
 
 
 def recognises(original: Original, run: Run) -> bool:
@@ -31,14 +30,12 @@ def allowed_fields(record: dict[str, Any], omissions: Omissions) -> dict[str, An
 
 def _allowed(value: Any, schema: Schema, path: str, omissions: Omissions) -> Any:
     if is_removed(value) and ("items" in schema or "properties" not in schema):
-        return {"removed": True}
+        return omissions.removed(value, path.removesuffix("."))
+    value = omissions.without_reasoning(value, path.removesuffix("."))
     if isinstance(value, list):
         return [_allowed(item, schema, path, omissions) for item in value]
     if "items" in schema:
         schema = item_schema(schema)
-    if isinstance(value, str) and (said := without_reasoning(value)) != value:
-        omissions.add(Reason.REASONING, path.removesuffix("."))
-        return said
     if not isinstance(value, dict) or "properties" not in schema:
         return without_private(value)
     # Dropping "Draft" for its capital would publish the review.
@@ -53,5 +50,5 @@ def _allowed(value: Any, schema: Schema, path: str, omissions: Omissions) -> Any
             if item is not None and not (name in kept and is_blank(item)):
                 kept[name] = _allowed(unpacked(item) if "items" in field else item, field, f"{path}{key}.", omissions)
         elif not is_blank(item):
-            omissions.add(Reason.PRIVATE if is_private(key) else Reason.UNKNOWN, path + key)
+            omissions.add_unknown(key, item, schema["properties"], path)
     return kept
