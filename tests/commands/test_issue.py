@@ -69,7 +69,7 @@ def test_a_long_issue_keeps_its_picks_and_whole_findings_and_counts_the_rest(dig
     result = sent(digest.write("content/issues/2026-W06.md", f'+++\npicks = ["{paper_id(1)}", "{paper_id(99)}"]\n+++'))
     headings = LexborHTMLParser(result.stdout).css("h3")
     assert 93_000 < len(result.stdout_bytes) < 100_000 and result.stdout.count(finding) == len(headings)
-    assert paper_id(1) in headings[0].html and result.stdout.count("Editor’s pick") == 1
+    assert paper_id(1) in headings[0].html and result.stdout.count('class="pick"') == 1
     assert f"This issue has {61 - len(headings)} more papers." in result.stdout
     assert f"the pick {paper_id(99)} does not fit" in result.stderr
     assert "Discord takes 2,000 and one in Slack takes 12,000" in sent(digest, "markdown").stderr

@@ -83,7 +83,7 @@ def test_a_correction_updates_the_entries_of_its_paper_and_its_issue(digest):
         entries = ElementTree.parse(digest.site / feed).findall(f"{ATOM}entry")
         entry = entries[0] if feed == "feed.xml" else entries[-1]
         assert entry.findtext(f"{ATOM}updated") == "2026-03-04T00:00:00Z"
-        assert "Correction · 4 March 2026:</b> We misread it." in entry.findtext(f"{ATOM}content")
+        assert "Correction · 4 March 2026:</b></a> We misread it." in entry.findtext(f"{ATOM}content")
 
 
 def test_issues_can_be_turned_off(digest):

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from reviewdigest.identifiers import PaperId
-from reviewdigest.library.story import Reviewed, Step, Withdrawn
+from reviewdigest.library.story import Corrected, Reviewed, Step, Withdrawn
 from reviewdigest.model.dates import week_of
 from reviewdigest.model.paper import Withdrawal
 from reviewdigest.model.review import Head
@@ -44,7 +44,9 @@ class Calendar:
                 yield step, self._placed(name, step.date or step.withdrawal.created)
             elif step.date:
                 name = f"{paper} {step.kind} {step.date.date()}"
-                if step.review and step.kind != "correction":  # which follows its review into later versions
+                if isinstance(step, Corrected):  # it follows the review that it names into later versions
+                    name = " ".join([name, *step.note.tags[:1]])
+                elif step.review:
                     name += f" {_address(step.review)}"
                 uses[name] += 1
                 if uses[name] > 1:

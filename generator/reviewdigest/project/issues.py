@@ -27,6 +27,11 @@ class EditorIssue(NamedTuple):
     closed: frozenset[str] | None  # what it held when it was closed; None while it is open
     file: str
 
+    @property
+    def closed_papers(self) -> set[str]:
+        """Each name under `closed` starts with its paper's id."""
+        return {name.partition(" ")[0] for name in self.closed or ()}
+
 
 def parse_week(written: str) -> str | None:
     """An ISO week in the form 2026-W03, or None if the calendar has no such week."""

@@ -14,7 +14,7 @@ from reviewdigest.site.pages.view import PaperView
 
 
 class Line(NamedTuple):
-    label: str  # with its colon
+    label: str  # with its colon; empty for small print
     words: str = ""
     text: Text | None = None  # follows the words
 
@@ -81,9 +81,12 @@ def _review(review: ReviewView, paper: PaperView, is_in_heading: bool, is_brief:
     if paper.is_panel:
         name = f"{review.name} ({review.kind})" if review.kind else review.name
         yield Line(name, dotted(said) or review.badge.label, head.finding)
-    else:
-        yield Line(gettext("Verdict") if verdict and not is_in_heading else "", dotted(said))
+    elif verdict and not is_in_heading:
+        yield Line(gettext("Verdict"), dotted(said))
         yield Line(gettext("The review finds"), "", head.finding)
+    else:
+        yield Line(gettext("The review finds"), "", head.finding)
+        yield Line("", dotted(said))
 
 
 def _since(paper: PaperView, steps: Sequence[Step]) -> list[Told]:

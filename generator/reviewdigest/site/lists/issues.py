@@ -76,6 +76,10 @@ def issues_of(library: Library, written: Mapping[str, EditorIssue], settings: Se
     for paper in (*withdrawn, *published.values()):
         _enter_reviews(paper, calendar, weeks)
         _enter_news(paper, calendar, weeks, settings)
+    taken_back = {str(paper.id) for paper in (*withdrawn, *library.papers) if paper.withdrawals}
+    for issue in written.values():
+        if not taken_back.isdisjoint(issue.closed_papers):  # its news may have gone with the review
+            weeks[issue.week].dates.append(None)
     issues = []
     for name in sorted(weeks, reverse=True):
         if name and weeks[name].dates:
@@ -217,8 +221,7 @@ def _issue(
 
 def _picks(own: EditorIssue, published: Mapping[str, Paper]) -> dict[str, Text | None]:
     """Those that are published. A closed issue gains no paper by a pick, such as one that was still a draft."""
-    sent = {name.partition(" ")[0] for name in own.closed or ()}
-    picks = {}
+    picks, sent = {}, own.closed_papers
     for paper, why in own.picks.items():
         if paper in published and (own.closed is None or paper in sent):
             picks[paper] = why
