@@ -7,26 +7,36 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from msgspec import msgpack
-
 from reviewdigest import building, urls
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.progress import Progress
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
-from reviewdigest.model.review import Head, Review
+from reviewdigest.model.review import Head
 from reviewdigest.pipeline import read_library, reading_problems, stops
 from reviewdigest.problems import Failure, Unreadable, errors
 from reviewdigest.project.folder import Project
-from reviewdigest.project.settings import READERS
+from reviewdigest.project.settings import READERS, Settings
 from reviewdigest.request import Report, Request
-from reviewdigest.site.pages.flat import FlatReview
+from reviewdigest.site.pages.body import Bodies, Body
+from reviewdigest.site.pages.points import Point
+from reviewdigest.site.writer import Piece
 from reviewdigest.tomlfile.table import count
 
 __all__ = ["Failure", "build", "check", "read"]
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
+
+
+@dataclass(frozen=True)
+class PublishedPoint:
+    kind: str
+    number: int
+    text: str
+    quote: str
+    path: str
+    answer_path: str
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,8 @@ class PublishedReview:
     is_current: bool
     tag: str
     path: str
+    licence: str
+    points: tuple[PublishedPoint, ...]
 
 
 def build(
@@ -101,15 +113,15 @@ def _read(project: Project, engine: Engine) -> list[PublishedReview]:
     library = read_library(project, engine)
     if stops(project, problems := reading_problems(project, library)):
         raise Failure(*errors(problems))
-    return [
-        _published(paper, head, msgpack.decode(engine.load(head.content), type=Review))
-        for paper in library.papers
-        for head in paper.reviews
-    ]
+    reviews = []
+    for paper in library.papers:
+        bodies = Bodies(paper, engine.load).of_reviews
+        reviews += [_published(paper, head, bodies[head.content], project.settings) for head in paper.reviews]
+    return reviews
 
 
-def _published(paper: Paper, head: Head, review: Review) -> PublishedReview:
-    flat = FlatReview(review, paper)
+def _published(paper: Paper, head: Head, body: Body, settings: Settings) -> PublishedReview:
+    path, licence = urls.review(paper.id, head.paper_version, head.tag), settings.licence_of(head)
     return PublishedReview(
         paper_id=str(paper.id),
         paper_version=head.paper_version,
@@ -120,17 +132,26 @@ def _published(paper: Paper, head: Head, review: Review) -> PublishedReview:
         created=head.created,
         headline=_source(head.headline),
         finding=_source(head.finding),
-        falsifier=_source(flat.falsifier),
-        major_comments=tuple(_source(comment.body) for comment in flat.major_comments),
-        scores={score.name: score.figure for score in flat.scores},
+        falsifier=_source(body.fields["falsifier"]),
+        major_comments=tuple(_source(comment.body) for comment in body.fields["major_comments"]),
+        scores={score.name: score.figure for score in body.fields["scores"]},
         keywords=tuple(map(_source, head.keywords)),
         is_current=head.standing == "current",
         tag=head.tag,
-        path=urls.review(paper.id, head.paper_version, head.tag),
+        path=path,
+        licence=licence.name if licence else "",
+        points=tuple(_point(point, path) for point in body.points if not point.is_removed),
     )
 
 
-def _source(text: Text | None) -> str:
+def _point(point: Point, path: str) -> PublishedPoint:
+    text, answer_path = _source(point.body or point.place), point.answer and f"{path}#{point.answer}"
+    return PublishedPoint(point.kind, point.number, text, _source(point.quote), f"{path}#{point.anchor}", answer_path)
+
+
+def _source(text: Text | Piece | None) -> str:
+    if isinstance(text, Piece):
+        return text.prose.markdown()
     return text.source if text else ""
 
 

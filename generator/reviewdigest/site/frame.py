@@ -22,6 +22,7 @@ class Frame:
     templates: dict[str, bytes]  # the editor's own
     custom_styles: bool
     built_in_styles: bool  # only they lay out the menus that fold, so an editor's own site.css gets plain ones
+    is_preview: bool
     verify_math: bool  # run KaTeX for its warnings, even if the browser will do the typesetting
 
     @cached_property
@@ -45,5 +46,6 @@ def frame_for(project: Project, library: Library) -> Frame:
         templates=project.templates,
         custom_styles=CUSTOM_STYLES in project.static,
         built_in_styles=STYLES not in project.static,
+        is_preview=request.preview,
         verify_math=(request.strict or request.out is None) and settings.math == "browser",
     )

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from reviewdigest import urls
 from reviewdigest.library.grouping import Library
 from reviewdigest.library.related import Relation
-from reviewdigest.model import Text
-from reviewdigest.model.paper import Note, Paper
+from reviewdigest.model.paper import Note, Paper, Withdrawal
 from reviewdigest.site.jobs import Card, Neighbour, PageJob, PaperJob
 
 
@@ -22,13 +23,20 @@ def paper_jobs(
 
 
 def withdrawal_jobs(library: Library) -> Iterator[PageJob]:
-    """The editor's notice, at every address that a withdrawn paper or review had."""
+    """A notice at every address that a paper or a review had, where its text is no longer shown."""
     for paper, notice in library.withdrawn:
-        addresses = [*((review.paper_version, review.tag) for review in paper.reviews), *paper.shared_tags]
         # Where each review was withdrawn singly, no other page is left for the notes on the paper.
-        yield _notice(urls.paper(paper.id), paper, notice, () if paper.reviews else paper.notes)
-        for address in addresses:
-            yield _notice(urls.review(paper.id, *address), paper, notice)
+        whole = Withdrawal(None, "", paper.created, notice, paper.withdrawn_on, "editor" if notice else "source")
+        if paper.reviews:
+            yield _notice(urls.paper(paper.id), paper, whole)
+        else:
+            latest = next((one for one in paper.withdrawals if one.notice == notice and one.cause != "replaced"), whole)
+            yield _notice(urls.paper(paper.id), paper, latest, paper.notes)
+        for review in paper.reviews:
+            own = replace(whole, created=review.created)
+            yield _notice(urls.review(paper.id, review.paper_version, review.tag), paper, own)
+        for address in paper.shared_tags:
+            yield _notice(urls.review(paper.id, *address), paper, whole)
         yield from _single_notices(paper, is_listed=False)
     for paper in library.papers:
         yield from _single_notices(paper, is_listed=True)
@@ -37,9 +45,9 @@ def withdrawal_jobs(library: Library) -> Iterator[PageJob]:
 def _single_notices(paper: Paper, is_listed: bool) -> Iterator[PageJob]:
     for one in paper.withdrawals:
         notes = [note for note in paper.notes if one.tag in note.tags]
-        yield _notice(urls.review(paper.id, one.paper_version, one.tag), paper, one.notice, notes, is_listed)
+        yield _notice(urls.review(paper.id, one.paper_version, one.tag), paper, one, notes, is_listed)
 
 
-def _notice(path: str, paper: Paper, notice: Text, notes: Sequence[Note] = (), is_listed: bool = False) -> PageJob:
-    context = {"paper_id": paper.id, "notice": notice, "notes": notes, "has_other_reviews": is_listed}
-    return PageJob(path, "withdrawn.html", context)
+def _notice(path: str, paper: Paper, gone: Withdrawal, notes: Sequence[Note] = (), is_listed: bool = False) -> PageJob:
+    context = {"paper_id": paper.id, "paper_title": paper.details.title, "gone": gone}
+    return PageJob(path, "withdrawn.html", context | {"notes": notes, "has_other_reviews": is_listed})

@@ -5,14 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from markupsafe import Markup
-from msgspec import msgpack
 
 from reviewdigest import urls
 from reviewdigest.engine.jobs import Bench
 from reviewdigest.hashes import hash_of
 from reviewdigest.identifiers import parse_arxiv_id
-from reviewdigest.library.takedowns import without_replies_to
-from reviewdigest.model import Text
 from reviewdigest.model.dates import timestamp
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Head, Review
@@ -22,8 +19,9 @@ from reviewdigest.site.exports.revision import paper_revision
 from reviewdigest.site.formulas import Formulas, Pending
 from reviewdigest.site.frame import Frame
 from reviewdigest.site.jobs import Card, PageJob, PaperJob, Rendered
-from reviewdigest.site.pages.review import History, ReviewPage
-from reviewdigest.site.pages.threads import laid_out, threads
+from reviewdigest.site.pages.body import Bodies
+from reviewdigest.site.pages.history import History
+from reviewdigest.site.pages.review_view import ReviewView
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.search.entry import search_entry
 from reviewdigest.site.search.texts import searchable
@@ -34,7 +32,6 @@ from reviewdigest.theme.language import Language
 from reviewdigest.theme.templates import Templates
 from reviewdigest.version import VERSION
 
-_REVIEW = msgpack.Decoder(Review)
 _EXPORTS = citations.bibtex, citations.paper_bibtex, citations.coins, citations.checklist, citations.structured_data
 
 
@@ -45,7 +42,7 @@ class Renderer:
         self._settings = self._wording.settings
         # Exports are read by programs, so they are in English whatever the site's language.
         self._english = Wording(frame.settings, Language(UNTRANSLATED), is_for_exports=True)
-        self._writer = Writer(frame.settings.macros, self._language.tag, self._language.direction)
+        self._writer = Writer(frame.settings.macros, self._language.tag, self._language.direction, frame.is_preview)
         self._formulas = Formulas(frame)
         navigation = self._navigation()
         self._tabs = {path for _, path in navigation}
@@ -53,8 +50,6 @@ class Renderer:
             "site": self._settings,
             "frame": frame,
             "contents": frame.contents,
-            # Editors' copies of the masthead and the footer use this.
-            "holds": {**frame.contents._asdict(), "built_in_styles": frame.built_in_styles},
             "language": self._language,
             "wording": self._wording,
             "urls": urls,
@@ -70,10 +65,9 @@ class Renderer:
             self.view,
             self.feed_id,
             self.tab,
-            self.letter,
             self._wording.shown,
             self._wording.worded,
-            self._wording.comment_label,
+            self._wording.point_name,
             *blurb.FILTERS,
         )
         filters = self._writer.filters() | {function.__name__: function for function in functions}
@@ -86,10 +80,6 @@ class Renderer:
     def tab(self, path: str) -> str:
         """The entry of the navigation that a page marks, if any."""
         return path if path in self._tabs else ""
-
-    def letter(self, text: Text) -> Markup:
-        """The editor's Markdown for feeds and e-mail."""
-        return self._writer.letter(text, f"{self._settings.base_url}/")
 
     def feed_id(self, path: str) -> str:
         """It does not depend on the site's address, so that readers see the same feed after a move."""
@@ -116,49 +106,31 @@ class Renderer:
         return end
 
     def paper(self, job: PaperJob, bench: Bench) -> Callable[[], Rendered]:
-        paper = self.view(job.paper)
-        wholes = {name: _REVIEW.decode(bench.load(name)) for name in job.needs()}
-        if job.paper.silenced:
-            wholes = {name: without_replies_to(job.paper.silenced, whole) for name, whole in wholes.items()}
-        posts = threads(job.paper, wholes)
-        discussion = laid_out(posts.get(None, []), "comment")
-        pages = {
-            view: ReviewPage(view, wholes[view.head.content], posts.get(view.head.content, []), paper)
-            for view in paper.reviews
-        }
-        columns, meta_reviews = [pages[view] for view in paper.current], [pages[view] for view in paper.meta_reviews]
-        published = [page for page in pages.values() if page.view.head.standing != "waiting"]
-        context = {
-            "paper": paper,
-            "history": History(paper),
-            "discussion": discussion,
-            "meta_reviews": meta_reviews,
-            "published": published,
-            "related": [(Markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours],
-        }
-        by_path = {
-            view.path: self._page(view.path, "paper.html", context | {"page": page, "review": page.flat})
-            for view, page in pages.items()
-        }
+        bodies = Bodies(job.paper, bench.load)
+        paper = PaperView(job.paper, self._wording, self._writer, self._english, bodies)
+        related = [(Markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours]
+        context = {"paper": paper, "history": History(paper), "related": related}
+        by_path = {}
+        for review, english in zip(paper.reviews, paper.in_english.reviews, strict=True):
+            by_path[review.path] = self._page(review.path, "paper.html", context | {"review": review, "cited": english})
         if paper.is_panel:
-            by_path[paper.path] = self._page(paper.path, "panel.html", context | {"columns": columns})
-        if len(pages) > 1:  # what follows repeats their texts, whose problems are not the last page's
+            by_path[paper.path] = self._page(paper.path, "panel.html", context)
+        if len(by_path) > 1:  # what follows repeats their texts, whose problems are not the last page's
             self._writer.sheet = Sheet()
         for path in _forwarding(paper):
             by_path[path] = self._pending("forward.html", {"paper": paper, "path": path})
-        tested = [page for page in published if _has_a_test(page)]
-        falsifier = self._pending("excerpts/falsifier.html", context | {"pages": tested}) if tested else None
+        tests = _with_tests(paper)
+        falsifier = self._pending("excerpts/falsifier.html", context | {"tests": tests}) if tests else None
         split = self._pending("excerpts/split.html", context) if paper.is_split else None
-        words = search_entry(searchable(paper, [*columns, *meta_reviews], discussion)) if self._settings.search else b""
+        words = search_entry(searchable(paper)) if self._settings.search else b""
         entry = bench.keep(words) if words else b""
-        row = rows.paper_row(paper.in_english) | {"revision": paper_revision(job.paper, wholes)}
-        lines = tables.rows(row, [rows.review_row(page.in_english) for page in published])
+        lines = tables.lines_of(rows.rows_of(paper.in_english, paper_revision(job.paper, bodies.records)))
 
         def end() -> Rendered:
             for path, pending in by_path.items():
                 self._write(path, pending, bench)
             kept = [bench.keep(self._formulas.filled(pending)) if pending else b"" for pending in (falsifier, split)]
-            return Rendered(self._problems(paper, by_path, wholes), kept[0], kept[1], entry, len(words), lines)
+            return Rendered(self._problems(paper, by_path, bodies.records), kept[0], kept[1], entry, len(words), lines)
 
         return end
 
@@ -209,6 +181,11 @@ def _former_paths(head: Head) -> Iterator[str]:
         yield urls.review(head.former_paper, head.paper_version, head.tag)
 
 
-def _has_a_test(page: ReviewPage) -> bool:
-    """An earlier review stays on the board once its falsifier has been run."""
-    return bool(page.view.outcome or (page.view.is_current and (page.flat.falsifier or page.flat.proposed_test)))
+def _with_tests(paper: PaperView) -> list[ReviewView]:
+    """The reviews on the falsifier board, tested ones first. An earlier one stays once its falsifier has been run."""
+    untested = []
+    for review in paper.published:
+        fields = review.body.fields
+        if review.is_current and not review.outcome and (fields["falsifier"] or fields["proposed_test"]):
+            untested.append(review)
+    return [*(review for review in paper.published if review.outcome), *untested]

@@ -10,9 +10,14 @@ from reviewdigest.project.reviewers import rule_for
 from reviewdigest.project.settings import BUILT_IN_WORDING, Settings
 from reviewdigest.project.verdicts import WITHDRAWN, Verdict
 from reviewdigest.site.contents import Contents
+from reviewdigest.site.lists.groups import SCORES_ONLY
 from reviewdigest.theme.language import Language
 from reviewdigest.translatable import translatable
 
+# The fields of `Head` that stand with the verdict everywhere: the heading on a review's page, and the label elsewhere.
+STATEMENTS = {
+    "finding": (translatable("The review finds"), translatable("Finding")),
+}
 SECTION_HEADINGS = {
     "at_a_glance": translatable("At a glance"),
     "scores": translatable("Scores"),
@@ -90,6 +95,12 @@ _KNOWN_WORDS = {
     *(translatable("reader"), translatable("summariser"), translatable("referee")),
     *(translatable("skeptic"), translatable("desk editor")),
 }
+_POINTS = {
+    "major": translatable("major comment %(number)s"),
+    "minor": translatable("minor comment %(number)s"),
+    "weakness": translatable("weakness %(number)s"),
+    "question": translatable("question %(number)s"),
+}
 _CONFIDENCES = {
     "low": translatable("low confidence"),
     "moderate": translatable("moderate confidence"),
@@ -149,10 +160,12 @@ class Wording:
         value = self.word(self.settings.verdict(fact.value).label if fact.name == "skeptic_verdict" else fact.value)
         return WordedFact(self._from(_FACT_LABELS, fact.name), value, self._from(_FACT_MEANINGS, fact.name))
 
-    def comment_label(self, kind: str, number: int) -> str:
-        if kind == "major":
-            return self.language.gettext("major comment %(number)s", number=number)
-        return self.language.gettext("minor comment %(number)s", number=number)
+    def point_name(self, kind: str, number: int) -> str:
+        return self.language.gettext(_POINTS[kind], number=number)
+
+    def points_heading(self, kind: str) -> str:
+        """For the points that stand within a longer text."""
+        return self.language.gettext("Questions") if kind == "question" else self.language.gettext("Objections")
 
     def word(self, value: str) -> str:
         return self.language.gettext(value) if value in _KNOWN_WORDS else value
@@ -166,6 +179,9 @@ class Wording:
 
     def shown(self, verdict: Verdict) -> Verdict:
         """One that was counted without the catalogue, in the site's language."""
+        if verdict == SCORES_ONLY:
+            gettext = self.language.gettext
+            return verdict._replace(label=gettext(verdict.label), meaning=gettext(verdict.meaning))
         return self.settings.verdicts.get(verdict.slug) or (
             self.settings.withdrawn if verdict == WITHDRAWN else verdict
         )

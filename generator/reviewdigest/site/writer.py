@@ -7,20 +7,28 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
+from reviewdigest.hashes import hash_of
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
-from reviewdigest.site.links import site_link, with_links_from
+from reviewdigest.site.links import with_links_from
 from reviewdigest.text.form import BY_THE_EDITOR, Form
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.katex import Typeset
-from reviewdigest.text.output.to_markdown import to_markdown
 from reviewdigest.text.output.to_tex import to_tex
 from reviewdigest.text.prose import Prose, is_bare
 from reviewdigest.text.remarks import Remark
 from reviewdigest.text.writing import Writing
 from reviewdigest.urls import ROOT
 
-Written = Text | str | None  # a string is a copy, such as a keyword on an index, and is not reported
+
+class Piece(NamedTuple):
+    """A text that is parsed already: one point of it, or all of it with the passages marked that answer points."""
+
+    whole: Text
+    prose: Prose
+
+
+Written = Text | Piece | str | None  # a string is a copy, such as a keyword on an index, and is not reported
 
 _DEFINE = "Define the command under [macros] in reviewdigest.toml, or mend the TeX."
 _ONLY_FORMULAS = re.compile(r"(?:\x02[^\x03]*\x03|\s|<[^>]*>)+")
@@ -39,6 +47,11 @@ class _Notable(NamedTuple):
 
 # A text is shown on several of its paper's pages, and then indexed. This holds more texts than most papers have.
 _parsed = lru_cache(maxsize=256)(Prose)
+_is_bare = lru_cache(maxsize=256)(is_bare)
+
+
+def parsed(text: Written, form: Form = Form.BLOCKS) -> Prose:
+    return text.prose if isinstance(text, Piece) else _parsed(_source(text), _form(text, form))
 
 
 class Sheet:
@@ -49,7 +62,10 @@ class Sheet:
         self._notable: dict[Text, _Notable] = {}
 
     def prose(self, written: Written, form: Form) -> Prose:
-        prose = _parsed(_source(written), _form(written, form))
+        if isinstance(written, Piece):
+            self.prose(written.whole, form)
+            return written.prose
+        prose = parsed(written, form)
         self._formulas += prose.formulas
         if (prose.formulas or prose.remarks) and isinstance(written, Text):
             self._notable.setdefault(written, _Notable(prose.formulas, prose.remarks))
@@ -74,47 +90,45 @@ class Sheet:
 
 
 class Writer:
-    def __init__(self, macros: Mapping[str, str], language: str = "en", direction: str = "ltr") -> None:
+    def __init__(
+        self, macros: Mapping[str, str], language: str = "en", direction: str = "ltr", is_preview: bool = False
+    ) -> None:
         self._macros = tuple(macros.items())
         self._site = Writing(language, direction)
+        self._is_preview = is_preview
+        self._may_leave_bare = self._site.is_latin and not is_preview
         self.sheet = Sheet()
 
     def filters(self) -> dict[str, Callable[..., Any]]:
-        as_html = self.prose, self.line, self.label, self.document
+        as_html = self.prose, self.line, self.label, self.document, self.unwrapped, self.wrapped
         others = self.plain, self.plain_prose, self.anchor, self.writing
         return {function.__name__: function for function in (*as_html, *others)}
 
     def prose(self, text: Written, top_heading: int = 3) -> Markup:
-        if self._site.is_latin and (bare := _bare(text)):
+        if self._may_leave_bare and (bare := _bare(text)):
             return Markup(f'<div class="prose"><p>{bare}</p></div>')
         return self._blocks("prose", text, Form.BLOCKS, top_heading)
 
+    def unwrapped(self, piece: Piece, top_heading: int) -> Markup:
+        """One of the pieces that `wrapped` then takes together."""
+        return Markup(piece.prose.html(top_heading))
+
+    def wrapped(self, html: str, piece: Piece) -> Markup:
+        attributes = self.sheet.prose(piece.whole, Form.BLOCKS).attributes(self._site)
+        return Markup(f'<div class="prose"{attributes}{self._origin(piece)}>{html}</div>')
+
     def line(self, text: Written) -> Markup:
-        return Markup((self._site.is_latin and _bare(text)) or self._line(text, Form.LINE))
+        return Markup((self._may_leave_bare and _bare(text)) or self._line(text, Form.LINE))
 
     def label(self, text: Written) -> Markup:
-        return Markup((self._site.is_latin and _bare(text)) or self._line(text, Form.LABEL))
+        return Markup((self._may_leave_bare and _bare(text)) or self._line(text, Form.LABEL))
 
     def document(self, text: Written, top_heading: int = 2) -> Markup:
         return self._blocks("prose document", text, Form.DOCUMENT, top_heading)
 
-    def letter(self, text: Written, root: str) -> Markup:
-        """A document with its formulas in plain form, and with links that work from anywhere."""
-        prose = self.sheet.prose(text, Form.DOCUMENT)
-        html = with_links_from(root, prose.plain_html(self._macros, 2), _file(text))
-        return Markup(f"<div{attributes}>{html}</div>" if (attributes := prose.attributes(self._site)) else html)
-
     def writing(self, text: Written) -> Markup:
         """The `dir` and `lang` attributes, if any, for an element that holds the plain form of a text."""
         return Markup(self._site.attributes_for(_source(text)))
-
-    def letter_markdown(self, text: Text, root: str) -> str:
-        tokens = Prose(text.source, Form.DOCUMENT).tokens
-        for token in (child for block in tokens for child in block.children or ()):
-            for name in token.attrs.keys() & {"href", "src"}:
-                if path := site_link(str(token.attrs[name]), text.file):
-                    token.attrs[name] = root + path
-        return to_markdown(tokens, plain_math=True, macros=self._macros)
 
     def anchor(self, title: Text, body: Text) -> str | None:
         """For the heading that has become a page's title, so that links to it still work."""
@@ -142,14 +156,26 @@ class Writer:
         html = prose.html(top_heading)
         if _form(text, form) in BY_THE_EDITOR:
             html = with_links_from(ROOT, html, _file(text))
-        return Markup(f'<div class="{classes}"{prose.attributes(self._site)}>{html}</div>')
+        return Markup(f'<div class="{classes}"{prose.attributes(self._site)}{self._origin(text)}>{html}</div>')
 
     def _line(self, text: Written, form: Form) -> str:
         prose = self.sheet.prose(text, form)
         attributes, html = prose.attributes(self._site), prose.html()
+        if form is Form.LINE:
+            attributes += self._origin(text)
         if prose.formulas and _ONLY_FORMULAS.fullmatch(html):  # a link or a heading takes no name from MathML
             attributes += f' role="img" aria-label="{escape(prose.plain(self._macros))}"'
         return f"<span{attributes}>{html}</span>" if attributes else html
+
+    def _origin(self, text: Written) -> str:
+        """The attributes by which the preview's desk finds a text's source, and sees whether that has changed."""
+        if isinstance(text, Piece):
+            text = text.whole
+        if not (self._is_preview and isinstance(text, Text) and text.field):
+            return ""
+        if text.file and not text.file.endswith(".toml"):
+            return ""
+        return f' data-field="{escape(text.field)}" data-mark="{hash_of(text.source.encode()).hex()[:8]}"'
 
 
 def _source(text: Written) -> str:
@@ -157,14 +183,18 @@ def _source(text: Written) -> str:
 
 
 def _form(text: Written, form: Form) -> Form:
+    if isinstance(text, Piece):
+        text = text.whole
     return _FORMS.get((text.markup, form), form) if isinstance(text, Text) else form
 
 
 def _bare(text: Written) -> str:
     """The text itself if it needs no rendering, else nothing."""
     source = text.source if isinstance(text, Text) else text
-    return source if type(source) is str and is_bare(source) else ""
+    return source if type(source) is str and _is_bare(source) else ""
 
 
 def _file(text: Written) -> str:
+    if isinstance(text, Piece):
+        text = text.whole
     return text.file if isinstance(text, Text) else ""

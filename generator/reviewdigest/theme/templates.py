@@ -1,6 +1,5 @@
 """Jinja, set up so that an override can extend `default/NAME`, and so that its mistakes name a file and a line."""
 
-import json
 import re
 import traceback
 from collections.abc import Callable, Mapping, MutableMapping
@@ -12,8 +11,8 @@ import jinja2
 from markupsafe import Markup, escape
 
 from reviewdigest.bundled import bundled
-from reviewdigest.encoding import SAVE_AS_UTF8
-from reviewdigest.problems import Failure, error
+from reviewdigest.encoding import text_of
+from reviewdigest.problems import Failure, Unreadable, error
 from reviewdigest.theme.files import TEMPLATES
 from reviewdigest.theme.language import Language
 from reviewdigest.urls import ROOT
@@ -96,9 +95,9 @@ class _Loader(jinja2.BaseLoader):
         if template in self._own and not template.startswith("default/"):
             file, data = f"{TEMPLATES}/{template}", self._own[template]
             try:
-                source = data.decode(json.detect_encoding(data))
-            except UnicodeError:
-                raise Failure(error("unknown encoding", SAVE_AS_UTF8, file=file)) from None
+                source = text_of(data)
+            except Unreadable as fault:
+                raise Failure(error(fault.message, fault.hint, file=file)) from None
         else:
             built_in = bundled(TEMPLATES) / template.removeprefix("default/")
             if ".." in Path(template).parts or not built_in.is_file():

@@ -9,7 +9,7 @@ import orjson
 from markupsafe import Markup
 
 from reviewdigest.model.dates import timestamp
-from reviewdigest.site.pages.review import ReviewPage
+from reviewdigest.site.pages.review_view import ReviewView
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.text.form import Form
 from reviewdigest.text.output.to_markdown import checklist_item
@@ -27,22 +27,22 @@ class _Name(NamedTuple):
     suffix: str
 
 
-def bibtex(page: ReviewPage) -> str:
-    view, paper, head = page.view, page.paper, page.view.head
-    subject = ", ".join(filter(None, [escape_tex(view.label), paper.writer.tex(paper.title)]))
-    author = _author(page).get("name") or view.name
-    note = f"Verdict: {view.badge.label}" if view.badge.slug else view.badge.label
-    if view.is_machine:
-        note += f". Written by {view.authors or 'a model'}; not peer review"
+def bibtex(review: ReviewView, paper: PaperView) -> str:
+    head = review.head
+    subject = ", ".join(filter(None, [escape_tex(review.label), paper.writer.tex(paper.title)]))
+    author = _author(review, paper).get("name") or review.name
+    note = f"Verdict: {review.badge.label}" if review.badge.slug else review.badge.label
+    if review.is_machine:
+        note += f". Written by {review.authors or 'a model'}; not peer review"
     version = f"v{head.paper_version}" if head.paper_version else ""
     fields = {
-        "title": f"{{{view.noun} of {subject}}}",
+        "title": f"{{{review.noun} of {subject}}}",
         "author": f"{{{escape_tex(author)}}}",
         "year": str(head.created.year) if head.created else "",
         "note": escape_tex(note),
-        "url": _url(paper.absolute(view.permanent_path)),
+        "url": _url(paper.absolute(review.permanent_path)),
     }
-    return _entry(f"review-{head.paper.stem}{version}-{view.tag}", fields)
+    return _entry(f"review-{head.paper.stem}{version}-{review.tag}", fields)
 
 
 @lru_cache(maxsize=1)  # it stands on each of a paper's pages
@@ -82,39 +82,42 @@ def coins(paper: PaperView) -> str:
     return urlencode([field for field in fields if field[1]], safe=":/", quote_via=quote)
 
 
-def checklist(page: ReviewPage) -> str:
-    writer, lines = page.paper.writer, []
-    for comment in page.flat.major_comments:
+def checklist(review: ReviewView, paper: PaperView) -> str:
+    writer, lines = paper.writer, []
+    for comment in review.body.points:
+        if comment.kind != "major" or comment.is_removed:
+            continue
         place = f"**{writer.markdown(comment.place, Form.LABEL)}**: " if comment.place else ""
         lines.append(checklist_item(place, writer.markdown(comment.body)))
     return "\n".join(lines)
 
 
-def structured_data(page: ReviewPage) -> Markup:
-    view, paper, head = page.view, page.paper, page.view.head
+def structured_data(review: ReviewView, paper: PaperView) -> Markup:
+    head = review.head
     data: dict[str, Any] = {
         "@context": "https://schema.org",
         "@type": "Review",
-        "name": page.page_title,
-        "url": paper.absolute(view.path),
+        "name": paper.title_of(review),
+        "url": paper.absolute(review.path),
         "datePublished": head.created and timestamp(head.created),
-        "author": _author(page),
-        "digitalSourceType": view.is_machine and "https://schema.org/TrainedAlgorithmicMediaDigitalSource",
-        "itemReviewed": {"@type": "ScholarlyArticle", "name": paper.plain_title or view.label}
-        | ({"url": view.link} if view.link else {}),
-        "reviewRating": {"@type": "Rating", "alternateName": view.badge.label},
+        "author": _author(review, paper),
+        "digitalSourceType": review.is_machine and "https://schema.org/TrainedAlgorithmicMediaDigitalSource",
+        "itemReviewed": {"@type": "ScholarlyArticle", "name": paper.plain_title or review.label}
+        | ({"url": review.link} if review.link else {}),
+        "reviewRating": {"@type": "Rating", "alternateName": review.badge.label},
+        "license": review.licence and (review.licence.url or {"@type": "CreativeWork", "name": review.licence.name}),
         "reviewBody": paper.writer.plain_prose(head.finding),
     }
     text = orjson.dumps({key: value for key, value in data.items() if value}).decode()
     return Markup(text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026"))
 
 
-def _author(page: ReviewPage) -> dict[str, str]:
+def _author(review: ReviewView, paper: PaperView) -> dict[str, str]:
     """A model is no author, so the site stands in for it, unless the review was first published elsewhere."""
-    view, head = page.view, page.view.head
-    if head.reviewer.name and not view.is_machine:
+    head = review.head
+    if head.reviewer.name and not review.is_machine:
         return {"@type": "Person", "name": head.reviewer.name}
-    return {} if head.credit else {"@type": "Organization", "name": page.paper.settings.title}
+    return {} if head.credit else {"@type": "Organization", "name": paper.settings.title}
 
 
 def _entry(key: str, fields: dict[str, str]) -> str:

@@ -13,15 +13,17 @@ from reviewdigest.hashes import hash_of
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Facts, Head, Passage, Review, Section
+from reviewdigest.site.wording import STATEMENTS
 
 _LENGTH = 16  # an earlier release wrote 12 digits, which hashed other things
 
 _OF_A_PAPER = ("details", "notes", "withdrawals")
 _OF_A_REVIEW = (
     *("tag", "role", "standing", "paper_version", "version", "created", "edited", "models", "credit"),
-    *("verdict", "confidence", "headline", "finding", "answers", "outcome"),
+    *("verdict", "confidence", "headline", "answers", "outcome", *STATEMENTS),
 )
-_SCALE = "scale"  # of a score is left out, since the settings and the venue's other papers settle it
+# The settings and the venue's other papers settle a score's scale, and a withdrawal's notice tells its cause.
+_LEFT_OUT = ("scale", "cause")
 
 
 def paper_revision(paper: Paper, wholes: Mapping[bytes, Review]) -> str:
@@ -64,7 +66,7 @@ def _section(section: Section) -> dict[str, object]:
 def _plain(value: Struct) -> object:
     if type(value) is Text:
         return value.source
-    return {name: item for name in value.__struct_fields__ if (item := getattr(value, name)) and name != _SCALE}
+    return _filled({name: getattr(value, name) for name in value.__struct_fields__ if name not in _LEFT_OUT})
 
 
 def _filled(values: Mapping[str, object]) -> dict[str, object]:

@@ -1,17 +1,20 @@
-"""The exports: a row for each paper, as CSV and as JSON Lines, and a row for each review and each score, as CSV."""
+"""The exports: a row for each paper, as CSV and as JSON Lines, and one for each review, score and point, as CSV."""
 
 import codecs
 import csv
+import gzip
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
 from reviewdigest import urls
 from reviewdigest.site.jobs import ListEntry
 from reviewdigest.site.lists.groups import newest_first
+
+Row = dict[str, Any]
 
 PAPER_COLUMNS = (
     *("arxiv_id", "paper_version", "verdict", "confidence", "headline", "finding"),
@@ -24,7 +27,11 @@ REVIEW_COLUMNS = (
     *("title", "finding", "referee", "skeptic", "desk_editor"),
 )
 SCORE_COLUMNS = ("paper_id", "reviewer", "reviewer_kind", "score", "value", "of", "main", "current", "decision")
-PATHS = (urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV, urls.SCORES_CSV)
+POINT_COLUMNS = (
+    *("paper_id", "reviewer", "reviewer_kind", "kind", "number", "text"),
+    *("url", "answer_url", "score", "verdict", "decision"),
+)
+PATHS = (urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV, urls.SCORES_CSV, urls.POINTS_CSV)
 
 _STARTS_FORMULA = re.compile(r"""["\s]*[=+\-@＝＋－＠]""")
 # A signed number and plain words. With no operator, bracket or bar, a spreadsheet could do nothing with it.
@@ -33,21 +40,37 @@ _SIGNED_NUMBER = re.compile(r"\s*[+-]\d[\d.,]*%?(?:\s+[^\W_](?:[^\W_]|[.,:%’]|
 
 def tables(entries: Sequence[ListEntry]) -> Iterator[tuple[str, bytes]]:
     entries = newest_first(entries)
-    headers = _header(PAPER_COLUMNS), b"", _header(REVIEW_COLUMNS), _header(SCORE_COLUMNS)
+    of_points = _packed(_header(POINT_COLUMNS))
+    headers = _header(PAPER_COLUMNS), b"", _header(REVIEW_COLUMNS), _header(SCORE_COLUMNS), of_points
     for number, (path, header) in enumerate(zip(PATHS, headers, strict=True)):
         yield path, b"".join([header, *(entry.rendered.rows[number] for entry in entries)])
     ids = (entry.paper.id for entry in entries)
     yield urls.ADDRESSES, orjson.dumps({str(paper): paper.stem for paper in ids if str(paper) != paper.stem})
 
 
-def rows(paper: Mapping[str, Any], reviews: Sequence[Mapping[str, Any]]) -> tuple[bytes, ...]:
+class Rows(NamedTuple):
+    """What one paper adds to the exports."""
+
+    paper: Row
+    reviews: list[Row]
+    scores: list[Row]
+    points: list[Row]
+
+
+def lines_of(rows: Rows) -> tuple[bytes, ...]:
     """One paper's lines in each of PATHS."""
     return (
-        _csv_rows([paper], PAPER_COLUMNS),
-        _json_row(paper, PAPER_COLUMNS),
-        _csv_rows(reviews, REVIEW_COLUMNS),
-        _csv_rows((score for review in reviews for score in review["score_rows"]), SCORE_COLUMNS),
+        _csv_rows([rows.paper], PAPER_COLUMNS),
+        _json_row(rows.paper, PAPER_COLUMNS),
+        _csv_rows(rows.reviews, REVIEW_COLUMNS),
+        _csv_rows(rows.scores, SCORE_COLUMNS),
+        _packed(_csv_rows(rows.points, POINT_COLUMNS)),
     )
+
+
+def _packed(lines: bytes) -> bytes:
+    """Gzip files in a row are one gzip file, so each paper's lines are compressed once, with its pages."""
+    return gzip.compress(lines, compresslevel=6, mtime=0) if lines else b""
 
 
 def _header(columns: Sequence[str]) -> bytes:

@@ -9,6 +9,7 @@ from reviewdigest.site.pages.review_view import ReviewView
 from reviewdigest.site.wording import Wording
 
 _MOST_SPELLED_OUT = 8
+_MOST_MARKS = 24  # at one value, which has room for no more
 
 
 class Stop(NamedTuple):
@@ -36,7 +37,9 @@ def scale_lines(reviews: Sequence[ReviewView], wording: Wording) -> list[ScaleLi
     for scale, given in by_scale.items():
         stops: dict[float, Stop] = {}
         for score, review in sorted(given, key=lambda pair: place(pair[0])):
-            stops.setdefault(place(score), Stop(score.value, round(100 * place(score)), [])).reviews.append(review)
+            stop = stops.setdefault(place(score), Stop(score.value, round(100 * place(score)), []))
+            if len(stop.reviews) < _MOST_MARKS:
+                stop.reviews.append(review)
         scores = [score for score, _ in given]
         lines.append(ScaleLine(scores[0].name, scale, list(stops.values()), "; ".join(in_words(scores, wording))))
     return lines

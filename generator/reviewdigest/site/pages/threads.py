@@ -7,7 +7,7 @@ from typing import NamedTuple
 from reviewdigest.hashes import hash_of_values
 from reviewdigest.model.dates import UNDATED, timestamp
 from reviewdigest.model.paper import Paper
-from reviewdigest.model.review import Reply, Review
+from reviewdigest.model.review import Head, Reply, Review
 
 _DEEPEST = 3
 _LONG_THREAD, _BRIEF_REPLY = 1500, 200  # characters: about two screens of a phone, and a few lines
@@ -39,7 +39,7 @@ def threads(paper: Paper, reviews: Mapping[bytes, Review]) -> dict[bytes | None,
     """The posts under each review, by its content, and under None those to the paper as a whole."""
     by_id = {head.id: head.content for head in reversed(paper.reviews) if head.standing != "waiting"}
     replies: list[tuple[Reply, bytes | None]] = [
-        *((reply, head.content) for head in paper.reviews for reply in reviews[head.content].replies),
+        *((reply, _home(reply, head, by_id)) for head in paper.reviews for reply in reviews[head.content].replies),
         *((reply, None) for head in paper.forums for reply in reviews[head.content].replies),
     ]
     replies.sort(key=lambda pair: pair[0].date or UNDATED)
@@ -57,6 +57,13 @@ def threads(paper: Paper, reviews: Mapping[bytes, Review]) -> dict[bytes | None,
         for member, depth in _thread(place, answers, shown):
             found.setdefault(home, []).append(Post(replies[member][0], min(depth, _DEEPEST)))
     return found
+
+
+def _home(reply: Reply, record: Head, by_id: Mapping[str, bytes]) -> bytes:
+    """A reply in a review's record is to that review, unless it names another."""
+    if reply.to and reply.to != record.id and record.standing != "waiting":
+        return by_id.get(reply.to, record.content)
+    return record.content
 
 
 def _thread(first: int, answers: Mapping[int, Sequence[int]], shown: set[int]) -> Iterator[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""A paper as cards, feeds and exports see it. None of it needs a review's whole text."""
+"""One paper, as every template and export sees it."""
 
 import uuid
 from collections import Counter
@@ -10,26 +10,26 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from reviewdigest import urls
+from reviewdigest.library.story import changed_verdicts
 from reviewdigest.model import Text
-from reviewdigest.model.paper import Note, Paper, Term
+from reviewdigest.model.paper import Note, Paper, Term, Withdrawal
 from reviewdigest.model.review import Head, Reply
 from reviewdigest.project.reviewers import rule_for
 from reviewdigest.site.pages.authors import author_names
+from reviewdigest.site.pages.body import Bodies
 from reviewdigest.site.pages.review_view import Badge, ReviewView
 from reviewdigest.site.pages.scores import ScaleLine, in_words, scale_lines
 from reviewdigest.site.wording import Wording
 from reviewdigest.site.writer import Writer
 
-__all__ = ["Badge", "Mark", "PaperView", "ReviewView"]
-
 _AUTHORS_ON_A_CARD = 3
-_REVIEWERS_ON_A_CARD = 8  # it stands on the page of each reviewer's keywords, which must not grow with their square
+_MOST_NAMED = 8  # reviews on a card or in a flag, which each review's pages repeat and must not grow with their square
 
 
 class Mark(NamedTuple):
     """What qualifies a verdict."""
 
-    kind: str  # draft, corrected, split, reply, outcome or version
+    kind: str  # draft, corrected, changed, split, reply, outcome or version
     label: str
 
 
@@ -39,16 +39,28 @@ class ShownNote(NamedTuple):
     reviewer: str  # whose review it is about, where that is not plain from the page
 
 
+def note_anchor(number: int) -> str:
+    return "note" if number == 1 else f"note-{number}"
+
+
 class PaperView:
-    def __init__(self, paper: Paper, wording: Wording, writer: Writer, english: Wording) -> None:
-        self.paper, self.details, self.writer = paper, paper.details, writer
+    def __init__(
+        self, paper: Paper, wording: Wording, writer: Writer, english: Wording, bodies: Bodies | None = None
+    ) -> None:
+        """Only the paper's own pages have its `bodies`. Cards and lists are made from heads alone."""
+        self.paper, self.details, self.writer, self._bodies = paper, paper.details, writer, bodies
         self.wording, self.settings, self.language, self._english = wording, wording.settings, wording.language, english
         self.id, self.label, self.path = str(paper.id), paper.id.label(), urls.paper(paper.id)
         self.title, self.topics, self.created = paper.details.title, paper.topics, paper.created
+        self.discussion = bodies.discussion if bodies else []
         reviewers = paper.current
         self.is_panel = len(reviewers) > 1
-        alone = None if self.is_panel else reviewers[0]
-        self.reviews = [ReviewView(head, paper, wording, head is alone) for head in paper.reviews]
+        self.reviews = []
+        for head in paper.reviews:
+            is_alone = head is reviewers[0] and not self.is_panel
+            body = bodies.of_reviews[head.content] if bodies else None
+            self.reviews.append(ReviewView(head, paper, wording, is_alone, body))
+        self.published = [review for review in self.reviews if review.head.standing != "waiting"]
         standing, tags = [review for review in self.reviews if review.is_current], {head.tag for head in reviewers}
         current = [review for review in standing if review.tag in tags]
         self.meta_reviews = [review for review in standing if review.tag not in tags]
@@ -62,15 +74,18 @@ class PaperView:
         judges = [review for review in claimants if review.head.verdict]
         self.claim = (judges or claimants)[0].head.headline if claimants else None
         self.has_verdicts = any(review.head.verdict for review in current)
-        self.headline = (
-            self.claim or self.title or Text(self.id if paper.id.scheme == "arxiv" else self.label or self.id)
-        )
+        self.headline = self.claim or self.lead.headline
 
     @cached_property
     def in_english(self) -> "PaperView":
         """As exports see it."""
-        is_the_same = self.wording is self._english
-        return self if is_the_same else PaperView(self.paper, self._english, self.writer, self._english)
+        if self.wording is self._english:
+            return self
+        return PaperView(self.paper, self._english, self.writer, self._english, self._bodies)
+
+    def is_shown_whole(self, shown: ReviewView | None) -> bool:
+        """Whether the page that shows this review is the paper's own. `shown` is None on the side-by-side page."""
+        return shown is None or shown.path == self.path
 
     @property
     def url(self) -> str:
@@ -103,14 +118,14 @@ class PaperView:
     def scale_lines(self) -> list[ScaleLine]:
         return scale_lines(self.current, self.wording) if self.paper.spread else []
 
-    @property
+    @cached_property
     def on_a_card(self) -> list[ReviewView]:
         """The reviewers that a card names. It has no use for the signatures of referees whose scores it draws."""
         if not self.is_panel:
             return []
         is_told = any(one.head.verdict or one.head.finding or one.is_machine for one in self.current)
         is_drawn = all(one.score.scale for one in self.current if one.score)
-        return self.current[:_REVIEWERS_ON_A_CARD] if is_told or not (is_drawn and self.scale_lines) else []
+        return self.current[:_MOST_NAMED] if is_told or not (is_drawn and self.scale_lines) else []
 
     @property
     def is_split(self) -> bool:
@@ -124,6 +139,7 @@ class PaperView:
         notes = [*self.notes, *(note for one in (*self.current, *self.meta_reviews) for note in one.notes)]
         if any(note.is_correction for note in notes):
             marks.append(Mark("corrected", gettext("Corrected")))
+        marks += self._changes()
         if self.is_split:
             marks.append(Mark("split", gettext("Split decision")))
         if replied := self.replied(review.head for review in self.current):
@@ -134,28 +150,40 @@ class PaperView:
                 if self.is_panel:
                     label = gettext("%(outcome)s (falsifier from %(reviewer)s)", outcome=label, reviewer=review.name)
                 marks.append(Mark("outcome", label))
-        if behind := next((review for review in self.current if review.newer_version), None):
+        if behind := self.behind:
             marks.append(Mark("version", behind.newer_version_label))
         return list(dict.fromkeys(marks))
 
+    @property
+    def behind(self) -> ReviewView | None:
+        """A current review of a version that is no longer the paper's latest."""
+        return next((review for review in self.current if review.newer_version), None)
+
+    def _changes(self) -> Iterator[Mark]:
+        gettext = self.language.gettext
+        for step in changed_verdicts(self.paper, self.settings)[:_MOST_NAMED]:
+            assert step.was
+            was = self.settings.verdict(step.was.verdict).label
+            if name := (self.is_panel or self.decision) and self.wording.reviewer(step.review.reviewer.name):
+                yield Mark("changed", gettext("%(reviewer)s: was %(verdict)s", reviewer=name, verdict=was))
+            else:
+                yield Mark("changed", gettext("Was %(verdict)s", verdict=was))
+
     def notes_beside(self, shown: ReviewView | None) -> list[ShownNote]:
-        """Those on the paper, and on the reviews that a page shows. `shown` is None on the side-by-side page."""
-        others = [
-            *(() if shown else self.current),
-            *(self.meta_reviews if not shown or shown.path == self.path else ()),
-        ]
+        """Those on the paper, and on the reviews that a page shows."""
+        others = [*(() if shown else self.current), *(self.meta_reviews if self.is_shown_whole(shown) else ())]
         notes = []
         for number, note in enumerate(self.paper.notes, 1):
             about = next((review.name for review in others if review.tag in note.tags), "")
             if about or not note.tags or (shown and shown.tag in note.tags):
-                notes.append(ShownNote(note, "note" if number == 1 else f"note-{number}", about))
+                notes.append(ShownNote(note, note_anchor(number), about))
         return notes
 
-    @property
-    def withdrawn_paths(self) -> list[str]:
-        """Of the latest version under each notice."""
-        latest = {one.notice: one for one in reversed(self.paper.withdrawals)}
-        return [urls.review(self.paper.id, one.paper_version, one.tag) for one in latest.values()]
+    @cached_property
+    def withdrawals(self) -> list[Withdrawal]:
+        """The latest version under each notice. A version that another has replaced is not withdrawn."""
+        latest = {one.notice: one for one in reversed(self.paper.withdrawals) if one.cause != "replaced"}
+        return list(latest.values())[-_MOST_NAMED:]
 
     def signed(self, reply: Reply) -> tuple[str, bool]:
         """Who wrote a reply, and whether that is a model. One of the paper's reviewers is called as on their review."""
@@ -280,6 +308,28 @@ class PaperView:
             self.noun, self.verdict_line, self.plain_finding, bool(self.decision), not self.badges[0].slug
         )
 
+    def title_of(self, review: ReviewView) -> str:
+        """Of the page that shows this review."""
+        if review.path == self.path:
+            return self.page_title
+        gettext, verdict = self.language.gettext, review.badge.label
+        if review.head.is_draft:
+            verdict = gettext("%(verdict)s (draft)", verdict=verdict)
+        elif review.is_earlier:
+            verdict = gettext("%(verdict)s (superseded)", verdict=verdict)
+        if self.is_panel:
+            verdict = gettext("%(verdict)s from %(reviewer)s", verdict=verdict, reviewer=review.name)
+        return f"{verdict}: {self.writer.plain(review.headline)}"
+
+    def description_of(self, review: ReviewView) -> str:
+        if review.path == self.path:
+            return self.description
+        finding = self.writer.plain_prose(review.head.finding)
+        own = self.describe(review.noun, review.badge.label, finding, is_score=not review.badge.slug)
+        if not self.is_panel:
+            return own
+        return f"{own} {self.language.gettext('All reviews: %(verdicts)s.', verdicts=self.verdict_line)}"
+
     def describe(self, noun: str, verdict: str, finding: str, is_decision: bool = False, is_score: bool = False) -> str:
         gettext = self.language.gettext
         if self.title:
@@ -300,10 +350,14 @@ class PaperView:
         head = self._newest.head
         return uuid.uuid5(uuid.NAMESPACE_URL, f"{head.paper.link(head.paper_version) or self.id}#{head.tag}").urn
 
-    def report_url(self, review: ReviewView) -> str:
-        """The contact address, with the subject filled in where it can take one."""
-        contact, paper = self.settings.contact, review.label or self.plain_title
-        words = self.language.gettext("Problem with the review of %(paper)s (%(tag)s)", paper=paper, tag=review.tag)
+    def report_url(self, review: ReviewView | None) -> str:
+        """The contact address, with the subject filled in where it can take one. A tag names only the review shown."""
+        contact, gettext = self.settings.contact, self.language.gettext
+        if review:
+            paper = review.label or self.plain_title
+            words = gettext("Problem with the review of %(paper)s (%(tag)s)", paper=paper, tag=review.tag)
+        else:
+            words = gettext("Problem with a review of %(paper)s", paper=self.label or self.plain_title)
         subject = quote(self.language.unmarked(words))
         if contact.startswith("mailto:"):
             return f"{contact}?subject={subject}"

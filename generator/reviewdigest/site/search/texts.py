@@ -4,34 +4,33 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from markupsafe import escape
 
-from reviewdigest.model import Text
 from reviewdigest.model.paper import Term
-from reviewdigest.model.review import AnyBlock, Citations, Comments, Passage, Points, Section
+from reviewdigest.model.review import AnyBlock, Citations, Passage, Points, Section
 from reviewdigest.project.verdicts import Verdict
 from reviewdigest.site.lists.groups import listed_under
-from reviewdigest.site.pages.review import ReviewPage
 from reviewdigest.site.pages.review_view import ReviewView
 from reviewdigest.site.pages.threads import Post
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.search.entry import Catalogued, Option, Part, Plain, Searchable
+from reviewdigest.site.writer import Written
 
 # The blocks that every scope searches, wherever they stand.
 _IN_BRIEF = ("one_line_summary", "lead", "major_comments", "falsifier", "proposed_test")
 
 
-def searchable(paper: PaperView, current: Sequence[ReviewPage], discussion: Sequence[Post]) -> Searchable:
-    writer = paper.writer
-    parts = [part for page in current for part in _of_review(page)]
+def searchable(paper: PaperView) -> Searchable:
+    writer, current = paper.writer, [*paper.current, *paper.meta_reviews]
+    parts = [part for review in current for part in _of_review(review, paper)]
     if paper.settings.search_scope != "brief":
         if abstract := paper.details.abstract:
             caption = paper.language.gettext("The authors’ abstract")
             parts.append(_part(paper, [abstract], caption, f"{paper.path}#abstract"))
-        for page in current:
-            parts += _replies(paper, page.all_posts, page.view.path)
-        parts += _replies(paper, discussion, paper.path)
+        for review in current:
+            parts += _replies(paper, review.body.posts, review.path)
+        parts += _replies(paper, paper.discussion, paper.path)
     versioned_id = paper.lead.label.removeprefix("arXiv:") if paper.paper.id.scheme == "arxiv" else paper.id
     title = paper.title if paper.plain_title != paper.plain_headline else None
-    findings = _plain(paper, [page.view.head.finding for page in current if _is_on_the_card(page)])
+    findings = _plain(paper, [one.text for review in _on_the_card(paper) for one in review.statements])
     return Searchable(
         catalogued=_catalogued(paper),
         leading=Plain([versioned_id, paper.plain_headline, *paper.plain_keywords], writer.formulas(paper.headline)),
@@ -41,41 +40,50 @@ def searchable(paper: PaperView, current: Sequence[ReviewPage], discussion: Sequ
     )
 
 
-def _of_review(page: ReviewPage) -> Iterator[Part]:
-    paper, view = page.paper, page.view
-    name = _called(paper, view.name, view.is_machine and bool(view.head.reviewer.name))
-    headline = view.head.headline if view.head.headline is not paper.claim else None
-    yield _part(paper, [headline, page.flat.subtitle], name, view.path)
-    if not _is_on_the_card(page):
-        yield _part(paper, [view.head.finding], name, f"{view.path}#finding")
-    for section in page.sections:
+def _of_review(review: ReviewView, paper: PaperView) -> Iterator[Part]:
+    name = _called(paper, review.name, review.is_machine and bool(review.head.reviewer.name))
+    headline = review.head.headline if review.head.headline is not paper.claim else None
+    yield _part(paper, [headline, review.body.fields["subtitle"]], name, review.path)
+    if review not in _on_the_card(paper):
+        for statement in review.statements:
+            yield _part(paper, [statement.text], name, f"{review.path}#{statement.name}")
+    for section in review.body.sections:
         heading = paper.wording.heading(section)
         caption = paper.language.gettext("%(reviewer)s, under “%(section)s”", reviewer=name, section=heading)
-        blocks = [block for block in section.blocks if _is_searched(block, section, page)]
-        yield _part(paper, [text for one in blocks for text in _texts(one)], caption, f"{view.path}#{section.anchor}")
-        for block in blocks:
-            for number, comment in enumerate(block.items if isinstance(block, Comments) else (), 1):
-                anchor = f"{block.name.removesuffix('_comments')}-{number}"
-                yield _part(paper, [comment.place, comment.body], caption, f"{view.path}#{anchor}")
+        others: list[Written] = []
+        for block in section.blocks:
+            is_searched, points = _is_searched(block, section, review, paper), review.body.parts(block)
+            if is_searched and not points:
+                others += _texts(block)
+            for point in points:
+                if point.is_objection or (is_searched and point.kind):
+                    part = _part(
+                        paper, [point.place, point.quote, point.body], caption, f"{review.path}#{point.anchor}"
+                    )
+                    is_reviewers = point.is_objection and review not in paper.meta_reviews
+                    yield part._replace(objector=_filter_value(review)) if is_reviewers else part
+                elif is_searched:
+                    others.append(point.body)
+        yield _part(paper, others, caption, f"{review.path}#{section.anchor}")
 
 
-def _is_on_the_card(page: ReviewPage) -> bool:
-    return page.view in (page.paper.on_a_card if page.paper.is_panel else [page.paper.lead])
+def _on_the_card(paper: PaperView) -> list[ReviewView]:
+    return paper.on_a_card if paper.is_panel else [paper.lead]
 
 
-def _is_searched(block: AnyBlock, section: Section, page: ReviewPage) -> bool:
-    scope = page.paper.settings.search_scope
+def _is_searched(block: AnyBlock, section: Section, review: ReviewView, paper: PaperView) -> bool:
+    """Objections always are."""
+    scope = paper.settings.search_scope
     if scope == "all" or block.name in _IN_BRIEF:
         return True
     if section.place == "fold":
         return False
     if scope == "standard" or section.key == "summary":
         return True
-    return bool(page.excerpt and page.excerpt.anchor == section.anchor)
+    return bool(review.excerpt and review.excerpt.anchor == section.anchor)
 
 
-def _texts(block: AnyBlock) -> Sequence[Text | None]:
-    """But for comments, each of which has an address of its own."""
+def _texts(block: AnyBlock) -> Sequence[Written]:
     if isinstance(block, Citations):
         return [text for citation in block.items for text in (citation.marker, citation.title, citation.why)]
     return [block.text] if isinstance(block, Passage) else block.items if isinstance(block, Points) else []
@@ -93,11 +101,11 @@ def _called(paper: PaperView, name: str, is_machine: bool) -> str:
     return paper.language.gettext("%(name)s (a model)", name=name) if is_machine else name
 
 
-def _part(paper: PaperView, texts: Sequence[Text | None], caption: str, address: str) -> Part:
+def _part(paper: PaperView, texts: Sequence[Written], caption: str, address: str) -> Part:
     return Part(_plain(paper, texts), paper.language.marked(str(escape(caption))), address)
 
 
-def _plain(paper: PaperView, texts: Sequence[Text | None]) -> Plain:
+def _plain(paper: PaperView, texts: Sequence[Written]) -> Plain:
     writer, present = paper.writer, list(filter(None, texts))
     return Plain(list(map(writer.plain_prose, present)), [tex for text in present for tex in writer.formulas(text)])
 
