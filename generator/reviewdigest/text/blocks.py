@@ -71,7 +71,7 @@ def blocks_of(tokens: Sequence[Token]) -> list[Block]:
     blocks: list[Block] = []
     for element in elements(tokens):
         opener = element[0]
-        if opener.type == "paragraph_open":
+        if opener.type == "paragraph_open" and "class" not in opener.attrs:
             shape: Shape = "paragraph"
             for line in lines(element[1].children or ()):
                 blocks.append(Block(shape, line, opener))

@@ -35,6 +35,8 @@ _SIZED_SIGN = re.compile(r"\\(?:left|right|[bB]igg?[lr]?) ?\\\\[{}|]")
 _COLOUR_IN_NUMBERS = re.compile(r"(?P<command>\\(?:text)?color(?:box)?) ?\[(?P<model>\w+)\] ?\{(?P<value>[\w.,\s]+)\}")
 _BRIGHTEST = {"RGB": 255, "rgb": 1, "gray": 1}
 _NEEDS_DISPLAY = re.compile(r"\\tag\b|\\begin\{(?:align|alignat|gather|equation|split|CD)\*?\}")
+_INNER = r"\{(?:aligned|gathered|split|cases|array)"  # KaTeX has only one tag for all the rows of these
+_TAG_OF_A_ROW = re.compile(rf"\\tag(\*)? ?\{{([^{{}}]*)\}}(?=(?:(?!\\begin{_INNER}).)*?\\end{_INNER})", re.DOTALL)
 _ENVIRONMENTS = {
     # Numbered forms are starred: KaTeX counts through the whole page, so its numbers would not be the paper's.
     **{name: f"{name}*" for name in ("equation", "align", "alignat", "gather")},
@@ -181,10 +183,15 @@ def _literal_text(tex: str) -> str:
 
 
 def _standard_environments(tex: str) -> str:
+    def in_its_row(tag: re.Match[str]) -> str:
+        number = tag[2] if tag[1] else f"({tag[2]})"
+        return f"\\qquad\\text{{{number}}}"
+
     def renamed(found: re.Match[str]) -> str:
         columns = "{rcl}" if found.groups() == ("begin", "eqnarray") else ""
         return f"\\{found[1]}{{{_ENVIRONMENTS[found[2]]}}}{columns}" if found[2] in _ENVIRONMENTS else found[0]
 
+    tex = _TAG_OF_A_ROW.sub(in_its_row, tex)
     tex = re.sub(r"(\\begin\{array\})\s*\[[tcb]\]", r"\1", tex)  # KaTeX takes no position, and no @{} columns
     tex = re.sub(
         r"\\begin\{array\}\s*\{(?:[lcr| ]|@\{[^{}]*\})*\}", lambda spec: re.sub(r"@\{[^{}]*\}", "", spec[0]), tex

@@ -7,6 +7,7 @@ from markdown_it.rules_block.state_block import StateBlock
 
 from reviewdigest.text.parse.quotes import COMPARISON
 from reviewdigest.text.parse.spans import MARK, Code
+from reviewdigest.text.parse.tables import cells, is_row
 
 _MOST_LEVELS = 16
 _MOST_COLUMNS = 50
@@ -40,19 +41,25 @@ def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def guarded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """markdown-it drops the cells that a row has beyond the header's, so such a table is undone and stays as typed."""
-    if start < state.env.get("no_table_before", 0) or not rules_block.table(state, start, end, True):
+    return len(cells(line_at(state, start))) <= _MOST_COLUMNS and rules_block.table(state, start, end, silent)
+
+
+def typed_rows(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Rows that make no table keep their lines, since a number that wraps reads as two."""
+    if state.parentType == "table":
         return False
-    columns = _cells(line_at(state, start))
-    if silent or columns > _MOST_COLUMNS:
-        return columns <= _MOST_COLUMNS
-    first_token = len(state.tokens)
-    rules_block.table(state, start, end, False)
-    if all(_cells(line_at(state, number)) <= columns for number in range(start + 2, state.line)):
-        return True
-    del state.tokens[first_token:]
-    state.env["no_table_before"], state.line = state.line, start
-    return False
+    stop = start
+    while stop < end and state.sCount[stop] >= state.blkIndent and is_row(line_at(state, stop)):
+        stop += 1
+        if silent and stop > start + 1:
+            return True
+    if stop < start + 2:
+        return False
+    state.push("paragraph_open", "p", 1).attrs = {"class": "rows", "tabindex": 0}
+    state.push("inline", "", 0).content = "\n".join(line_at(state, number) for number in range(start, stop))
+    state.push("paragraph_close", "p", -1)
+    state.line = stop
+    return True
 
 
 def guarded_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -144,8 +151,3 @@ def paragraph_of_one_line(state: StateBlock, start: int, line: str) -> bool:
 
 def line_at(state: StateBlock, number: int) -> str:
     return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]]
-
-
-def _cells(row: str) -> int:
-    bars = row.strip().replace("\\|", "-")
-    return bars.count("|") + 1 - bars.startswith("|") - bars.endswith("|")

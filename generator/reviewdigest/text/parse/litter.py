@@ -33,6 +33,7 @@ _ESCAPED_BREAK = re.compile(
     )""".replace("#", r"\#"),
     re.VERBOSE,
 )
+_IN_MARKDOWN_FENCE = re.compile(r"\s*(```+)(?:markdown|md)[ \t]*\r?\n(.*)\n\1\s*", re.DOTALL)
 _NO_COMMAND = re.compile(r"\\n(?![a-z])")
 _WRAPPED_LINE = re.compile(r"[a-z.,]\\n[a-z]+ ")
 _JSON_ESCAPE = re.compile(r'(?<!`)`[^`]+`(?!`)|\\\\|\\"|\\r(?=\\n)|\\u[0-9a-fA-F]{4}|\\(n[A-Za-z]*)')
@@ -41,7 +42,7 @@ _JSON_ESCAPE = re.compile(r'(?<!`)`[^`]+`(?!`)|\\\\|\\"|\\r(?=\\n)|\\u[0-9a-fA-F
 def may_have_litter(text: str) -> bool:
     # Among formulas, a \n before a small letter is a command such as \nu.
     may_break = "\\" in text and "\\n" in text and ("$" not in text or bool(_NO_COMMAND.search(text)))
-    return may_break or ("<" in text and bool(_ANY_TAG.search(text))) or may_cite(text)
+    return may_break or "```m" in text[:10] or ("<" in text and bool(_ANY_TAG.search(text))) or may_cite(text)
 
 
 def may_cite(text: str) -> bool:
@@ -52,6 +53,8 @@ def may_cite(text: str) -> bool:
 
 def without_litter(text: str) -> tuple[str, list[Remark]]:
     made = []
+    if (fenced := _IN_MARKDOWN_FENCE.fullmatch(text)) and not _closes_early(*fenced.groups()):
+        text = fenced[2]
     if _has_escaped_breaks(text) and (decoded := _JSON_ESCAPE.sub(_decoded, text)) != text:
         text = decoded
         made.append(remarks.ENCODED_TWICE)
@@ -72,6 +75,12 @@ def without_reasoning(text: str) -> str:
     while (block := _FIRST_BLOCK.match(text, start)) and not _ONLY_NAMED.fullmatch(block[2]):
         start = block.end()
     return text[start:]
+
+
+def _closes_early(fence: str, inside: str) -> bool:
+    """A fence inside opens a listing if it names a language. A bare one ends the first of two blocks."""
+    inner = re.search(rf"^{fence}(.*)", inside, re.MULTILINE)
+    return inner is not None and not inner[1].strip()
 
 
 def _has_escaped_breaks(text: str) -> bool:

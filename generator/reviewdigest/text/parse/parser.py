@@ -18,6 +18,7 @@ from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.parse import block_rules, emphasis, inline_rules, lines, tex_rules, token_rules
 from reviewdigest.text.parse.outline import mark_directions, name_headings
 from reviewdigest.text.parse.spans import Code
+from reviewdigest.text.parse.tables import with_tidy_tables
 from reviewdigest.text.writing import direction_of, has_right_to_left
 
 # Each rule stands under the characters that its markup can start with, so that no other is tried there.
@@ -50,6 +51,7 @@ _BLOCK_RULES = {
     **dict.fromkeys("-*", (block_rules.guarded_rule, block_rules.guarded_list)),
     **dict.fromkeys("+0123456789", (block_rules.guarded_list,)),
 }
+_ROW_RULES = (block_rules.guarded_table, block_rules.typed_rows)
 _BLOCK_START = re.compile(r"[ \t]*(?:[-+*#>]|\d+[.)])|\x02\d+\x03\s*$")
 _SPACES = re.compile(r"[^\S\xa0]+")
 
@@ -59,6 +61,7 @@ def parse(text: str, spans: Sequence[Formula | Code], form: Form) -> list[Token]
     env: dict[str, Any] = {"spans": spans, "links": form not in LABELS, "by_the_editor": form in BY_THE_EDITOR}
     if form in ONE_LINE:
         return [_inline(_SPACES.sub(" ", inline_rules.on_one_line(text)).strip(), env)]
+    text = with_tidy_tables(text)
     tokens = document_parser().parse(text, env) if form is Form.DOCUMENT else _blocks(text, env)
     if form in BY_THE_EDITOR:
         name_headings(tokens)
@@ -108,9 +111,7 @@ def _any_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     line = block_rules.line_at(state, start)
     if line[:1] == "\x02" and block_rules.lifted_block(state, start, end, silent):
         return True
-    if "|" in line and block_rules.guarded_table(state, start, end, silent):
-        return True
-    for rule in _BLOCK_RULES.get(line[:1], ()):
+    for rule in _BLOCK_RULES.get(line[:1], ()) + (_ROW_RULES if "|" in line else ()):
         if rule(state, start, end, silent):
             return True
     return not silent and block_rules.paragraph_of_one_line(state, start, line)

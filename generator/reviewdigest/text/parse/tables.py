@@ -1,0 +1,73 @@
+"""Tables as authors type them, mended into the tables that Markdown knows."""
+
+import re
+
+_MARGIN = re.compile(r"(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])*")
+_QUOTED_OR_INDENTED = re.compile(r"[ \t]*(?:>(?=[ \t]*[>|]|[ \t]+[^\d\s])[ \t]*)*")
+_RULE = re.compile(r"(?=.*[-–—=])[-–—=|:+\s]+")
+_BAR = re.compile(r"(?<!\\)\|")
+
+
+def with_tidy_tables(text: str) -> str:
+    """Each table stands apart from the prose around it, has one margin, and has a header as wide as its widest row."""
+    if "|" not in text:
+        return text
+    lines = text.split("\n")
+    tidy: list[str] = []
+    start = 0
+    while start < len(lines):
+        end = _end_of_table(lines, start)
+        if not end:
+            tidy.append(lines[start])
+            start += 1
+            continue
+        margin = _MARGIN.match(lines[start])[0]  # type: ignore[index]
+        follows_prose = start > 0 and lines[start - 1].strip()
+        if follows_prose and not margin:
+            tidy.append("")
+            margin = "  "  # which keeps it in the list item above, if there is one
+        below = re.sub(r"[^>\t]", " ", margin)
+        header, *rows = _padded(lines[start].removeprefix(margin), *map(_without_margin, lines[start + 1 : end]))
+        tidy += [margin + header, *(below + row for row in rows)]
+        if end < len(lines) and lines[end].strip():
+            tidy.append(below if lines[end].lstrip().startswith(">") else "")
+        start = end
+    return "\n".join(tidy)
+
+
+def is_row(line: str) -> bool:
+    """Whether a line is meant as a row, even if it is in no table that can be read."""
+    line = line.strip()
+    return line.count(" | ") > 1 or (line.startswith("|") and line.endswith("|") and line.count("|") > 2)
+
+
+def cells(row: str) -> list[str]:
+    row = row.strip().removeprefix("|")
+    return _BAR.split(row if row.endswith("\\|") else row.removesuffix("|"))
+
+
+def _end_of_table(lines: list[str], start: int) -> int:
+    """Where the table ends whose header is this line, or 0 if it is none."""
+    if "|" not in lines[start] or start + 1 == len(lines):
+        return 0
+    rule = _without_margin(lines[start + 1])
+    if not _RULE.fullmatch(rule) or not ("|" in rule or is_row(lines[start])):
+        return 0
+    end = start + 2
+    while end < len(lines) and "|" in lines[end]:
+        end += 1
+    return end
+
+
+def _without_margin(line: str) -> str:
+    return line[_QUOTED_OR_INDENTED.match(line).end() :]  # type: ignore[union-attr]
+
+
+def _padded(header: str, rule: str, *rows: str) -> list[str]:
+    """Markdown drops the cells that a row has beyond the header's."""
+    names, marks = cells(header), [cell.strip() for cell in cells(rule)]
+    width = max(len(cells(row)) for row in (header, *rows))
+    marks = [":" * mark.startswith(":") + "-" + ":" * mark.endswith(":") for mark in marks[:width]]
+    names += [" "] * (width - len(names))
+    marks += ["-"] * (width - len(marks))
+    return ["|" + "|".join(row) + "|" for row in (names, marks, *map(cells, rows))]
