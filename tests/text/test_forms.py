@@ -83,10 +83,6 @@ def test_plain_html_needs_no_stylesheet():
 @pytest.mark.parametrize(
     ("source", "plain", "severity"),
     [
-        ("<think>Go easy.</think> Add seeds.", "Add seeds.", Severity.WARNING),
-        ("Add seeds. <think>Go easy.</think>", None, Severity.WARNING),
-        ("<think>\nGo easy, and", "<think> Go easy, and", Severity.WARNING),
-        ("Go easy.</think>Add seeds.", None, Severity.WARNING),
         ("It differs【4:1†paper.pdf】.", "It differs.", Severity.NOTE),
         ("It differs. \ue200cite\ue202turn0search1\ue201", "It differs.", Severity.NOTE),
         ("It differs citeturn0file2.", "It differs.", Severity.NOTE),
@@ -95,8 +91,6 @@ def test_plain_html_needs_no_stylesheet():
         (r"One \"a\".\n\nTwo $\nu$:\n- x\n- y", 'One "a". Two ν: • x • y', Severity.NOTE),
         (r"First line\nsecond line\nthird line", "First line second line third line", Severity.NOTE),
         ("It differs [oai_citation:1‡x.pdf](file://a).", "It differs.", Severity.NOTE),
-        ("The <think> and </think> tokens count.", None, None),
-        ("Strip `<think>Go easy.</think>` first.", "Strip <think>Go easy.</think> first.", None),
         (r'They split on "\n\n" or \n\n in C:\new, 【重要】 [cite here].', None, None),
     ],
 )

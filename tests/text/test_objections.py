@@ -59,7 +59,6 @@ def test_a_text_is_divided(source, expected):
         "The authors are open about the limitations:\n- One seed.",
         "It is clear. Limitations: all are named. Minor issues: typos.",
         "```\nIssues:\n```\nFine.",
-        "<think>\nWeaknesses:\nLet me see.\n</think>\nFine.",
     ],
 )
 def test_a_text_that_cannot_be_divided_gives_nothing(source):

@@ -22,16 +22,6 @@ UNCLOSED_COMMENT = Remark(
     "a comment is never closed, so everything after its <!-- is left out",
     "Close it with -->, or put the sign between backticks to show it.",
 )
-REASONING_LEFT_OUT = Remark(
-    Severity.WARNING,
-    "the text starts with a model's <think> block, which is not shown",
-    "Delete the block from the record.",
-)
-REASONING_SHOWN = Remark(
-    Severity.WARNING,
-    "the text seems to hold a model's <think> block, which is shown as it is",
-    "Delete the block from the record, or put the tag between backticks if it is the subject.",
-)
 CITATION_MARKS = Remark(
     Severity.NOTE,
     "left out a chat program's citation marks",

@@ -31,7 +31,7 @@ def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     sign = item[1]
     if not sign and in_paragraph and previous.endswith(_ENDS_A_SENTENCE):
         return True  # CommonMark lets only "1." do this
-    if sign and state.level == 0 and state.parentType != "list":
+    if sign and state.level == 0 and state.parentType != "list" and not item[0].endswith("|"):
         alone, numeric = state.env["bullets"].counts[sign] == 1, item[0][-1].isdigit()
         if not previous.endswith(_ENDS_A_SENTENCE) and (alone or " = " in previous or previous.startswith(sign + " ")):
             return False  # a sum that was wrapped before its operators
@@ -41,24 +41,40 @@ def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def guarded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    return len(cells(line_at(state, start))) <= _MOST_COLUMNS and rules_block.table(state, start, end, silent)
+    """markdown-it drops the cells beyond the header's, so a table that could not be tidied is undone."""
+    if start < state.env.get("no_table_before", 0) or not rules_block.table(state, start, end, True):
+        return False
+    columns = len(cells(line_at(state, start)))
+    if silent or columns > _MOST_COLUMNS:
+        return columns <= _MOST_COLUMNS
+    first_token = len(state.tokens)
+    rules_block.table(state, start, end, False)
+    if all(len(cells(line_at(state, number))) <= columns for number in range(start + 2, state.line)):
+        return True
+    del state.tokens[first_token:]
+    state.env["no_table_before"], state.line = state.line, start
+    return False
 
 
 def typed_rows(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Rows that make no table keep their lines, since a number that wraps reads as two."""
     if state.parentType == "table":
         return False
-    stop = start
-    while stop < end and state.sCount[stop] >= state.blkIndent and is_row(line_at(state, stop)):
-        stop += 1
-        if silent and stop > start + 1:
+    rows: list[int] = []
+    number = start
+    while number < end and state.sCount[number] >= state.blkIndent and is_row(line_at(state, number)):
+        if rules_block.table(state, number, end, True) and rows:
+            break
+        rows.append(number)
+        if silent and len(rows) > 1:
             return True
-    if stop < start + 2:
+        number = state.skipEmptyLines(number + 1)
+    if len(rows) < 2:
         return False
     state.push("paragraph_open", "p", 1).attrs = {"class": "rows", "tabindex": 0}
-    state.push("inline", "", 0).content = "\n".join(line_at(state, number) for number in range(start, stop))
+    state.push("inline", "", 0).content = "\n".join(line_at(state, row) for row in rows)
     state.push("paragraph_close", "p", -1)
-    state.line = stop
+    state.line = rows[-1] + 1
     return True
 
 

@@ -1,4 +1,4 @@
-"""What a model or its chat program leaves in a text: reasoning, citation marks, and JSON's own escapes."""
+"""What a model or its chat program leaves in a text: a fence around it, citation marks, and JSON's own escapes."""
 
 import re
 
@@ -7,12 +7,6 @@ from reviewdigest.text.math.vocabulary import commands
 from reviewdigest.text.remarks import Remark
 
 _CODE = r"```(?s:.*?)```|`[^`\n]*`"
-_THINK = r"(?:think(?:ing)?|thought|reasoning|scratchpad)"
-_TAG = re.compile(rf"{_CODE}|<(/?)({_THINK})>", re.IGNORECASE)
-_ANY_TAG = re.compile(rf"</?(?i:{_THINK})>")
-_FIRST_BLOCK = re.compile(rf"\s*<({_THINK})>(.*?)</\1>\s*", re.DOTALL | re.IGNORECASE)
-# What stands between the tags when a reviewer only names them.
-_ONLY_NAMED = re.compile(r" ?(?:and|or|to|[,/…]|\.\.\.) ?")
 _CITATION = re.compile(
     rf"""({_CODE})|[ ]?(?:
       【[\d:]{{1,12}}†[^【】\n]{{0,200}}】
@@ -42,7 +36,7 @@ _JSON_ESCAPE = re.compile(r'(?<!`)`[^`]+`(?!`)|\\\\|\\"|\\r(?=\\n)|\\u[0-9a-fA-F
 def may_have_litter(text: str) -> bool:
     # Among formulas, a \n before a small letter is a command such as \nu.
     may_break = "\\" in text and "\\n" in text and ("$" not in text or bool(_NO_COMMAND.search(text)))
-    return may_break or "```m" in text[:10] or ("<" in text and bool(_ANY_TAG.search(text))) or may_cite(text)
+    return may_break or "```m" in text[:10] or may_cite(text)
 
 
 def may_cite(text: str) -> bool:
@@ -58,23 +52,10 @@ def without_litter(text: str) -> tuple[str, list[Remark]]:
     if _has_escaped_breaks(text) and (decoded := _JSON_ESCAPE.sub(_decoded, text)) != text:
         text = decoded
         made.append(remarks.ENCODED_TWICE)
-    if (said := without_reasoning(text)) != text:
-        text = said
-        made.append(remarks.REASONING_LEFT_OUT)
-    if _holds_reasoning(text):
-        made.append(remarks.REASONING_SHOWN)
     if may_cite(text) and (uncited := _CITATION.sub(lambda found: found[1] or "", text)) != text:
         text = uncited
         made.append(remarks.CITATION_MARKS)
     return text, made
-
-
-def without_reasoning(text: str) -> str:
-    """Less the <think> blocks that it starts with."""
-    start = 0
-    while (block := _FIRST_BLOCK.match(text, start)) and not _ONLY_NAMED.fullmatch(block[2]):
-        start = block.end()
-    return text[start:]
 
 
 def _closes_early(fence: str, inside: str) -> bool:
@@ -98,23 +79,3 @@ def _decoded(found: re.Match[str]) -> str:
         character = chr(int(found[0][2:], 16))
         return character if character.isprintable() else found[0]
     return {'\\"': '"', "\\r": ""}.get(found[0], found[0])
-
-
-def _holds_reasoning(text: str) -> bool:
-    """A pair of tags around words, or one tag that stands where no sentence would name it."""
-    opened = None
-    for tag in _TAG.finditer(text):
-        if not tag[2]:
-            continue
-        before, after = text[max(0, tag.start() - 2) : tag.start()], text[tag.end() : tag.end() + 2]
-        if tag[1] and opened is not None:
-            if text[opened : tag.start()].strip() and not _ONLY_NAMED.fullmatch(text, opened, tag.start()):
-                return True
-            opened = None
-        elif tag[1] and before.rstrip(" ")[-1:] in ".!?\n":
-            return True
-        elif not tag[1]:
-            if (before[-1:] in "\n" and after.lstrip(" ")[:1].isupper()) or after.startswith("\n"):
-                return True
-            opened = tag.end()
-    return False

@@ -2,9 +2,11 @@
 
 import re
 
-_MARGIN = re.compile(r"(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])*")
-_QUOTED_OR_INDENTED = re.compile(r"[ \t]*(?:>(?=[ \t]*[>|]|[ \t]+[^\d\s])[ \t]*)*")
+_MARGIN = re.compile(r"^(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])*")
+_QUOTED_OR_INDENTED = re.compile(r"^[ \t]*(?:>(?=[ \t]*[>|]|[ \t]+[^\d\s])[ \t]*)*")
 _RULE = re.compile(r"(?=.*[-–—=])[-–—=|:+\s]+")
+_MOST_WORDS = 5  # in a cell, where the bars could also be those of P(x | y) in a sentence
+_ITEM = re.compile(r" *(?:[-+*]|\d+[.)]) +[^|\s][^|]*\|[^|]*$")  # with one bar, as in P(x|y)
 _BAR = re.compile(r"(?<!\\)\|")
 
 
@@ -21,13 +23,14 @@ def with_tidy_tables(text: str) -> str:
             tidy.append(lines[start])
             start += 1
             continue
-        margin = _MARGIN.match(lines[start])[0]  # type: ignore[index]
+        header = _MARGIN.sub("", lines[start])
+        margin = lines[start].removesuffix(header)
         follows_prose = start > 0 and lines[start - 1].strip()
         if follows_prose and not margin:
             tidy.append("")
             margin = "  "  # which keeps it in the list item above, if there is one
         below = re.sub(r"[^>\t]", " ", margin)
-        header, *rows = _padded(lines[start].removeprefix(margin), *map(_without_margin, lines[start + 1 : end]))
+        header, *rows = _padded(header, *map(_without_margin, lines[start + 1 : end]))
         tidy += [margin + header, *(below + row for row in rows)]
         if end < len(lines) and lines[end].strip():
             tidy.append(below if lines[end].lstrip().startswith(">") else "")
@@ -38,7 +41,9 @@ def with_tidy_tables(text: str) -> str:
 def is_row(line: str) -> bool:
     """Whether a line is meant as a row, even if it is in no table that can be read."""
     line = line.strip()
-    return line.count(" | ") > 1 or (line.startswith("|") and line.endswith("|") and line.count("|") > 2)
+    if line.startswith("|") and line.endswith("|"):
+        return line.count("|") > 2
+    return line.count(" | ") > 1 and all(len(cell.split()) <= _MOST_WORDS for cell in cells(line))
 
 
 def cells(row: str) -> list[str]:
@@ -54,13 +59,13 @@ def _end_of_table(lines: list[str], start: int) -> int:
     if not _RULE.fullmatch(rule) or not ("|" in rule or is_row(lines[start])):
         return 0
     end = start + 2
-    while end < len(lines) and "|" in lines[end]:
+    while end < len(lines) and "|" in lines[end] and not _ITEM.match(lines[end]):
         end += 1
     return end
 
 
 def _without_margin(line: str) -> str:
-    return line[_QUOTED_OR_INDENTED.match(line).end() :]  # type: ignore[union-attr]
+    return _QUOTED_OR_INDENTED.sub("", line)
 
 
 def _padded(header: str, rule: str, *rows: str) -> list[str]:
