@@ -4,6 +4,7 @@
   const WITH_OBJECTIONS = `#falsifier, ${OBJECTIONS}, #questions`;
   const WITHOUT_OBJECTIONS = `${WITH_OBJECTIONS}, #summary, #strengths, [id^="section-"]`;
   const ANSWERS = "#replies, #discussion";
+  const ONLY_ON_ITS_PAGE = "main button, .report-a-problem, .permalink, .Z3988, .number:empty, .to-point, [data-answer]";
 
   const all = (page, selector) => [...page.querySelectorAll(selector)];
 
@@ -14,7 +15,7 @@
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     if (!reply.ok || !page.querySelector(".paper, .panel, article.withdrawn")) throw new Error(`${address}: ${reply.status}`);
     for (const link of all(page, "main a[href]")) link.href = new URL(link.getAttribute("href"), address);
-    for (const unwanted of all(page, "main button, .report-a-problem, .permalink, .Z3988, .number:empty, .to-point")) unwanted.remove();
+    for (const unwanted of all(page, ONLY_ON_ITS_PAGE)) unwanted.remove();
     return page;
   }
 

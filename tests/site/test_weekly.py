@@ -126,7 +126,8 @@ def test_news_that_comes_late_is_sent_once(digest):
 def test_a_withdrawal_is_news_with_the_papers_title_and_without_its_claim(digest, date, week):
     issue(digest.add_lines([plain(paper={"id": paper_id(1), "title": "Okapi nets"})]), "--close")
     built(digest.write(NOTES, f'[{FIRST}]\nwithdrawn = "It was wrong."\n{date}'))
-    assert "It was wrong." in news(digest, week)[0] and digest.holding("A claim") == []
+    when = "16 February 2026" if date else "review of 2 February 2026"
+    assert news(digest, week) == [f"Review withdrawn · {when} It was wrong."] and digest.holding("A claim") == []
     assert "Okapi nets" in issue(digest).stdout and "A claim" not in issue(digest).stdout
 
 
@@ -240,3 +241,10 @@ def test_scores_are_not_called_unverdicted(digest, form):
     digest.add_lines([plain(verdict=None, scores=[{"name": "Overall", "value": 6}])])
     text = words(mail(digest, form))
     assert "Overall 6" in text and "Unverdicted" not in text
+
+
+def test_the_authors_replies_in_a_record_are_news_once_a_week(digest):
+    days = {W07: "The authors", "2026-02-10": "The authors", W08: "A bystander"}
+    built(digest.add_lines([plain(replies=[{"from": who, "date": day, "text": "No."} for day, who in days.items()])]))
+    assert news(digest, "W07") == ["Authors replied · 9 February 2026"] and "issues/2026-W08.html" not in digest.files()
+    assert "News of 9–15 February 2026" in issue(digest).stdout

@@ -7,7 +7,7 @@ from reviewdigest.library.story import Replied, Reviewed, Step, Withdrawn, story
 from reviewdigest.model import Text
 from reviewdigest.project.licences import Licence
 from reviewdigest.site.exports.letter import letter_html
-from reviewdigest.site.exports.news import Told, dotted, news_heading, told, told_note
+from reviewdigest.site.exports.news import Told, dotted, news_heading, told, told_note, told_withdrawal, untitled
 from reviewdigest.site.lists.issues import Item
 from reviewdigest.site.pages.review_view import ReviewView
 from reviewdigest.site.pages.view import PaperView
@@ -66,7 +66,7 @@ def _lines(paper: PaperView, has_heading: bool, is_brief: bool) -> Iterator[Line
         lines += _review(review, paper, is_in_heading, is_brief)
     for meta in paper.meta_reviews:
         judged = dotted([meta.badge.label if meta.head.verdict else "", meta.score_label])
-        lines.append(Line(gettext("Meta-review by %(reviewer)s", reviewer=meta.name), judged, meta.head.finding))
+        lines += _named(gettext("Meta-review by %(reviewer)s", reviewer=meta.name), judged, meta)
     for label, words, text in lines:
         if words or text:
             yield Line(label and gettext("%(label)s:", label=label), words, text)
@@ -78,15 +78,26 @@ def _review(review: ReviewView, paper: PaperView, is_in_heading: bool, is_brief:
     said = [one for one in (verdict, review.score_label) if not (is_in_heading and one == review.badge.label)]
     if head.confidence and not is_brief:
         said.append(paper.wording.confidence(head.confidence))
+    statements = [Line(statement.heading, "", _as_text(statement.text)) for statement in review.statements]
     if paper.is_panel:
         name = f"{review.name} ({review.kind})" if review.kind else review.name
-        yield Line(name, dotted(said) or review.badge.label, head.finding)
+        yield from _named(name, dotted(said) or review.badge.label, review)
     elif verdict and not is_in_heading:
-        yield Line(gettext("Verdict"), dotted(said))
-        yield Line(gettext("The review finds"), "", head.finding)
+        yield from (Line(gettext("Verdict"), dotted(said)), *statements)
     else:
-        yield Line(gettext("The review finds"), "", head.finding)
-        yield Line("", dotted(said))
+        yield from (*statements, Line("", dotted(said)))
+
+
+def _named(name: str, judged: str, review: ReviewView) -> Iterator[Line]:
+    """Beside other reviews, the finding shares the line of its reviewer's name."""
+    yield Line(name, judged, review.head.finding)
+    for statement in review.statements:
+        if statement.name != "finding":
+            yield Line(statement.label, "", _as_text(statement.text))
+
+
+def _as_text(text: Text | str) -> Text:
+    return text if isinstance(text, Text) else Text(text)
 
 
 def _since(paper: PaperView, steps: Sequence[Step]) -> list[Told]:
@@ -95,10 +106,11 @@ def _since(paper: PaperView, steps: Sequence[Step]) -> list[Told]:
     for step in steps:
         if (isinstance(step, Reviewed) and not step.was) or (isinstance(step, Replied) and not step.reply):
             continue
-        said = told(step, paper.paper, paper.wording)
         if isinstance(step, Withdrawn):  # under a finding, "a review" would be taken for that one
-            said = said._replace(label=paper.language.gettext("Another review of this paper was withdrawn"))
-        since.append(said)
+            what = paper.language.gettext("Another review of this paper was withdrawn")
+            since.append(told_withdrawal(what, step.withdrawal, paper.paper, paper.wording))
+        else:
+            since.append(told(step, paper.paper, paper.wording))
     standing = {review.tag: review.head for review in paper.reviews if review.is_current}
     for note in paper.paper.notes:
         about = next((standing[tag] for tag in note.tags if tag in standing), None)
@@ -135,4 +147,4 @@ def _byline(paper: PaperView) -> str:
     return f"{who} {gettext('Not peer review.')}" if all(review.is_machine for review in paper.current) else who
 
 
-FILTERS = blurb_heading, feed_blurb, issue_blurb, letter_html, licences, news_heading, told
+FILTERS = blurb_heading, feed_blurb, issue_blurb, letter_html, licences, news_heading, told, untitled

@@ -9,7 +9,7 @@ from reviewdigest import urls
 from reviewdigest.model.paper import Paper
 from reviewdigest.site.exports.blurb import blurb_heading, issue_blurb
 from reviewdigest.site.exports.letter import letter_markdown
-from reviewdigest.site.exports.news import Told, dotted, news_heading, told
+from reviewdigest.site.exports.news import Told, dotted, news_heading, told, untitled
 from reviewdigest.site.lists.issues import Item, WholeIssue
 from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.wording import Wording
@@ -35,7 +35,7 @@ def issue_as_markdown(whole: WholeIssue, view: Callable[[Paper], PaperView], wor
         body.append("\n".join(_told(told(item.step, paper, wording), wording) for item in news if item.step))
     body += [_paper(item, view(item.paper), items) for item in items if item.part == "rest"]
     parts = [
-        f"# {_text(plain(issue.title) or gettext('Reviews of %(week)s', week=days))}",
+        f"# {_text(plain(issue.title) or untitled(issue, wording))}",
         _text(dotted([settings.title, days, tally if issue.papers else ""])),
         letter_markdown(issue.introduction, settings, is_document=True) if issue.introduction else "",
         _MENTION.sub(_defused, "\n\n".join(body)),

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from reviewdigest import urls
 from reviewdigest.library.story import Corrected, Replied, Reviewed, Step, Tested, Withdrawn
 from reviewdigest.model import Text
-from reviewdigest.model.paper import Note, Paper
+from reviewdigest.model.paper import Note, Paper, Withdrawal
 from reviewdigest.model.review import Head
+from reviewdigest.site.lists.issues import Issue
 from reviewdigest.site.wording import Wording
 
 
@@ -44,10 +45,18 @@ def told(step: Step, paper: Paper, wording: Wording) -> Told:
             return Told(label, f"{path}#falsifier", outcome.text, outcome.url)
         case Corrected(_, review, note):
             return told_note(note, review, paper, wording)
-        case Withdrawn(date, withdrawal):
-            what = gettext("A review was withdrawn") if paper.reviews else gettext("Review withdrawn")
-            path = urls.review(paper.id, withdrawal.paper_version, withdrawal.tag)
-            return Told(_label(what, None, date, paper, wording), path, withdrawal.notice)
+        case Withdrawn(_, withdrawal):
+            what = gettext("One of its reviews was withdrawn") if paper.reviews else gettext("Review withdrawn")
+            return told_withdrawal(what, withdrawal, paper, wording)
+
+
+def told_withdrawal(what: str, withdrawal: Withdrawal, paper: Paper, wording: Wording) -> Told:
+    """Where the editor has not dated it, the review's own date says which review is meant."""
+    language = wording.language
+    if withdrawal.created and not withdrawal.date:
+        what = dotted([what, language.gettext("review of %(date)s", date=language.day(withdrawal.created))])
+    path = urls.review(paper.id, withdrawal.paper_version, withdrawal.tag)
+    return Told(_label(what, None, withdrawal.date, paper, wording), path, withdrawal.notice)
 
 
 def told_note(note: Note, review: Head | None, paper: Paper, wording: Wording) -> Told:
@@ -59,6 +68,14 @@ def told_note(note: Note, review: Head | None, paper: Paper, wording: Wording) -
 def news_heading(paper: Paper) -> Text:
     """The paper's own title. A claim would need its verdict and finding beside it."""
     return paper.details.title or Text(paper.id.label() or str(paper.id))
+
+
+def untitled(issue: Issue, wording: Wording) -> str:
+    """What an issue is called if the editor has not named it."""
+    gettext, days = wording.language.gettext, wording.language.week(issue.week)
+    if issue.news and not issue.papers:
+        return gettext("News of %(week)s", week=days)
+    return gettext("Reviews of %(week)s", week=days)
 
 
 def dotted(parts: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from reviewdigest import urls
 from reviewdigest.library.grouping import Library
-from reviewdigest.library.story import Corrected, Step, Withdrawn, story_of
+from reviewdigest.library.story import Corrected, Replied, Step, Withdrawn, story_of
 from reviewdigest.library.weeks import Calendar
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper, Withdrawal
@@ -167,8 +167,14 @@ def _enter_reviews(paper: Paper, calendar: Calendar, weeks: Mapping[str, _Week])
 
 def _enter_news(paper: Paper, calendar: Calendar, weeks: Mapping[str, _Week], settings: Settings) -> None:
     """A step is news if an earlier issue had the paper. Until then it is told with the paper itself."""
+    mentioned = set()
     for step, (name, week) in calendar.of_news(paper.id, story_of(paper, settings)):
         weeks[week].held.append(name)
+        if isinstance(step, Replied) and not step.reply:  # a discussion that lasts for days is mentioned once a week
+            discussion = week, step.review and step.review.tag
+            if discussion in mentioned:
+                continue
+            mentioned.add(discussion)
         reviews = _all_reviews(paper)
         if isinstance(step, Withdrawn):  # nobody needs to hear of a review that never went out
             reviews = [one for one in paper.withdrawals if one.notice == step.withdrawal.notice]
