@@ -53,6 +53,12 @@ def test_geminis_converter_keeps_its_fields_in_order():
     assert converted.properties["verdict"].enum == ["accept", "conditional", "reject"]
 
 
+def test_the_schema_is_still_json_without_the_lines_that_gemini_refuses(digest):
+    lines = digest.run("schema", "--answer").stdout.splitlines()
+    opened = json.loads("".join(line for line in lines if "additionalProperties" not in line))
+    assert opened["required"] == answer_schema()["required"]
+
+
 def test_every_field_of_an_answer_is_stored(digest):
     answer = ANSWER | {"minor_comments": [{"section": "§1", "comment": "A typo."}]}
     add(digest, answer, "--model", "model-a")

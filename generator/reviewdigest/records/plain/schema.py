@@ -45,5 +45,5 @@ def _closed(schema: Schema) -> Schema:
     if "properties" not in schema:
         return schema
     fields = {name: _closed(field) for name, field in schema["properties"].items()}
-    # "additionalProperties" is never the last key, so that a script can drop its lines for a provider that refuses it.
-    return schema | {"type": "object", "additionalProperties": False, "properties": fields, "required": list(fields)}
+    # This key comes first, so that a script can drop its lines for a provider that refuses it.
+    return {"additionalProperties": False} | schema | {"type": "object", "properties": fields, "required": list(fields)}
