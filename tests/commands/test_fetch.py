@@ -135,7 +135,7 @@ def test_refresh_keeps_titles_and_the_editors_own_keys(digest, api):
     own = {"id": f"arXiv:{paper_id(1)}", "title": "Corrected", "latest_version": 1, "mine": [2**70, "\ud83d"]}
     first = {"id": paper_id(1), "title": "Replaced by the next row"}
     digest.add(record(1, paper_version=1)).add_lines([first, own], STORE)
-    assert "already names every paper" in fetched(digest)
+    assert "Every paper is named" in fetched(digest)
     assert "Saved 1 paper" in fetched(digest, "--refresh")
     assert list(rows(digest).values()) == [
         first,
@@ -347,4 +347,11 @@ def test_only_arxiv_papers_are_asked_for_drafts_included(digest, api):
     digest.add(record(1, paper_version=1), record(2, draft=True))
     fetched(digest.add_lines([record(1, paper_version=2), record(3, paper_version=2)], "drafts/new.jsonl"))
     assert api.requests[0][1] == [paper_id(1), paper_id(2), paper_id(3)]
-    assert [row["title"] for _, row in sorted(rows(digest).items())] == ["Title 1", "Error", "Title 2"]
+    assert [row["title"] for row in rows(digest).values()] == ["Title 1"]
+    assert (digest.folder / "drafts/.gitignore").read_text() == "*\n"
+    waiting = (digest.folder / "drafts/papers.jsonl").read_text().splitlines()
+    assert sorted(json.loads(line)["title"] for line in waiting) == ["Error", "Title 2"]
+
+    api.requests.clear()
+    fetched(digest.add(record(3, paper_version=2)))
+    assert (api.requests, [row["title"] for row in rows(digest).values()]) == ([], ["Title 1", "Title 2"])

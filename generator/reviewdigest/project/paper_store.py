@@ -5,20 +5,33 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from reviewdigest.encoding import open_text
 from reviewdigest.problems import Failure, Problem, error, errors, system_error
 from reviewdigest.project.arxiv_rows import ArxivRow, as_utf8, entries
+from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS
 
 _END_OF_ARRAY = re.compile(rb"[\s,]*\]")
 _EMPTY_ARRAY = re.compile(rb"\[(?=\s*\])")
 
+LIVE_ROWS = Path(CONTENT, PAPERS)
+DRAFT_ROWS = Path(DRAFTS, PAPERS)  # of papers that have only drafts, whose titles must stay out of git too
+
+
+def release_rows(root: Path, arxiv_ids: Iterable[str]) -> None:
+    """Copy the titles and authors of papers that now have a published review from the drafts to `content`."""
+    if not (root / DRAFT_ROWS).exists():
+        return
+    drafts, live = PaperStore(root / DRAFT_ROWS), PaperStore(root / LIVE_ROWS)
+    wanted = [arxiv_id for arxiv_id in sorted(arxiv_ids) if arxiv_id in drafts.rows and arxiv_id not in live.rows]
+    live.save({arxiv_id: drafts.written(arxiv_id) for arxiv_id in wanted})
+
 
 class PaperStore:
     def __init__(self, file: Path) -> None:
-        self._file = file
+        self.file = file
         self._load(self._read())
 
     def save(self, changes: Mapping[str, Mapping[str, object]]) -> None:
@@ -33,17 +46,22 @@ class PaperStore:
             text = (b"".join(self._parts) + self._tail).decode()
             self._write(text.encode(open_text(io.BytesIO(self._data)).encoding))
 
+    def written(self, arxiv_id: str) -> dict[str, object]:
+        """A paper's row with all its keys."""
+        row: dict[str, object] = json.loads(self._parts[self._places[arxiv_id]])
+        return row
+
     def notice_edits(self) -> None:
         """A fetch can take an hour, and what the editor saves meanwhile must not be lost."""
         if (data := self._read()) != self._data:
             self._load(data)
 
     def _read(self) -> bytes:
-        return self._file.read_bytes() if self._file.exists() else b""
+        return self.file.read_bytes() if self.file.exists() else b""
 
     def _load(self, data: bytes) -> None:
         problems: list[Problem] = []
-        found = list(entries(str(self._file), data, problems))
+        found = list(entries(str(self.file), data, problems))
         if faults := errors(problems):
             raise Failure(*faults)
         self.rows: dict[str, ArxivRow] = {entry.arxiv_id: entry.row for entry in found}  # as they were loaded
@@ -79,11 +97,11 @@ class PaperStore:
             margin = re.split(rb"[^ \t]", row.rpartition(b"\n")[2])[0]
             return _as_json(changed, indent=2).replace(b"\n", self._newline + margin)
         except RecursionError:
-            raise Failure(error("a row is nested too deeply", "Simplify it.", file=str(self._file))) from None
+            raise Failure(error("a row is nested too deeply", "Simplify it.", file=str(self.file))) from None
 
     def _write(self, data: bytes) -> None:
         """A full disk or a kill leaves the earlier file whole."""
-        target = self._file.resolve()
+        target = self.file.resolve()
         part = target.with_name(f".{target.name}.part")
         try:
             target.parent.mkdir(exist_ok=True)
@@ -92,7 +110,7 @@ class PaperStore:
                 shutil.copymode(target, part)
             os.replace(part, target)
         except OSError as fault:
-            raise Failure(system_error(fault, str(self._file))) from None
+            raise Failure(system_error(fault, str(self.file))) from None
         finally:
             part.unlink(missing_ok=True)
         self._data = data
