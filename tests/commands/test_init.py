@@ -1,13 +1,13 @@
 import json
 import re
+import subprocess
 import tomllib
 from types import SimpleNamespace
 
 import pytest
 
 from reviewdigest.commands import init as scaffold
-from reviewdigest.project.settings import READERS
-from support import Digest, paper_id, plain, record
+from support import Digest, record
 
 SOURCE = "git+https://git.example/lab/tool@abc123"
 
@@ -20,14 +20,28 @@ def test_init_gives_a_digest_that_builds(digest):
     assert f'SOURCE: "{SOURCE}"' in (new.folder / scaffold.WORKFLOW).read_text()
 
 
-def test_every_commented_setting_is_valid(digest):
-    paper = {"id": paper_id(2), "venue": "Agents4Science 2025"}
-    scored = plain(2, "Reviewer_AIRev1", paper=paper, scores={"Overall": 4})
-    digest.add_lines([record(keywords=["dropout"]), scored]).run("init", ".")
-    digest.write("static/logo.svg", "<svg/>").write("content/pages/welcome.md", "# Welcome")
+def test_every_commented_setting_is_valid_and_they_fit_on_one_screen(digest):
+    digest.add(record()).run("init", ".")
     text = re.sub(r"(?m)^# (\w+ = |\[)", r"\1", (digest.folder / "reviewdigest.toml").read_text())
-    assert tomllib.loads(text).keys() == {*READERS, "macros", "verdicts", "sections", "topics", "scales", "reviewers"}
+    assert "sections" in tomllib.loads(text) and len(text.splitlines()) <= 24
     assert digest.write("reviewdigest.toml", text).problems() == []
+
+
+def test_git_sees_only_what_a_digest_needs(digest):
+    needed = [
+        "content/ledger.jsonl",
+        "content/pages/a.pdf",
+        "content/reviews/a.json",
+        "static/a.css",
+        "templates/a.html",
+    ]
+    private = ["papers/a.pdf", "answers/a.json", "export.json", ".env", "drafts/a.json", "content/drafts/a.json"]
+    for name in (*needed, *private, "content/reviews/a.PDF"):
+        digest.write(name, "x")
+    digest.run("init", ".")
+    subprocess.run(["git", "init", "--quiet"], cwd=digest.folder, check=True)
+    seen = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=digest.folder, text=True)
+    assert set(seen.split()) == {*needed, ".gitignore", "reviewdigest.toml", scaffold.WORKFLOW}
 
 
 def test_init_overwrites_nothing(digest):

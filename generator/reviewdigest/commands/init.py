@@ -39,6 +39,10 @@ def start_digest(folder: Path, sample: bool, source: str | None) -> None:
     click.echo()
     if WORKFLOW in written:
         terminal.show_problems(_source_warnings(source, str(folder / WORKFLOW)))
+    if (folder / ".gitignore").read_bytes() != files[".gitignore"]:
+        message = "this file was kept, so git may commit PDFs, raw answers and exports that lie in the folder"
+        hint = "To commit only what a digest needs, delete it and run init again."
+        terminal.show_problems([Problem(Severity.WARNING, message, hint, str(folder / ".gitignore"))])
     steps = [
         *([] if folder.samefile(".") else [(f"cd {shlex.quote(str(folder))}", "")]),
         *([] if sample else [("reviewdigest add FILE...", "copy in your reviews, without their private fields")]),
