@@ -1,14 +1,11 @@
-import json
 import re
 import subprocess
 import sys
 
 import pytest
 
-from forums import review, submission
 from reviewdigest.commands.publish import command as publish
 from reviewdigest.commands.publish.github import pages_address
-from stored_records import add
 from support import BASE_URL, Digest, paper_id, plain, record
 
 
@@ -56,7 +53,7 @@ def test_others_commits_and_the_domain_are_kept_and_stale_pages_go(digest, remot
     digest.run("publish")
     theirs = push_as_someone_else(remote, "CNAME", "reviews.example")
     (digest.content / f"{paper_id(2)}.json").unlink()
-    assert "https://reviews.example/" in digest.run("publish").output
+    assert "https://reviews.example/" in digest.run("publish", "--force").output
     assert git(remote, "rev-parse", "gh-pages^").strip() == theirs
     assert "CNAME" in published(remote) and f"papers/{paper_id(2)}.html" not in published(remote)
 
@@ -178,27 +175,21 @@ def test_a_dry_run_lists_what_a_publish_does_and_only_counts_are_public(digest, 
     before = tip(remote)
     (digest.content / f"{paper_id(2)}.json").unlink()
     digest.add(record(1, "Reworded"), record(4, verdict="ACCEPT"), record(5, "Odd \x1b[2J\x9b \u202e"))
-    output = publishing(digest.write("static/custom.css", "p { color: red }"), "--dry-run")
+    output = publishing(digest.write("static/custom.css", "p { color: red }"), "--dry-run", "--force")
     assert listing(output) == [
         *("Changed in verdict (1):", [paper_id(4), "Reject -> Accept"], "New (1):", [paper_id(5), "Reject"]),
         *("Removed (1):", [paper_id(2), "Reject"], "Edited (1):", [paper_id(1), "Reject"], "Issues (1):"),
     ]
     assert tip(remote) == before and output.replace("\n", "").isprintable()
-    assert listing(publishing(digest)) == listing(output)
-    message = git(remote, "log", "-1", "--format=%B", "gh-pages").strip()
+    assert listing(publishing(digest, "--force")) == listing(output)
+    message = git(remote, "log", "-1", "--format=%s", "gh-pages").strip()
     assert message == "Publish the site: 1 changed in verdict, 1 new, 1 removed, 1 edited; 1 issue changed"
 
 
-def test_a_branch_from_the_first_release_is_compared_by_its_columns(digest, remote):
-    export = digest.add(record(3)).build().files()["data/reviews.jsonl"]
-    rows = [json.loads(line) | {"url": "elsewhere"} for line in export.splitlines()]
-    lines = [json.dumps(dict(list(row.items())[:11])) for row in rows] + ["broken", "[1]"]
-    start_branch(remote, {"data/reviews.jsonl": "\n".join(lines), ".reviewdigest": "data/reviews.jsonl\n"})
-    output = publishing(digest.add(record(2, "Reworded")), "--dry-run")
-    assert (
-        listing(output)[:3] == ["Edited (1):", [paper_id(2), "Reject"], "Issues (1):"]
-        and "An earlier release" in output
-    )
+def test_a_branch_with_rows_that_cannot_be_read_is_replaced(digest, remote):
+    rows = f'{{"paper_id": "{paper_id(1)}"}}\nbroken\n[1]'
+    start_branch(remote, {"data/reviews.jsonl": rows, ".reviewdigest": "data/reviews.jsonl\n"})
+    assert "Pushed the site" in publishing(digest)
 
 
 def test_strict_stops_on_a_warning(digest, remote):
@@ -243,7 +234,7 @@ def test_an_edit_deep_in_a_review_or_a_reply_is_listed(digest, remote):
     reply = f'[[papers."{paper_id(2)}".replies]]\nfrom = "The authors"\ndate = 2026-09-01\ntext = "No."\n'
     digest.add(record(1, referee_report={"minor_comments": ["A typo."]})).write("content/editorial.toml", reply)
     output = digest.run("publish", "--dry-run", "--base-url", "https://moved.example").output
-    assert listing(output) == ["Edited (2):", [paper_id(1), "Reject"], [paper_id(2), "Reject"]]
+    assert listing(output)[:3] == ["Edited (2):", [paper_id(1), "Reject"], [paper_id(2), "Reject"]]
 
 
 def test_reviewers_who_trade_verdicts_are_listed_first(digest, remote):
@@ -261,7 +252,7 @@ def test_reviewers_who_trade_verdicts_are_listed_first(digest, remote):
 
 def test_a_reviewer_who_comes_or_goes_is_named_though_the_verdict_stays(digest, remote):
     publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-b")]))
-    output = publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-c")]), "--dry-run")
+    output = publishing(digest.add_lines([plain(5, "model-a"), plain(5, "model-c")]), "--dry-run", "--force")
     assert listing(output) == ["Edited (1):", [paper_id(5), "Reject; model-c added: Reject; model-b gone: Reject"]]
 
 
@@ -270,14 +261,14 @@ def tags(digest, number):
     return {column.css_first("a").text(): column.attributes["data-review"] for column in columns}
 
 
-def test_an_address_vanishes_unwarned_only_if_the_editor_has_hidden_it(digest, remote):
+def test_an_address_vanishes_only_if_the_editor_has_hidden_it(digest, remote):
     versions = [plain(5, "model-b", id="run", review_version=number) for number in (1, 2)]
     publishing(digest.add_lines([plain(5, "model-a"), *versions]))
     tag, before = tags(digest, 5)["model-b"], tip(remote)
     (digest.add_lines([plain(5, "model-a")]).content / f"{paper_id(2)}.json").unlink()
-    output = digest.refused("publish", "--strict", "--base-url", BASE_URL)
+    output = digest.refused("publish", "--base-url", BASE_URL)
     assert f"gh-pages:papers/{paper_id(5)}-v0-{tag}.html: this permanent address would vanish" in output
-    assert f"gh-pages:papers/{paper_id(2)}.html" in output and "4 warnings" in output and tip(remote) == before
+    assert f"gh-pages:papers/{paper_id(2)}.html" in output and "4 errors" in output and tip(remote) == before
 
     hiding = f'[papers."{paper_id(5)}".reviews.{tag}]\nhidden = true\n[papers."{paper_id(2)}"]\nhidden = true\n'
     digest.add_lines([plain(5, "model-a"), *versions]).write("content/editorial.toml", hiding)
@@ -310,43 +301,47 @@ def test_an_issue_is_named_when_its_words_change_and_not_for_a_new_look(digest, 
     assert "Issues (1):\n  2026-W06  changed\n" in output and "2026-W07" not in output
 
 
-def test_a_branch_whose_revisions_hashed_other_things_is_not_wholly_edited(digest, remote):
-    digest.add_lines([plain(5, "model-a", keywords=["nets", "trees"]), plain(5, "model-b")])
-    rows = {row["paper_id"]: row for row in map(json.loads, digest.build().files()["data/reviews.jsonl"].splitlines())}
-    for row in rows.values():
-        row["revision"] = "0123456789ab"
-        del row["verdict_slugs"]
-    rows[paper_id(5)] |= {"finding": "As that release worded it.", "keywords": ["nets; trees"]}
-    lines = "\n".join(map(json.dumps, rows.values()))
-    start_branch(remote, {"data/reviews.jsonl": lines, ".reviewdigest": "data/reviews.jsonl\n"})
-    output = publishing(digest.add(record(2, verdict="ACCEPT")), "--dry-run")
-    assert listing(output) == ["Changed in verdict (1):", [paper_id(2), "Reject -> Accept"], "Issues (1):"]
+@pytest.fixture
+def colleague(digest, remote):
+    git(remote.parent, "clone", digest.folder, "colleague")
+    git(remote.parent / "colleague", "remote", "add", "public", remote)
+    return Digest(remote.parent / "colleague")
 
 
-@pytest.mark.parametrize(
-    ("first", "later", "field"),
-    [
-        (plain(5, summary="A pangolin."), plain(5, summary="A pangolin.", review_version=2), "summary"),
-        (record(5, lead="A pangolin."), record(5, lead="A pangolin.", review_version=2), "lead"),
-        ([submission(), review(summary="A pangolin.")], [review(summary="A pangolin.", rating="8", day=1)], "summary"),
-    ],
-)
-def test_a_text_that_was_corrected_in_only_one_version_is_warned_of(digest, remote, first, later, field):
-    add(digest, first)
-    add(digest, later, "--draft")
-    (live,) = [file for file in digest.content.glob("reviews/*") if "pangolin" in file.read_text()]
-    live.write_text(live.read_text().replace("pangolin", "person"))
-    publishing(digest, "--strict")
+def commit(digest, *flags):
+    git(digest.folder, "add", "content")
+    git(digest.folder, "commit", "-m", "An edit", *flags)
 
-    (draft,) = [file for file in digest.folder.glob("drafts/*.json") if "pangolin" in file.read_text()]
-    moved = draft.rename(live.with_name(draft.name))
-    output = digest.refused("publish", "--strict", "--base-url", BASE_URL)
-    assert (
-        f"{moved.name}: this version still has the {field} that you corrected in content/reviews/{live.name}" in output
-    )
 
-    assert "this version still has" in digest.refused("check", "--strict")
-    assert "this version still has" in digest.refused("build", "--strict")
+HIDING = f'[papers."{paper_id(2)}"]\nhidden = true\n'
 
-    moved.write_text(moved.read_text().replace("pangolin", "person"))
-    publishing(digest, "--strict")
+
+def test_a_copy_that_is_behind_cannot_undo_a_takedown(digest, remote, colleague):
+    commit(digest.write("content/editorial.toml", HIDING))
+    publishing(digest)
+    before = tip(remote)
+    for step in ("status", "fetch"):
+        git(colleague.folder, step)
+        assert "which this copy lacks" in colleague.refused("publish", "--remote", "public")
+    assert tip(remote) == before
+    git(colleague.folder, "pull")
+    publishing(colleague.add(record(3)), "--remote", "public")
+    assert f"papers/{paper_id(2)}.html" not in published(remote)
+
+
+def test_nor_one_that_was_published_before_it_was_committed(digest, remote, colleague):
+    publishing(digest.write("content/editorial.toml", HIDING))
+    assert "not committed there" in colleague.refused("publish", "--remote", "public")
+    commit(digest)
+    git(colleague.folder, "pull")
+    publishing(colleague.add(record(3)), "--remote", "public")
+
+
+def test_ones_own_copy_may_amend_but_goes_back_only_by_force(digest, remote):
+    commit(digest.write("content/editorial.toml", HIDING))
+    publishing(digest)
+    commit(digest.add(record(3)), "--amend")
+    publishing(digest)
+    git(digest.folder, "checkout", "HEAD~")
+    assert "which this copy lacks" in digest.refused("publish")
+    publishing(digest, "--force")

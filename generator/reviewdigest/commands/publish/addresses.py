@@ -10,14 +10,14 @@ from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.progress import Progress
 from reviewdigest.identifiers import parse_paper_id
 from reviewdigest.pipeline import read_library
-from reviewdigest.problems import Problem, Severity
+from reviewdigest.problems import Problem, error
 from reviewdigest.project.folder import Project
 from reviewdigest.request import Request
 
 _ADDRESS = re.compile(r"(?P<paper>papers/[^/]+?)(?:-v\d+-(?P<tag>[0-9a-f]{8}))?\.html")
 _HINT = (
     "Readers may have cited it. Bring back its record, and to leave a notice there set withdrawn in editorial.toml. "
-    "If it should vanish, set hidden."
+    "If it should vanish, set hidden, or publish with --force."
 )
 
 
@@ -25,9 +25,9 @@ class Vanishing(NamedTuple):
     hidden: set[str]  # by the editor
     unasked: list[str]
 
-    def warnings(self, branch: str) -> list[Problem]:
+    def errors(self, branch: str) -> list[Problem]:
         message = "this permanent address would vanish, although editorial.toml hides nothing there"
-        return [Problem(Severity.WARNING, message, _HINT, f"{branch}:{path}") for path in self.unasked]
+        return [error(message, _HINT, file=f"{branch}:{path}") for path in self.unasked]
 
 
 def vanishing(before: Publication, after: Publication, request: Request, progress: Progress) -> Vanishing:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewdigest.commands.publish.git import git
+from reviewdigest.commands.publish.git import git, git_or_nothing
 
 _FETCHED = "refs/reviewdigest/published"
 
@@ -37,6 +37,14 @@ class Branch(NamedTuple):
         commit = git("commit-tree", _tree(files), *options, "-m", message, hint=hint)
         hint = "Nothing was overwritten. If someone else has just pushed, run `reviewdigest publish` again."
         git("push", "--quiet", "--", self.remote, f"{commit}:refs/heads/{self.name}", hint=hint)
+        git("update-ref", self._pushed_ref, commit)
+
+    def last_pushed_from_here(self) -> str:
+        return git_or_nothing("rev-parse", "--verify", self._pushed_ref)
+
+    @property
+    def _pushed_ref(self) -> str:
+        return f"refs/reviewdigest/pushed/{self.remote}/{self.name}"
 
 
 def fetch_branch(remote: str, name: str) -> Branch:

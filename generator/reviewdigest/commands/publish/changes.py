@@ -1,6 +1,5 @@
 """What a publication changes for readers, found by comparing the site on the branch with the new one."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from enum import StrEnum
@@ -9,11 +8,7 @@ from typing import NamedTuple
 from reviewdigest.commands.publish.publication import Publication, Row, page_of
 from reviewdigest.counts import counted
 from reviewdigest.problems import shortened
-from reviewdigest.site.exports.revision import is_comparable
 
-# An earlier release's rows are compared by these. With several reviewers, the others hold the site's own wording.
-_OF_THE_PAPER = ("headline", "title", "authors", "keywords")
-_OF_A_LONE_REVIEW = ("paper_version", "confidence", "finding", "created_at")
 _NO_VERDICT = "no verdict"
 
 
@@ -31,7 +26,6 @@ class Change(StrEnum):
 class Changes(NamedTuple):
     papers: list[tuple[Change, str]]  # a line for each paper, and for each review that is taken down alone
     issues: list[str]
-    sees_whole_reviews: bool
 
     @property
     def counts(self) -> str:
@@ -47,8 +41,6 @@ class Changes(NamedTuple):
             if lines:
                 yield f"{heading} ({len(lines):,}):"
                 yield from (f"  {line}" for line in lines)
-        if not self.sees_whole_reviews:
-            yield "An earlier release wrote the branch, so edits inside a review or an issue are not listed this time."
 
 
 def compare(before: Publication, after: Publication, hidden: Collection[str]) -> Changes:
@@ -60,25 +52,24 @@ def compare(before: Publication, after: Publication, hidden: Collection[str]) ->
     lines = []
     gone = {path: review for path, review in before.reviews.items() if path not in after.reviews}
     added = {review.paper for path, review in after.reviews.items() if path not in before.reviews}
-    with_other_reviews = {review.paper for review in gone.values()} | added if before.reviews else set()
+    with_other_reviews = {review.paper for review in gone.values()} | added
     for name in sorted(before.papers.keys() | after.papers.keys()):
         old, new = before.papers.get(name), after.papers.get(name)
         if old and new and (change := _change_of_verdict(old, new)):
             lines.append((Change.VERDICT, _line(name, change + _change_of_reviewers(old, new), new)))
-        elif old and new and (name in with_other_reviews or _is_edited(old, new)):
+        elif old and new and (name in with_other_reviews or old.get("revision") != new["revision"]):
             lines.append((Change.EDITED, _line(name, _verdict(new) + _change_of_reviewers(old, new), new)))
         elif new and not old:
             lines.append((Change.NEW, _line(name, _verdict(new), new)))
         elif old and not new:
             lines.append((fate(page_of(old)), _line(name, _verdict(old), old)))
     for path, review in gone.items():
-        # One that was merely removed gets a warning.
+        # One that was merely removed is an error.
         if review.paper in after.papers and fate(path) is not Change.REMOVED:
             tag = path.removesuffix(".html").rpartition("-")[2]
             which = f"review {tag} by {review.reviewer or 'an unnamed reviewer'}: {review.verdict or _NO_VERDICT}"
             lines.append((fate(path), _line(review.paper, which, after.papers[review.paper])))
-    is_recent = all(is_comparable(row.get("revision")) for row in before.papers.values())
-    return Changes(lines, list(_issues(before, after)), is_recent)
+    return Changes(lines, list(_issues(before, after)))
 
 
 def _issues(before: Publication, after: Publication) -> Iterator[str]:
@@ -97,22 +88,18 @@ def _verdict(row: Row) -> str:
 
 def _change_of_verdict(old: Row, new: Row) -> str:
     """Among several reviewers, it also says whose verdict changed."""
-    # A label can be reworded, and a slug cannot. Earlier releases gave only labels.
-    column = "verdict_slugs" if "verdict_slugs" in old else "verdicts"
-    before, after = _by_reviewer(old, column), _by_reviewer(new, column)
+    before, after = _by_reviewer(old, "verdict_slugs"), _by_reviewer(new, "verdict_slugs")  # a label can be reworded
     changed = [name for name in after if name and name in before and before[name] != after[name]]
     given = [set(verdicts.values()) - {_NO_VERDICT} for verdicts in (before, after)]
-    differs = changed or given[0] != given[1] or old.get("decision") != new.get("decision") or "verdicts" not in old
+    differs = changed or given[0] != given[1] or old.get("decision") != new.get("decision")
     parts = [f"{_verdict(old)} -> {_verdict(new)}"] if differs and _verdict(old) != _verdict(new) else []
     if len(after) > 1:
-        parts += (f"{name}: {_by_reviewer(old)[name]} -> {_by_reviewer(new)[name]}" for name in changed)
+        parts += (f"{name}: {_by_reviewer(old).get(name)} -> {_by_reviewer(new)[name]}" for name in changed)
     return "; ".join(parts)
 
 
 def _change_of_reviewers(old: Row, new: Row) -> str:
     """One can come or go while the paper's verdicts stay the same."""
-    if "reviewers" not in old:  # the first release did not name them
-        return ""
     before, after = _by_reviewer(old), _by_reviewer(new)
     added = [f"; {name} added: {verdict}" for name, verdict in after.items() if name and name not in before]
     gone = [f"; {name} gone: {verdict}" for name, verdict in before.items() if name and name not in after]
@@ -124,18 +111,6 @@ def _by_reviewer(row: Row, column: str = "verdicts") -> dict[str, str]:
     if not (isinstance(names, list) and isinstance(verdicts, list)):
         return {}
     return {str(name or ""): str(verdict or _NO_VERDICT) for name, verdict in zip(names, verdicts, strict=False)}
-
-
-def _is_edited(old: Row, new: Row) -> bool:
-    if is_comparable(old.get("revision")):
-        return bool(old["revision"] != new["revision"])
-    columns = _OF_THE_PAPER if len(_by_reviewer(old)) > 1 else _OF_THE_PAPER + _OF_A_LONE_REVIEW
-    return any(_words(old.get(column)) != _words(new.get(column)) for column in columns)
-
-
-def _words(value: object) -> set[str]:
-    """Releases differ in their punctuation, and in where they split keywords."""
-    return set(re.findall(r"\w+", str(value).casefold()))
 
 
 def _line(name: str, verdict: str, row: Row) -> str:

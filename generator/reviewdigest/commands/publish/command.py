@@ -11,6 +11,7 @@ import click
 from reviewdigest.building import build
 from reviewdigest.commands import terminal
 from reviewdigest.commands.publish.addresses import vanishing
+from reviewdigest.commands.publish.behind import built_from, errors_if_behind
 from reviewdigest.commands.publish.branch import Blob, Branch, fetch_branch
 from reviewdigest.commands.publish.changes import Changes, compare
 from reviewdigest.commands.publish.git import git
@@ -27,7 +28,9 @@ from reviewdigest.project.folder import own_settings
 from reviewdigest.request import Request
 
 
-def publish_site(base_url: str | None, remote: str, branch_name: str, *, dry_run: bool, strict: bool) -> None:
+def publish_site(
+    base_url: str | None, remote: str, branch_name: str, *, dry_run: bool, strict: bool, force: bool = False
+) -> None:
     git("rev-parse", "--git-dir", hint="Run `git init`, and add the GitHub repository as a remote.")
     if remote not in git("remote").splitlines():
         raise Failure(error(f'there is no git remote "{remote}"', f"Add it with `git remote add {remote} URL`."))
@@ -50,29 +53,33 @@ def publish_site(base_url: str | None, remote: str, branch_name: str, *, dry_run
         before = Publication(branch.files, branch.read)
         after = Publication(files, lambda path: (site / path).read_bytes() if (site / path).is_file() else b"")
         gone = vanishing(before, after, request, progress)
-        warnings += [*gone.warnings(branch.name), *_domain_warnings(site, domain, report.base_url)]
-        terminal.show_problems(warnings)
+        changes = compare(before, after, gone.hidden)
+        for line in changes.lines:
+            click.echo(line)
+        warnings += _domain_warnings(site, domain, report.base_url)
+        losses = [] if force or files == branch.files else [*errors_if_behind(branch), *gone.errors(branch.name)]
+        terminal.show_problems([*losses, *warnings])
+        if losses:
+            _stop("Nothing was published.")
         if strict and warnings:
             _stop("Nothing was published, because --strict allows no warnings.")
         if files == branch.files:
             click.echo(f"{remote}/{branch.name} is already up to date.")
         else:
-            _show_and_push(compare(before, after, gone.hidden), branch, files, dry_run)
+            _push(changes, branch, files, dry_run)
     if report.base_url:
         click.echo(f"Its address {'would be' if dry_run else 'is'} {report.base_url}/")
     if not branch.tip and not dry_run:
         click.echo(f'On GitHub, set Settings > Pages > Source to "Deploy from a branch", and choose {branch.name}.')
 
 
-def _show_and_push(changes: Changes, branch: Branch, files: dict[str, Blob], dry_run: bool) -> None:
-    for line in changes.lines:
-        click.echo(line)
+def _push(changes: Changes, branch: Branch, files: dict[str, Blob], dry_run: bool) -> None:
     differing = sum(files.get(path) != branch.files.get(path) for path in files.keys() | branch.files.keys())
     summary = f"{counted(differing, 'file')} on {branch.remote}/{branch.name} ({changes.counts})"
     if dry_run:
         click.echo(f"Publishing would change {summary}. Nothing was pushed.")
     else:
-        branch.push(files, f"Publish the site: {changes.counts}")
+        branch.push(files, f"Publish the site: {changes.counts}\n\n{built_from()}".strip())
         click.echo(f"Pushed the site, which changed {summary}.")
 
 

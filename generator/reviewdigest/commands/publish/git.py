@@ -30,3 +30,11 @@ def git(
         ]
         raise Failure(error(f"git failed: {' '.join(said[-4:])}", hint))
     return os.fsdecode(done.stdout).strip("\n")
+
+
+def git_or_nothing(*arguments: str) -> str:
+    """For a question that git answers with a failure when there is no such thing."""
+    try:
+        return git(*arguments)
+    except Failure:
+        return ""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reviewdigest import urls
 from reviewdigest.commands.publish.branch import Blob, Branch, blob_of, blobs_of
+from reviewdigest.encoding import text_of
 from reviewdigest.engine.folder import DOMAIN_FILE, MARKER, ROBOTS_FILE, listed_in
 from reviewdigest.problems import Failure, Problem, Severity, error
 
@@ -36,7 +37,7 @@ def merge(site: Path, branch: Branch, domain: str, store: bool) -> NextBranch:
 
 
 def domain_in(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace").strip()
+    return text_of(data, "replace").strip()
 
 
 def _stays_theirs(path: str, site: Path, branch: Branch) -> bool:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from reviewdigest import urls
+from reviewdigest.encoding import text_of
 
 Row = dict[str, Any]
 
@@ -36,14 +37,14 @@ class Publication:
         for line in self._read(urls.JSON_LINES).split(b"\n"):
             with suppress(orjson.JSONDecodeError):
                 row = orjson.loads(line)
-                if isinstance(row, dict) and isinstance(name := row.get("paper_id") or row.get("arxiv_id"), str):
+                if isinstance(row, dict) and isinstance(name := row.get("paper_id"), str):
                     papers[name] = row
         return papers
 
     @cached_property
     def reviews(self) -> dict[str, ListedReview]:
-        """By permanent address. The first release did not list them."""
-        text, reviews = self._read(urls.EACH_REVIEW_CSV).decode("utf-8-sig", "replace"), {}
+        """By permanent address."""
+        text, reviews = text_of(self._read(urls.EACH_REVIEW_CSV), "replace"), {}
         csv.field_size_limit(_LONGEST_CELL)
         with suppress(csv.Error, KeyError):
             for row in csv.DictReader(io.StringIO(text, newline=""), restval=""):
@@ -56,7 +57,7 @@ class Publication:
         return {found[1] for path in self.paths if (found := _ISSUE.fullmatch(path))}
 
     def issue_revision(self, week: str) -> bytes:
-        """Empty if an earlier release or the editor's own template made the page."""
+        """Empty if the editor's own template made the page."""
         return found[1] if (found := _REVISION.search(self._read(urls.issue(week)))) else b""
 
 
