@@ -56,8 +56,12 @@ def test_the_manuals_filter_for_peerread(digest):
 
 def test_the_manuals_filter_for_daily_arxiv(digest):
     row = {"id": "2402.00001", "title": "Okapis", "authors": ["A. Author"], "summary": "We count."}
-    enhanced = row | {"AI": {"tldr": "They count.", "method": "By air."}}
-    files = {"data/2026-02-13.jsonl": [row], "data/2026-02-13_AI_enhanced_English.jsonl": [enhanced]}
+    enhanced = row | {"AI": {"tldr": "They count.", "method": "By air.", "result": "Result analysis unavailable"}}
+    failed = row | {
+        "id": "2402.00002",
+        "AI": {"tldr": "Summary generation failed", "method": "Method extraction failed"},
+    }
+    files = {"data/2026-02-13.jsonl": [row], "data/2026-02-13_AI_enhanced_English.jsonl": [enhanced, failed]}
     (record,) = follow(digest, "daily-arXiv-ai-enhanced", files)
     assert (record["paper"]["abstract"], record["summary"]) == ("We count.", "They count.")
     assert (record["created_at"], record["sections"]) == ("2026-02-13", [{"heading": "Method", "text": "By air."}])
@@ -76,6 +80,7 @@ def test_the_manuals_filter_for_paper_copilot(digest):
 def test_the_manuals_filter_for_batches(digest):
     text = json.dumps({"paper": {"id": "", "title": "Okapis"}, "verdict": "reject"})
     thought = {"type": "thinking", "thought": True, "text": "An axolotl."}
+    halves = [{"text": text[:20]}, {"text": text[20:]}]
     lines = [
         {"custom_id": "2402_00001", "response": {"body": {"choices": [{"message": {"content": text}}]}}},
         {
@@ -83,12 +88,21 @@ def test_the_manuals_filter_for_batches(digest):
             "response": {"body": {"output": [thought, {"type": "message", "content": [{"text": text}]}]}},
         },
         {"custom_id": "2402_00003", "result": {"message": {"content": [thought, {"type": "text", "text": text}]}}},
-        {"key": "2402_00004", "response": {"candidates": [{"content": {"parts": [thought, {"text": text}]}}]}},
+        {"key": "2402_00004", "response": {"candidates": [{"content": {"parts": [thought, *halves]}}]}},
         {"custom_id": "2402_00005", "response": None, "error": {"code": "expired"}},
     ]
     records = follow(digest, "A batch API's results", {"batch.jsonl": lines})
     found = sorted((one["paper"]["id"], one["verdict"], one["reviewer"]["name"]) for one in records)
     assert found == [(f"2402.0000{number}", "reject", "model-a") for number in range(1, 5)]
+
+
+def test_the_manuals_filter_for_batches_takes_no_other_name_for_an_id(digest):
+    def line(title):
+        text = json.dumps({"paper": {"id": "", "title": title}, "verdict": "reject"})
+        return {"custom_id": "request-1", "response": {"body": {"choices": [{"message": {"content": text}}]}}}
+
+    records = follow(digest, "A batch API's results", {"batch.jsonl": [line("Okapis"), line("Tapirs")]})
+    assert sorted(one["paper"]["id"][:12] for one in records) == ["local:okapis", "local:tapirs"]
 
 
 def test_a_filter_knows_the_path_and_passes_the_allow_list(digest):
