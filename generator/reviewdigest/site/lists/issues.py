@@ -167,20 +167,30 @@ def _enter_reviews(paper: Paper, calendar: Calendar, weeks: Mapping[str, _Week])
 
 def _enter_news(paper: Paper, calendar: Calendar, weeks: Mapping[str, _Week], settings: Settings) -> None:
     """A step is news if an earlier issue had the paper. Until then it is told with the paper itself."""
+    steps = list(calendar.of_news(paper.id, story_of(paper, settings)))
+    if not steps:
+        return
+    first_week = _first_week(paper, _all_reviews(paper), calendar)
     mentioned = set()
-    for step, (name, week) in calendar.of_news(paper.id, story_of(paper, settings)):
+    for step, (name, week) in steps:
         weeks[week].held.append(name)
-        if isinstance(step, Replied) and not step.reply:  # a discussion that lasts for days is mentioned once a week
+        went_out = first_week
+        if isinstance(step, Withdrawn):  # nobody needs to hear of a review that never went out
+            versions = [one for one in paper.withdrawals if one.notice == step.withdrawal.notice]
+            went_out = _first_week(paper, versions, calendar)
+        elif isinstance(step, Replied) and not step.reply:  # a discussion that lasts for days is mentioned once a week
             discussion = week, step.review and step.review.tag
             if discussion in mentioned:
                 continue
             mentioned.add(discussion)
-        reviews = _all_reviews(paper)
-        if isinstance(step, Withdrawn):  # nobody needs to hear of a review that never went out
-            reviews = [one for one in paper.withdrawals if one.notice == step.withdrawal.notice]
-        if any("" < calendar.of_review(paper.id, review).week < week for review in reviews):
+        if went_out and went_out < week:
             weeks[week].news.append(Item("news", paper, step=step))
             weeks[week].dates.append(step.date)
+
+
+def _first_week(paper: Paper, reviews: Sequence[Head | Withdrawal], calendar: Calendar) -> str:
+    weeks = [calendar.of_review(paper.id, review).week for review in reviews]
+    return min(filter(None, weeks), default="")
 
 
 def _all_reviews(paper: Paper) -> list[Head | Withdrawal]:
