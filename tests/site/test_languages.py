@@ -4,7 +4,10 @@ import jinja2
 import pytest
 from babel.messages.pofile import read_po
 
+from reviewdigest.model.review import Reply
 from reviewdigest.project.locales import SHIPPED, TEMPLATE, load_catalogue
+from reviewdigest.project.settings import load_settings
+from reviewdigest.project.verdicts import VERDICTS, WITHDRAWN
 from reviewdigest.theme.extraction import extract
 from reviewdigest.theme.language import Language
 from support import ROOT, SAMPLES, plain, words
@@ -140,7 +143,9 @@ def test_plurals_follow_the_language(digest):
     assert words(digest.page("verdicts/reject.html").css_first(".tally")) == "3 статьи"
 
 
-@pytest.mark.parametrize(("language", "direction", "is_warned"), [("zh_cn", None, False), ("ar", "rtl", True)])
+@pytest.mark.parametrize(
+    ("language", "direction", "is_warned"), [("zh_cn", None, False), ("zh-TW", None, True), ("ar", "rtl", True)]
+)
 def test_a_tag_takes_the_nearest_catalogue_or_a_warning(digest, language, direction, is_warned):
     page = in_language(digest, language).build().paper()
     assert page.root.attributes.get("dir") == direction and ("no catalogue" in digest.output) == is_warned
@@ -160,6 +165,42 @@ def test_a_tag_takes_the_nearest_catalogue_or_a_warning(digest, language, direct
 )
 def test_a_mistake_in_a_catalogue_is_named_with_its_line(digest, own, said):
     assert said in in_language(digest, "en", own).refused("build", "--strict")
+
+
+@pytest.mark.parametrize("file", sorted(SHIPPED.glob("*.po")), ids=lambda file: file.name)
+def test_a_shipped_catalogue_states_its_encoding_and_its_plurals(file):
+    header = file.read_text("utf-8").partition("\n\n")[0]
+    assert "charset=UTF-8" in header and "Plural-Forms: nplurals=" in header
+
+
+@pytest.mark.parametrize(("language", "two"), [("pt", "2 papers, newest first!"), ("ko", "2 paper, newest first!")])
+def test_a_filled_copy_of_the_template_is_a_new_language(language, two):
+    filled = re.sub(r'msgid "(.+)"\nmsgstr ""', r'msgid "\1"\nmsgstr "\1!"', TEMPLATE.read_text("utf-8"))
+    plural = r'(msgid "(.+)"\nmsgid_plural "(.+)"\n)msgstr\[0\] ""\nmsgstr\[1\] ""'
+    filled = re.sub(plural, r'\1msgstr[0] "\2!"\nmsgstr[1] "\3!"', filled)
+    problems = []
+    catalogue = load_catalogue(language, {f"locales/{language}.po": filled.encode()}, problems)
+    assert problems == [] and len(catalogue.messages) == len(collected())
+    assert Language(catalogue).ngettext("%(num)s paper, newest first", "%(num)s papers, newest first", 2) == two
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_shipped_word_for_a_verdict_or_for_the_authors_counts_as_that(language):
+    gettext = Language(load_catalogue(language, {}, [])).gettext
+    for verdict in (*VERDICTS, WITHDRAWN):
+        assert load_settings(None, []).verdict(gettext(verdict.label)) == verdict
+    assert Reply(gettext("The authors"), None).is_by_authors
+
+
+def test_the_editors_own_verdict_outranks_a_shipped_word():
+    assert load_settings(b'[verdicts.rejet]\nlabel = "Rejet"', []).verdict("Rejet").slug == "rejet"
+
+
+def test_numbered_reviewers_and_scores_are_in_the_sites_language(digest):
+    reviews = [plain(1, f"Reviewer {number}", scores={"Overall": 6.5}) for number in (1, 2)]
+    page = digest.add_lines(reviews).write("reviewdigest.toml", 'language = "de"').build().paper()
+    shown = words(page.css_first("main"))
+    assert "Gutachter 1" in shown and "6,5" in shown and "Reviewer 1" not in shown and "6.5" not in shown
 
 
 def test_an_unknown_language_is_an_error(digest):

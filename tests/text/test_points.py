@@ -34,6 +34,7 @@ FIELDS = [
     (f"- One seed [1].\n- No proof.\n\n{REFERENCE}", ["One seed [1].", "No proof."]),
     (f"- One seed [1].\n- No proof.\n{REFERENCE}", ["One seed [1].", "No proof."]),
     ("- One seed.\n\nReferences:\n1. Counting in forests.\n2. Okapis.", ["One seed."]),
+    ('- One seed [W1].\n\n[W1] Okapi, A., et al. "Counting." 2018.', ["One seed [W1]."]),
     ("[1] One seed.\n\n[2] No proof.", ["[1] One seed.", "[2] No proof."]),
     ("**Major**\n- One seed.\n\n**Minor**\n1. A typo.\n2. A gap.", ["One seed.", "A typo.", "A gap."]),
     ("- Major issues:\n  - One seed.\n  - No proof.\n- Minor:\n  - A typo.", ["One seed.", "No proof.", "A typo."]),

@@ -117,3 +117,18 @@ def test_a_text_is_parsed_once_for_all_the_pages_that_show_it():
             show(text)
             assert [formula.tex for formula in writer.sheet.formulas()] == ["a"]
     assert pstats.Stats(profile).get_stats_profile().func_profiles["survey_bullets"].ncalls == "1"
+
+
+@pytest.mark.parametrize(
+    ("source", "html"),
+    [
+        (
+            "これは**「重要」**です。\n次の*行*と_語_。",
+            "これは<strong>「重要」</strong>です。次の<em>行</em>と<em>語</em>。",
+        ),
+        ("[**注意：**本文\nです](a.html)", '<a href="a.html"><strong>注意：</strong>本文です</a>'),
+        ("One\nline with snake_case_names", "One\nline with snake_case_names"),
+    ],
+)
+def test_the_editors_markdown_needs_no_spaces_in_japanese(source, html):
+    assert Prose(source, Form.DOCUMENT).html() == f"<p>{html}</p>"

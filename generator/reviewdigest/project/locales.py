@@ -3,18 +3,17 @@
 import difflib
 import gettext
 import io
-import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import PurePath
 
 from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message
-from babel.messages.pofile import PoFileError, read_po
+from babel.messages.pofile import PoFileError, PoFileParser, read_po
 
 from reviewdigest.bundled import PACKAGE
-from reviewdigest.encoding import SAVE_AS_UTF8
+from reviewdigest.encoding import text_of
 from reviewdigest.model import one_line
 from reviewdigest.problems import Problem, Severity, Unreadable, error, shortened
 from reviewdigest.project.settings import FILE
@@ -31,7 +30,10 @@ _NUMBERS = range(200)
 
 def load_catalogue(language: str, own: Mapping[str, bytes], problems: list[Problem]) -> Catalogue:
     """`own` holds the files of the digest's `locales/`."""
+    locale = _locale(language)
     shipped = _nearest(language, [file.name for file in sorted(SHIPPED.glob("*.po"))])
+    if locale.script == "Hant":  # the shipped Chinese is Simplified
+        shipped = []
     files = {str(SHIPPED / name): (SHIPPED / name).read_bytes() for name in shipped}
     files |= {name: own[name] for name in _nearest(language, own)}
     for name in own.keys() - files.keys():
@@ -41,9 +43,7 @@ def load_catalogue(language: str, own: Mapping[str, bytes], problems: list[Probl
         message = f'there is no catalogue for "{language}", so only dates and numbers are in that language'
         hint = f"Translate a copy of {TEMPLATE} as {LOCALES}/{language}.po."
         problems.append(Problem(Severity.WARNING, message, hint, FILE, field="language"))
-    locale = _locale(language)
-    rule = _plural_rule(Catalog(locale))
-    forms = tuple(map(rule, _NUMBERS))
+    forms = tuple(map(_plural_rule(Catalog(locale)), _NUMBERS))
     messages: dict[str, tuple[str, ...]] = {}
     for file, data in files.items():
         messages |= _translations(file, data, locale, forms, problems)
@@ -102,20 +102,32 @@ def _translations(
             problems.append(_unknown(name, file, message.lineno or 0))
             continue
         english = _ids(_known()[name])
-        chosen = [written[min(form, len(written) - 1)] for form in order] if len(english) > 1 else written[:1]
+        if isinstance(message.string, str) or len(english) == 1:
+            chosen = [written[0]] * (len(order) if len(english) > 1 else 1)
+        else:
+            chosen = _in_order(written, order)
         try:
             yield name, tuple(_checked(one_line(text), english) for text in chosen)
         except Unreadable as fault:
             problems.append(error(fault.message, fault.hint, file=file, line=message.lineno or 0))
 
 
+def _in_order(written: Sequence[str], order: Sequence[int]) -> list[str]:
+    """A copy of the template may lack a form that only millions take, as Portuguese has one."""
+    filled, needed = list(filter(None, written)), sorted(set(order))
+    if len(filled) == len(needed) and all(written[: len(filled)]):
+        return [filled[needed.index(form)] for form in order]
+    return [written[form] if form < len(written) else "" for form in order]
+
+
 def _parsed(data: bytes, locale: Locale) -> Catalog:
+    catalog = Catalog(locale)
+    # Unless its header says otherwise, a file may have as many forms as any language has.
+    catalog.mime_headers = [("Plural-Forms", f"nplurals=6; plural={catalog.plural_expr};")]
+    text = io.StringIO(text_of(data), newline=None)
     try:
-        text = data.decode(json.detect_encoding(data))
-        catalog = read_po(io.StringIO(text, newline=None), locale=locale, abort_invalid=True)
+        PoFileParser(catalog, abort_invalid=True).parse(text)
         _plural_rule(catalog)(1)
-    except UnicodeError:
-        raise Unreadable("unknown encoding", SAVE_AS_UTF8) from None
     except PoFileError as fault:
         hint = 'Write each message on two lines, as msgid "English" and msgstr "Translation".'
         raise Unreadable("this line is not part of a .po file", hint, fault.lineno + 1) from None

@@ -14,7 +14,7 @@ from reviewdigest.text.prose import Prose
 _REFERENCE_KEY = re.compile(
     r"\[(?![WQ]\d)(?:(?i:ref|[a-z])?[-. ]?\d+|[^\]\n]{1,30}\d{4}[a-z]?|[A-Za-z]|\*+)\][:.]? *(?:[^a-z ,]|http)"
 )
-_AUTHOR_LIST = re.compile(r"[A-Z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,2},|, [A-Z]\w+, |,? et al\.?,? [\"“])")
+_AUTHOR_LIST = re.compile(r"(?:\[\w+\] )?[A-Z][\w'’-]+(?:, [A-Z]\.| [A-Z]{1,2},|, [A-Z]\w+, |,? et al\.?,? [\"“])")
 _SOURCE = re.compile(r"\b(?:19|20)\d\d\b|http|arXiv|et al")
 _OPINION = re.compile(r"\b(?:I [a-z]|[Tt]h(?:e|is) (?:authors?|paper|proposed)|should|[Pp]lease|is (?:missing|not))")
 _ANNOUNCES = re.compile(
@@ -96,6 +96,11 @@ def divide(prose: Prose, kind: str = "") -> list[Part]:
     return [
         Part(prose.part(tokens_of([piece.block for piece in group.pieces])), group.kind) for group in _grouped(pieces)
     ]
+
+
+def says_nothing(text: str) -> bool:
+    """As "N/A" and "See the questions below" do."""
+    return bool(_SAYS_NOTHING.fullmatch(text))
 
 
 def is_reference(text: str) -> bool:
@@ -225,7 +230,7 @@ def _goes_on_in_list(style: str, piece: _Piece, later: Sequence[_Piece]) -> bool
 def _starts_point(piece: _Piece, later: Sequence[_Piece], previous: _Piece | None) -> bool:
     """Whether a block that belongs to no earlier point is one."""
     text = piece.block.text
-    if _SAYS_NOTHING.fullmatch(text) or (text.startswith((",", "http")) and not piece.style):
+    if says_nothing(text) or (text.startswith((",", "http")) and not piece.style):
         return False
     if is_reference(text) and (_SOURCE.search(text) or (previous and not previous.style.startswith("["))):
         return False  # but "[1]" and "[2]" may also number points

@@ -91,7 +91,7 @@ class Prose:
         """Some of its tokens as a text of their own, which runs the same way and needs no second parse."""
         part = _Part.__new__(_Part)
         part._form, part._text, part._spans = self._form, self._text, self._spans
-        part.formulas, part.remarks, part.repairs = self.formulas, self.remarks, self.repairs
+        part.formulas, part.remarks, part.repairs = outline.formulas(tokens) if self.formulas else (), [], ()
         part._tokens, part._is_simple, part._pages = tokens, False, {}
         return part
 

@@ -34,14 +34,32 @@ def extract(checkout: Path) -> Catalog:
 
 def _renew() -> None:
     template, folder = extract(PACKAGE.parent.parent), PACKAGE / "theme" / LOCALES
-    with (folder / "messages.pot").open("wb") as out:
-        write_po(out, template, width=0, omit_header=True, include_lineno=False)
+    _write(folder / "messages.pot", template)
     for file in folder.glob("*.po"):
         with file.open("rb") as source:
             catalog = read_po(source, locale=file.stem)
         catalog.update(template, no_fuzzy_matching=True)
-        with file.open("wb") as out:
-            write_po(out, catalog, width=0, no_location=True, omit_header=True, ignore_obsolete=True)
+        _write(file, catalog)
+
+
+def _write(file: Path, catalog: Catalog) -> None:
+    """Babel's own header has the time and its version, which would change with every run."""
+    fields = {"Project-Id-Version": "reviewdigest", "MIME-Version": "1.0", "Content-Type": "text/plain; charset=UTF-8"}
+    if catalog.locale:
+        fields |= {"Language": str(catalog.locale), "Plural-Forms": catalog.plural_forms}
+    header = "".join(f'"{name}: {value}\\n"\n' for name, value in fields.items())
+    with file.open("wb") as out:
+        out.write(f'{catalog.header_comment}\nmsgid ""\nmsgstr ""\n{header}\n'.encode())
+        is_translation = bool(catalog.locale)
+        write_po(
+            out,
+            catalog,
+            width=0,
+            no_location=is_translation,
+            omit_header=True,
+            ignore_obsolete=True,
+            include_lineno=False,
+        )
 
 
 if __name__ == "__main__":

@@ -8,12 +8,16 @@ from functools import cache
 from babel import Locale, dates, lists, numbers
 
 from reviewdigest.theme.catalogue import Catalogue
+from reviewdigest.translatable import translatable
 
 # Two of Unicode's noncharacters stand around a message that has no translation, until its place in a page is known.
 _START, _END = "\ufdd0", "\ufdd1"
 _WHERE_NO_SPAN_CAN_GO = re.compile(r"(<(title|script|option|svg)\b.*?</\2>|<[^>]*>)", re.DOTALL)
 # Untranslated sentences in a row share one span, or a page that runs from the right would shuffle their lines.
 _BETWEEN_SENTENCES = re.compile(rf"(?<=\.){_END}(\s+){_START}")
+_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
+_THE_AUTHORS, _REVIEWER = translatable("The authors"), translatable("Reviewer %(number)s")
+_NUMBERED_REVIEWER = re.compile(r"Reviewer (\d{1,3})")
 _THIN_DASH = "\u2009–\u2009"
 
 
@@ -24,6 +28,7 @@ class Language:
         self.tag, self.direction, self._catalogue = catalogue.language, catalogue.direction, catalogue
         self._is_english = catalogue.is_english
         self._locale = Locale.parse(catalogue.locale)
+        self._decimal_mark = numbers.get_decimal_symbol(self._locale)
         self._day, self.month, self.week = cache(self._long_date), cache(self._month), cache(self._week)
         self.number = cache(self._number)
 
@@ -63,11 +68,26 @@ class Language:
     def day(self, moment: date) -> str:
         return self._day(moment.date() if isinstance(moment, datetime) else moment)
 
+    def short_day(self, moment: date) -> str:
+        return dates.format_skeleton("yMMMd", datetime(moment.year, moment.month, moment.day), locale=self._locale)
+
     def short_month(self, year_and_month: str) -> str:
         return dates.format_skeleton("yMMM", datetime.fromisoformat(f"{year_and_month}-01"), locale=self._locale)
 
     def percent(self, share: float) -> str:
         return numbers.format_percent(share, locale=self._locale)
+
+    def figure(self, written: str) -> str:
+        """Scores as they were written, such as "6.5/10", with the language's decimal mark."""
+        return _DECIMAL_POINT.sub(self._decimal_mark, written) if "." in written else written
+
+    def signature(self, name: str) -> str:
+        """A name as it is, unless it is only an English word for a role, which the catalogue translates."""
+        if name in ("Authors", _THE_AUTHORS) and _THE_AUTHORS in self._catalogue.messages:
+            return self.gettext(_THE_AUTHORS)
+        if _REVIEWER in self._catalogue.messages and (numbered := _NUMBERED_REVIEWER.fullmatch(name)):
+            return self.gettext(_REVIEWER, number=numbered[1])
+        return name
 
     def listed(self, items: Sequence[str]) -> str:
         return lists.format_list(items, locale=self._locale)

@@ -1,12 +1,12 @@
 """Warnings of the editor's templates and blocks that Jinja would pass over in silence."""
 
-import json
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 
 import jinja2
 from jinja2 import meta, nodes
 
+from reviewdigest.encoding import text_of
 from reviewdigest.problems import Problem, Severity, did_you_mean
 from reviewdigest.theme.files import TEMPLATES, built_in_files
 from reviewdigest.theme.templates import I18N
@@ -51,7 +51,7 @@ class _Theme:
 
 def template_warnings(own: Mapping[str, bytes], has_panels: bool) -> list[Problem]:
     """For the files in the editor's `templates/`. `has_panels` says that some paper has several current reviews."""
-    sources = {name: data.decode(json.detect_encoding(data), "replace") for name, data in own.items()}
+    sources = {name: text_of(data, "replace") for name, data in own.items()}
     built_in = {name: file.read_text("utf-8") for name, file in built_in_files(TEMPLATES).items()}
     problems = override_warnings(sources, built_in)
     if has_panels and "paper.html" in sources:

@@ -48,7 +48,20 @@ def emphasis(state: StateInline, silent: bool) -> bool:
     opens = opens and (marks != "_" or _underscores_a_phrase(text, start))
     closes = _closes(before, after, marks) and _is_awaited(state.delimiters, marks)
     closes = closes and not (marks == "*" and _is_starred_letter(text, start))
-    state.pos = end
+    return _offer(state, marks, opens, closes)
+
+
+def emphasis_without_spaces(state: StateInline, silent: bool) -> bool:
+    """For the editor's pages. CommonMark leaves the stars in `**「重要」**です`, since no space follows them."""
+    run = None if silent else _RUN.match(state.src, state.pos, state.posMax)
+    if not run:
+        return False
+    before, after = state.src[run.start() - 1 : run.start()], state.src[run.end() : min(run.end() + 1, state.posMax)]
+    return (is_cjk(before) or is_cjk(after)) and _offer(state, run[0], bool(after.strip()), bool(before.strip()))
+
+
+def _offer(state: StateInline, marks: str, opens: bool, closes: bool) -> bool:
+    state.pos += len(marks)
     if len(marks) > 3 or not (opens or closes):
         state.append_pending(marks)
         return True

@@ -1,7 +1,7 @@
 """Inline rules for plain runs, lifted spans, line breaks, links and bare scripts.
 
-No rule here looks ahead by running other rules, so only `lifted_span`, which also serves
-CommonMark's parser, is ever called in silent mode.
+No rule here looks ahead by running other rules, so only those that serve CommonMark's parser are ever called in
+silent mode.
 """
 
 import re
@@ -82,6 +82,15 @@ def on_one_line(text: str) -> str:
 def _needs_no_space(line_end: re.Match[str]) -> bool:
     text, start, end = line_end.string, line_end.start(), line_end.end()
     return is_unspaced(text[start - 1 : start]) and is_unspaced(text[end : end + 1])
+
+
+def wrap_without_space(state: StateInline, silent: bool) -> bool:
+    """For the editor's pages, where a line break only wraps."""
+    line_end = _BREAK.match(state.src, state.pos)
+    if line_end and _needs_no_space(line_end):
+        state.pos = line_end.end()
+        return True
+    return False
 
 
 def line_break(state: StateInline, silent: bool) -> bool:

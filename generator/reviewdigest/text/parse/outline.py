@@ -1,4 +1,4 @@
-"""The structure of a parsed text: its anchors, its links and its directions."""
+"""The structure of a parsed text: its anchors, formulas, links and directions."""
 
 import re
 from collections import Counter
@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.output.to_plain import to_plain
 from reviewdigest.text.writing import direction_of
 
@@ -62,6 +63,11 @@ def _own_direction(block: Token, text: str) -> str:
 
 def anchors(tokens: Sequence[Token]) -> list[str]:
     return [str(token.attrs["id"]) for token in tokens if "id" in token.attrs]
+
+
+def formulas(tokens: Sequence[Token]) -> list[Formula]:
+    inline = (child for token in tokens for child in token.children or ())
+    return [token.meta["formula"] for token in inline if token.type == "formula"]
 
 
 def links(tokens: Sequence[Token]) -> list[str]:

@@ -139,6 +139,8 @@ def document_parser() -> MarkdownIt:
     parser.block.ruler.before("table", "lifted_block", block_rules.lifted_block, {"alt": ["paragraph", "blockquote"]})
     parser.inline.add_terminator_char("\x02")
     parser.inline.ruler.before("newline", "lifted_span", inline_rules.lifted_span)
+    parser.inline.ruler.before("newline", "wrap_without_space", inline_rules.wrap_without_space)
+    parser.inline.ruler.before("emphasis", "emphasis_without_spaces", emphasis.emphasis_without_spaces)
     return _with_token_rules(parser)
 
 
