@@ -24,6 +24,8 @@ def stored(digest):
         (plain(cons=[{"text": FAULT}]), "weaknesses"),
         (plain(limitations_and_concerns=FAULT), "weaknesses"),
         (plain(major_comments=[{"section": "Lemma 1", "comments": FAULT}]), "comment"),
+        (plain(sections=[{"heading": "Limits", "body": FAULT}]), "text"),
+        (record(referee_report={"major_comments": [{"section": "Lemma 1", "issue": FAULT}]}), "comment"),
         (record(referee_report={"majorComments": [FAULT]}), "major_comments"),
     ],
 )

@@ -20,7 +20,7 @@ from reviewdigest.records.scanner import MOST_BYTES
 
 REVIEWS = Path(CONTENT, "reviews")
 STANDARD_INPUT = "standard input"
-MOST_ORIGINAL_BYTES = 30 * MOST_BYTES  # of one object, which in a filter can take 40 times as much memory
+MOST_ORIGINAL_BYTES = 20 * MOST_BYTES  # of one object, which in a filter can take 70 times as much memory
 _MOST_EXPORT_BYTES = 250 * MOST_BYTES
 
 _BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff]++|(?:```|~~~)\w*+)*+")

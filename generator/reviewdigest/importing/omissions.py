@@ -40,9 +40,9 @@ class Omissions:
     def add(self, reason: Reason, name: str) -> None:
         self.names[reason][shortened(one_line(name))] += 1
 
-    def add_unknown(self, key: str, value: object, known: Collection[str], prefix: str) -> None:
+    def add_unknown(self, key: str, fields: dict[str, Any], known: Collection[str], prefix: str) -> None:
         """Name a field that the record's format lacks, or refuse the record if its prose would be missed."""
-        if meant := meant_key(key, value, known):
+        if meant := meant_key(key, fields, known):
             message = f'not added: the text under "{shortened(prefix + key)}" would be lost; did you mean "{meant}"?'
             raise Unreadable(message, "Rename or remove that key, in the file or with a --jq filter.")
         self.add(Reason.PRIVATE if is_private(key) else Reason.UNKNOWN, prefix + key)

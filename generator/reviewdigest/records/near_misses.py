@@ -2,10 +2,10 @@
 
 import difflib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from reviewdigest.records.private import is_private
-from reviewdigest.records.values import bare_key, is_prose
+from reviewdigest.records.values import bare_key, is_blank, is_prose
 
 # What models and people also call the texts of a plain record.
 OTHER_NAMES = {
@@ -23,9 +23,9 @@ _OBJECTIONS = re.compile("weakness|limitation|concern|critici|flaw|objection|sho
 _NOT_FOR_READERS = re.compile("confidential|private|internal|editor|chair|prompt|reasoning|thinking|thought")
 
 
-def meant_key(key: str, value: object, known: Collection[str]) -> str:
-    """The known key that an unknown one seems to stand for, or "" if there is none or its value is not prose."""
-    if not is_prose(value) or is_private(key):
+def meant_key(key: str, fields: Mapping[str, object], known: Collection[str]) -> str:
+    """The known key that an unknown one of `fields` seems to stand for, or "" if there is none or its value is not prose."""
+    if not is_prose(fields[key]) or is_private(key):
         return ""
     bare = bare_key(key[:80])
     names = {bare_key(name): name for name in known}
@@ -37,4 +37,9 @@ def meant_key(key: str, value: object, known: Collection[str]) -> str:
         return ""
     if close := difflib.get_close_matches(bare, names, n=1, cutoff=0.85):
         return names[close[0]]
-    return "weaknesses" if "weaknesses" in known and _OBJECTIONS.search(bare) else ""
+    if "weaknesses" in known and _OBJECTIONS.search(bare):
+        return "weaknesses"
+    for name in ("comment", "text"):  # without which a comment, a section or a reply says nothing
+        if name in known and is_blank(fields.get(name)):
+            return name
+    return ""

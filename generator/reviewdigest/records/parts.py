@@ -50,8 +50,6 @@ def comments(parent: Fields, key: str) -> Comments | None:
             continue
         fields = parent.as_part(item, field, bare="comment")
         comment = Comment(fields.text("section"), fields.text("comment"), fields.text("quote"))
-        if not comment.body and fields.unread():
-            fields.report(Severity.WARNING, "comment", "this comment has no text", 'Put its text under "comment".')
         if comment.place or comment.body or comment.quote:
             found.append(comment)
     return Comments(key, key, tuple(found)) if found else None

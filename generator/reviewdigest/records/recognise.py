@@ -54,7 +54,7 @@ def report_unread(record: Fields) -> None:
         return
     for item in unknown[:20]:
         message, hint = "left out, because this field is unknown", "Only the fields of the record format are published."
-        if meant := meant_key(item.key, item.value, item.within.asked):
+        if meant := meant_key(item.key, item.within.data, item.within.asked):
             item.within.report(Severity.WARNING, shortened(item.key), f'{message}; did you mean "{meant}"?', hint)
         else:
             item.within.report(Severity.NOTE, shortened(item.key), message, hint)

@@ -27,7 +27,6 @@ class Surroundings(NamedTuple):
     template: str  # the text of latex/template.tex, if there is one
     name: str  # of the folder or file that stands for the paper
     first_review: object  # which tells apart papers that have only such a name
-    is_above: bool = False  # the review lies in a subfolder of the paper's
 
 
 class Experiments:
@@ -72,7 +71,7 @@ def surroundings(file: str, review: object) -> Surroundings:
     first = _first_review(folder, _is_named_review) or _first_review(
         own, lambda other: paper_folder(str(other)) == folder
     )
-    return Surroundings(_text(folder / _TEMPLATE), folder.resolve().name, first or review, is_above=folder != own)
+    return Surroundings(_text(folder / _TEMPLATE), folder.resolve().name, first or review)
 
 
 def paper_folder(file: str) -> Path | None:

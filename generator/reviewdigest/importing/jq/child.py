@@ -11,7 +11,7 @@ import sys
 
 import jq
 
-MOST_SECONDS = 20  # for one input
+MOST_SECONDS = 30  # for one input
 MOST_GIGABYTES = 2
 
 

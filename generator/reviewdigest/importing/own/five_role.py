@@ -38,7 +38,7 @@ def allowed_fields(written: dict[str, Any], omissions: Omissions) -> dict[str, A
     record = Fields(_tidied(without_private(written), "", omissions), [])
     five_role.read(record)  # which notes each field that it asks for
     for item in record.unread():
-        omissions.add_unknown(item.key, item.value, item.within.asked, item.within.prefix)
+        omissions.add_unknown(item.key, item.within.data, item.within.asked, item.within.prefix)
         del item.within.data[item.key]
     return record.data
 

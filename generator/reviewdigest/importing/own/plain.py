@@ -50,5 +50,5 @@ def _allowed(value: Any, schema: Schema, path: str, omissions: Omissions) -> Any
             if item is not None and not (name in kept and is_blank(item)):
                 kept[name] = _allowed(unpacked(item) if "items" in field else item, field, f"{path}{key}.", omissions)
         elif not is_blank(item):
-            omissions.add_unknown(key, item, schema["properties"], path)
+            omissions.add_unknown(key, value, schema["properties"], path)
     return kept
