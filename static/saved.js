@@ -44,7 +44,9 @@
 
   let shared = null;
   let shown = [];
+  let order = []; // the ids on the page, with those that can be put back
   const entries = new Map();
+  const removed = new Map(); // by id, the notice that offers to put it back
   const listedIds = () => shared ?? saved.read();
 
   function noticeOf(id, kind, address) {
@@ -85,7 +87,11 @@
     const loaded = await Promise.all(ids.map(async (id) => ({ id, ...(await entries.get(id)) })));
     if (String(ids) !== String(listedIds())) return; // the list changed meanwhile, and a later call shows it
     shown = loaded;
-    arrange(shown.map(({ element }) => element));
+    for (const id of ids) removed.delete(id);
+    const before = order;
+    order = [...ids];
+    before.forEach((id, place) => removed.has(id) && order.splice(place, 0, id));
+    arrange(order.map((id) => removed.get(id) ?? shown.find((entry) => entry.id === id).element));
     say(part("tally"), ngettext("%(num)s paper", "%(num)s papers", ids.length));
     part("loading").hidden = true;
     part("tools").hidden = !ids.length;
@@ -102,6 +108,14 @@
   }
 
   const report = (text) => say(part("said"), text);
+
+  function change(ids) {
+    if (shared) {
+      shared = ids;
+      history.replaceState(null, "", shareAddress());
+    } else saved.write(ids);
+    return show();
+  }
 
   const actions = {
     async share() {
@@ -127,15 +141,26 @@
       report(isKept ? gettext("They are now in your own list.") : gettext("This browser blocks saving."));
     },
     remove(button) {
-      const { id, element } = shown.find((entry) => entry.element.contains(button));
-      const rest = listedIds().filter((other) => other !== id);
-      if (shared) {
-        shared = rest;
-        history.replaceState(null, "", shareAddress());
-      } else saved.write(rest);
+      const entry = button.closest(".saved-paper");
+      const { id } = shown.find(({ element }) => element === entry);
+      const notice = noticeOf(entry.querySelector(".headline a")?.textContent ?? id, "removed");
+      // It takes the entry's room, so that no other Remove slides under a finger that taps twice.
+      notice.style.minHeight = `${entry.offsetHeight}px`;
+      removed.set(id, notice);
+      entry.replaceWith(notice);
+      notice.querySelector("button").focus({ preventScroll: true });
       report(gettext("%(paper)s is removed.", { paper: id }));
-      (element.nextElementSibling ?? element.previousElementSibling)?.querySelector("a, button").focus({ preventScroll: true });
-      show();
+      change(listedIds().filter((other) => other !== id));
+    },
+    undo(button) {
+      const [id] = [...removed].find(([, notice]) => notice.contains(button));
+      const ids = listedIds();
+      const next = order.slice(order.indexOf(id) + 1).find((other) => ids.includes(other));
+      const place = next ? ids.indexOf(next) : ids.length;
+      report(gettext("%(paper)s is back in the list.", { paper: id }));
+      change([...ids.slice(0, place), id, ...ids.slice(place)]).then(() => {
+        shown.find((entry) => entry.id === id)?.element.querySelector("a, button").focus({ preventScroll: true });
+      });
     },
     retry() {
       stems = null;
@@ -147,9 +172,9 @@
   async function start() {
     part("loading").hidden = false;
     shared = await sharedIds();
-    document.querySelector(".saved").addEventListener("click", ({ target }) => {
+    document.querySelector(".saved").addEventListener("click", ({ target, detail: clicks }) => {
       const button = target.closest("button[data-action]");
-      if (button) actions[button.dataset.action](button);
+      if (button && clicks < 2) actions[button.dataset.action](button);
     });
     addEventListener("storage", show);
     addEventListener("pageshow", ({ persisted }) => persisted && show());

@@ -17,7 +17,7 @@
     "∞": " infinity ", "√": " sqrt ", "∇": " nabla ", "’": "'", ʼ: "'", [PAUSE]: ` ${PAUSE} `,
   };
   const LEFT_OUT =
-    /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u093c\u00ad\u200c\u200d\u2060\u20d0-\u20ff\ufe00-\ufe0f\u{e0100}-\u{e01ef}]/gu;
+    /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u093c\u00ad\u200b-\u200f\u2060\ufeff\u20d0-\u20ff\ufe00-\ufe0f\u{e0100}-\u{e01ef}]/gu;
   const CHARACTER = new RegExp(`[${UNSPACED}]\\p{M}*`, "gu");
   const GREEK = "αβγδεζηθικλμνξοπρστυφχψω";
   const GREEK_NAMES =

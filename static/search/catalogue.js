@@ -47,6 +47,8 @@ export function catalogueOf(shards) {
   return { papers, options };
 }
 
+export const placesWithin = (ranges, places) => places.filter((place) => ranges.some(({ start, end }) => start <= place && place < end));
+
 const time = (paper) => paper.created ?? -Number.MAX_SAFE_INTEGER;
 export const newestFirst = (one, other) => time(other) - time(one) || (other.id > one.id ? 1 : -1);
 

@@ -60,6 +60,7 @@ async function textsAt(address) {
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   if (!hash) return [...page.querySelectorAll("main h1, main .standfirst")];
   const part = page.getElementById(decodeURIComponent(hash.slice(1)));
+  if (part?.matches(".point")) return [part];
   // A reply under a comment, or under another reply, is somebody else's.
   return [...(part?.querySelectorAll(TEXTS) ?? [])].filter((text) => text.closest("[data-reply]") === part.closest("[data-reply]"));
 }

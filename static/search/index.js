@@ -1,6 +1,6 @@
 // One deployment's index, as if its shards were one: the catalogue, the places of a word, and the cards.
 
-import { catalogueOf, newestFirst } from "./catalogue.js";
+import { catalogueOf, newestFirst, placesWithin } from "./catalogue.js";
 import { END, fits } from "./words.js";
 
 const FOLDER = new URL("search/", location.href);
@@ -54,6 +54,32 @@ class Index {
   /** How much `places` would have to read, in kilobytes before compression. It tells common words from the rest. */
   cost(keys) {
     return this.#chunksFor(keys).reduce((sum, { size }) => sum + size, 0);
+  }
+
+  /** The index's words that are as long as this one, or a letter longer or shorter. */
+  async wordsAsLongAs(word) {
+    const paths = this.#shards.flatMap(({ name, version, columns: { spellings } }) =>
+      spellings.filter((length) => Math.abs(length - word.length) <= 1).map((length) => `${name}/spellings/${version}-${length}.bin`),
+    );
+    return [...new Set((await Promise.all(paths.map((path) => this.#file(path)))).flat())];
+  }
+
+  /** This index as if it held only objections: those of these reviewers, or else everyone's. */
+  ofObjections(reviewers) {
+    const rangesOf = (paper) => paper.objections.filter(({ reviewer }) => !reviewers.length || reviewers.includes(reviewer));
+    const byPaper = (places) => {
+      const kept = [...this.byPaper(places)].map(([paper, own]) => [paper, placesWithin(rangesOf(paper), own)]);
+      return new Map(kept.filter(([, own]) => own.length));
+    };
+    return {
+      papers: this.papers.filter((paper) => rangesOf(paper).length),
+      isOfObjections: true,
+      usualLength: this.usualLength,
+      places: (keys) => this.places(keys),
+      cost: (keys) => this.cost(keys),
+      wordsAsLongAs: (word) => this.wordsAsLongAs(word),
+      byPaper,
+    };
   }
 
   /** From places in order, those of each paper. */

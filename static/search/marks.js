@@ -8,7 +8,7 @@ const JOINS_ITS_NEIGHBOURS = "a, em, strong, code, mark, span";
 // A character with its marks, some of which Unicode counts as letters in Thai, half-width kana and decomposed Korean;
 // or a run of other letters.
 const PIECE = new RegExp(
-  `[${UNSPACED}][\\p{M}\u0e33\u0eb3\uff9e\uff9f\u1160-\u11ff]*|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\u00ad\u200c\u200d])+(?:['’]s\\b|\\+\\+|#)?|[∞√∇。、，；：！？]`,
+  `[${UNSPACED}][\\p{M}\u0e33\u0eb3\uff9e\uff9f\u1160-\u11ff]*|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}\u00ad\u200b-\u200f\u2060\ufeff])+(?:['’]s\\b|\\+\\+|#)?|[∞√∇。、，；：！？]`,
   "gu",
 );
 

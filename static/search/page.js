@@ -1,7 +1,7 @@
 // The search page. The address holds the search and the history holds the reader's place, so Back and sharing work.
 
 import { cardFor } from "./cards.js";
-import { applyFilters, BY_SCORES, FACETS, newestFirst, optionsMeant } from "./catalogue.js";
+import { applyFilters, BY_SCORES, FACETS, newestFirst, optionsMeant, placesWithin } from "./catalogue.js";
 import { showFilters } from "./filters.js";
 import { find } from "./find.js";
 import { withIndex } from "./index.js";
@@ -34,7 +34,7 @@ function readState() {
   const address = new URLSearchParams(location.search);
   const filters = Object.fromEntries(FACETS.map((facet) => [facet, address.getAll(facet).filter(Boolean)]));
   const sort = Object.keys(ORDERS).find((name) => name === address.get("sort")) ?? "relevance";
-  return { query: address.get("q") ?? "", sort, filters };
+  return { query: address.get("q") ?? "", sort, filters, inObjections: address.get("in") === "objections" };
 }
 
 /** Typing one query makes one entry in the history, however many keys it takes. */
@@ -64,16 +64,55 @@ function scoreSorts({ papers }) {
   return { ...gaps, ...levels };
 }
 
-async function answer(index, { query, sort: wanted, filters: written }, shown) {
+/** For each reviewer, the papers in which their own objections hold all that was found there. */
+function objectors({ papers, placesIn }, filters) {
+  const counts = new Map();
+  for (const paper of applyFilters(papers, { ...filters, reviewer: [] }).kept) {
+    const found = placesIn(paper).filter((places) => places.length);
+    for (const range of paper.objections) {
+      if (range.reviewer && found.every((places) => placesWithin([range], places).length)) counts.set(range.reviewer, (counts.get(range.reviewer) ?? 0) + 1);
+    }
+  }
+  return counts;
+}
+
+async function answer(index, { query, sort: wanted, filters: written, inObjections }, shown) {
   const filters = Object.fromEntries(FACETS.map((facet) => [facet, optionsMeant(written[facet], index.options[facet])]));
-  const found = await find(index, query);
-  const { sought, held, papers } = found;
+  const found = await find(inObjections ? index.ofObjections(filters.reviewer) : index, query);
   const sorts = scoreSorts(index);
   const sort = wanted in BY_SCORES && !(wanted in sorts) ? "relevance" : wanted;
-  const order = sort === "relevance" && !sought ? "newest" : sort;
-  const { kept, counts } = applyFilters(order in ORDERS ? [...papers].sort(ORDERS[order]) : papers, filters);
+  const order = sort === "relevance" && !found.sought ? "newest" : sort;
+  const { kept, counts } = applyFilters(order in ORDERS ? [...found.papers].sort(ORDERS[order]) : found.papers, filters);
+  if (inObjections) counts.reviewer = objectors(filters.reviewer.length ? await find(index.ofObjections([]), query) : found, filters);
   const cards = await Promise.all(kept.slice(0, shown).map((paper) => cardFor(paper, index, found)));
-  return { cards, total: kept.length, sought, held, sort, sorts, order, filters, counts, options: index.options };
+  const hasObjections = index.papers.some((paper) => paper.objections.length);
+  return { cards, total: kept.length, found, sort, sorts, order, filters, counts, options: index.options, inObjections, hasObjections };
+}
+
+/** How the results fall short of the query as it was typed, in as many sentences as that takes. */
+function shortfalls({ replaced, isWithoutLink, isScattered, held, sought }) {
+  const said = replaced.map(([typed, other]) =>
+    gettext("No review has “%(typed)s”, so “%(sought)s” was sought instead.", { typed: typed.words.join(" "), sought: other.words.join(" ") }),
+  );
+  if (isWithoutLink) said.push(gettext("The sentence was sought without its link."));
+  if (isScattered) said.push(gettext("No review has this passage. Showing those with the most of its words."));
+  else if (held < sought) said.push(gettext("No review has all of your words. Showing those with the most: %(held)s of %(sought)s.", { held, sought }));
+  return said;
+}
+
+function showShortfalls({ found, total, inObjections }) {
+  const said = found && total ? shortfalls(found) : [];
+  if (inObjections && found.sought && (said.length || !total)) said.unshift(gettext("Only objections were searched."));
+  $("#partly").replaceChildren(...said.flatMap((sentence) => [say(document.createElement("span"), sentence), " "]));
+  $("#partly").hidden = !said.length;
+  const isLacking = found && !inObjections && (found.held < found.sought || found.isScattered);
+  $("#unsearched")?.toggleAttribute("hidden", !isLacking); // an editor's own search.html may lack it, and the switch
+}
+
+function showSwitch({ inObjections, hasObjections }) {
+  if (!form.elements.in) return;
+  form.elements.in.checked = inObjections;
+  form.elements.in.closest("label").hidden = !inObjections && !hasObjections;
 }
 
 function showSorts({ sort, sorts }) {
@@ -100,14 +139,9 @@ async function search(shown, toKeep) {
   latest = undefined;
   onShow = answered ?? toKeep;
   say(status, tally(answered));
-  const { total, held, sought } = onShow ?? {};
-  const isPartial = total > 0 && held < sought;
-  const partly = gettext("No review has all of your words. Showing those with the most: %(held)s of %(sought)s.", { held, sought });
-  say($("#partly"), isPartial ? partly : "");
-  $("#partly").hidden = !isPartial;
+  showShortfalls(onShow ?? {});
   $("#cards").replaceChildren(...(onShow?.cards ?? []));
-  $("#nothing").hidden = total !== 0;
-  $("#unsearched")?.toggleAttribute("hidden", !(held < sought)); // an editor's own search.html may lack it
+  $("#nothing").hidden = onShow?.total !== 0;
   $("#broken").hidden = Boolean(answered);
   $("#again").hidden = Boolean(onShow);
   $("#more").hidden = !onShow || onShow.cards.length === onShow.total;
@@ -115,6 +149,7 @@ async function search(shown, toKeep) {
     ({ options } = answered);
     showFilters(answered);
     showSorts(answered);
+    showSwitch(answered);
   }
   reviewdigest.typeset();
   return Boolean(answered);
@@ -165,7 +200,8 @@ form.addEventListener("keydown", (event) => {
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("change", ({ target }) => {
-  if (target.type === "checkbox") toggleFilter(target);
+  if (target.name === "in") changeState((address) => (target.checked ? address.set("in", target.value) : address.delete("in")));
+  else if (target.type === "checkbox") toggleFilter(target);
   else if (target.name === "sort") changeState((address) => (target.value in ORDERS ? address.set("sort", target.value) : address.delete("sort")));
 });
 $("#more").addEventListener("click", showMore);

@@ -5,10 +5,9 @@
 import { END, isUnspaced, looseKeys, wholeKeys, wordsOf } from "./words.js";
 
 const SHORTEST_START = 3;
-const SHORTEST_MIDDLE = 3;
 const MOST_TERMS = 64;
-const MOST_WORDS_IN_A_TERM = 24;
-const FILLERS = new Set("a an and are as at by for from in is it of on or that the to with".split(" "));
+const MOST_WORDS_IN_A_TERM = 64;
+export const FILLERS = new Set("a an and are as at by for from in is it of on or that the to with".split(" "));
 const POWERS = new Map([["squared", "2"], ["cubed", "3"]]);
 const ARXIV_ID = /(?<!\d)\d\d(?:0[1-9]|1[0-2])\.\d{4,5}(?!\d)|[a-z]+(?:-[a-z]+)?\/\d{7}(?!\d)/g;
 const INITIALS = /^\(?(?:\p{L}\.-?)*\p{L}[.,;]*$/u;
@@ -26,7 +25,7 @@ const PIECE = /"[^"]+"|[^\s"。、，；：！？]+/g;
 const KOREAN_PARTICLE = /(?<=\p{sc=Hangul}{2})(?:에서|으로|[은는이가을를의에와과도로만])$/u;
 const LONE_KATAKANA = /^\p{sc=Katakana}$/u;
 
-const narrow = (query) => query.replace(FULL_WIDTH, (sign) => sign.normalize("NFKC"));
+const narrow = (query) => query.replaceAll("\ufeff", "").replace(FULL_WIDTH, (sign) => sign.normalize("NFKC"));
 
 /** Without the escapes of an address, and without the subject class that an old arXiv id may carry. */
 const unescaped = (query) =>
@@ -77,34 +76,33 @@ function aroundFormulas(piece) {
   return piece.slice(1, -1).split(/\$+([^$]+)\$+/).map((part) => `"${part}"`);
 }
 
-/** A passage may have been selected from the middle of one word to the middle of another. */
-function withItsMiddle(piece) {
-  const middle = wordsOf(piece).slice(1, -1);
-  return middle.length >= SHORTEST_MIDDLE ? [piece, `"${middle.join(" ")}"`] : piece;
-}
-
 /** The words of a piece that has no spaces between them, as the browser knows them. Lone characters say too little. */
 function cutUp(piece) {
-  if (piece.startsWith('"')) return withItsMiddle(piece);
-  if (!isUnspaced(piece) || !Intl.Segmenter) return piece;
+  if (piece.startsWith('"') || !isUnspaced(piece) || !Intl.Segmenter) return piece;
   const segments = Array.from(new Intl.Segmenter("und", { granularity: "word" }).segment(piece.normalize("NFKC")), ({ segment }) => segment);
   if (segments.some((word) => LONE_KATAKANA.test(word))) return piece; // the browser has cut a word that it does not know
   const pieces = segments.map((word) => word.replace(KOREAN_PARTICLE, "")).filter((word) => word.length > 1 && wordsOf(word).length);
   return pieces.length ? pieces : piece;
 }
 
-/**
- * The query's terms, and whether it cites a first author. Beside an id other words do not count.
- * A word of one or two letters stands for itself, unless it is the last and `lastMayGoOn`.
- * With `mayCut`, parts of a phrase will do, whether it is quoted or written without spaces.
- */
-export function readQuery(typed, named, { lastMayGoOn, mayCut } = {}) {
-  const ids = named.length ? named.map((paper) => bare(paper.id)) : unescaped(typed).toLowerCase().match(ARXIV_ID);
-  if (ids) {
-    const rows = ids.slice(0, MOST_TERMS).map(wordsOf);
-    return { terms: rows.map((words) => (named.length ? phrase(words) : { words, spellings: [words.map((word) => [word])] })) };
-  }
+/** The ids in a query as terms, and the words around them. An id of a paper that is not `named` must be arXiv's. */
+export function readIds(typed, named) {
+  const idsIn = (text) => unescaped(text).toLowerCase().match(ARXIV_ID) ?? [];
+  const ids = named.length ? named.map((paper) => bare(paper.id)) : idsIn(typed);
+  const rows = ids.slice(0, MOST_TERMS).map(wordsOf);
+  const isLink = (piece) => idsIn(piece).length || papersNamed(piece, named).length;
+  return {
+    terms: rows.map((words) => (named.length ? phrase(words) : { words, spellings: [words.map((word) => [word])] })),
+    rest: typed.replace(/["“”„«»]/g, " ").replace(/[!-~]+/g, (piece) => (isLink(piece) ? "" : piece)),
+  };
+}
 
+/**
+ * The query's terms, and whether it cites a first author.
+ * A word of one or two letters stands for itself, unless it is the last and `lastMayGoOn`.
+ * With `mayCut`, parts of a phrase that is written without spaces will do.
+ */
+export function readQuery(typed, { lastMayGoOn, mayCut } = {}) {
   const query = narrow(typed).replace(TEX_ACCENT, "$1");
   const surnames = (query.match(CITED_SURNAME) ?? []).flatMap(wordsOf);
   const text = query.replace(CITED_YEAR, " ").replace(ET_AL, " ").replace(/[“”„«»]/g, '"').replace(AFTER_AN_INITIAL, " ");

@@ -4,6 +4,7 @@ import "../words.js";
 
 export const { UNSPACED, wordsOf, isUnspaced, runTogether, holding } = reviewdigestWords;
 export const END = "$";
+export const ANY_WORD = [""]; // the keys of a blank in a phrase
 const NAME = "@";
 
 // What is left of a long word without its ending starts its relatives: regularized, regular, regularization.

@@ -36,8 +36,8 @@ def site(tmp_path_factory, host):
 
 
 def listed(page, count):
-    expect(page.locator("#entries > *")).to_have_count(count)
-    return [card.get_attribute("data-paper") for card in page.locator("#entries > *").all()]
+    expect(page.locator("#entries > :not(.removed)")).to_have_count(count)
+    return [card.get_attribute("data-paper") for card in page.locator("#entries > :not(.removed)").all()]
 
 
 def test_a_list_is_kept_shared_and_emptied(site, open_page):
@@ -66,6 +66,28 @@ def test_a_list_is_kept_shared_and_emptied(site, open_page):
     assert listed(page, 1) == [paper_id(1)]
     page.click("[data-action=remove]")
     expect(page.locator("#nothing")).to_be_visible()
+
+
+def test_a_double_tap_removes_one_paper_and_undo_puts_it_back_in_its_place(site, open_page):
+    ids = [paper_id(number) for number in (1, 3, 4, 5)]
+    page = open_page(f"{site}saved.html?ids={','.join(ids)}", width=360, has_touch=True)
+    listed(page, 4)
+    page.click("text=Add to my list")
+    page.click("text=See your own")
+    listed(page, 4)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    last = page.locator("[data-action=remove]").last.bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(last["x"] + 10, last["y"] + 10)
+    assert listed(page, 3) == ids[:3]
+    page.locator("[data-action=remove]").nth(1).dblclick(delay=60)
+    assert listed(page, 2) == [ids[0], ids[2]]
+    expect(page.locator("[data-action=undo]").first).to_be_visible()
+    for count in (3, 4):
+        page.locator("[data-action=undo]").first.click()
+        listed(page, count)
+    page.reload()
+    assert listed(page, 4) == ids
 
 
 def test_a_paper_that_has_gone_is_told_from_a_request_that_failed(site, open_page):

@@ -99,11 +99,11 @@ def test_a_result_is_a_card_with_its_match_marked_and_its_math_typeset(search):
 
 def test_filters_count_work_without_a_query_and_live_in_the_address(search):
     page = search("keyword=group-0")
-    assert page.locator("fieldset[name=verdict] label").all_text_contents() == ["Accept 8", "Reject 3"]
+    assert page.locator("fieldset[name=verdict] label").all_text_contents() == ["Accept 8 of 16", "Reject 3 of 11"]
     page.check("input[value=reject]")
     expect(page.locator("[data-paper]")).to_have_count(3)
     assert page.url.endswith("?keyword=group-0&verdict=reject")
-    assert page.locator("fieldset[name=verdict] label").all_text_contents() == ["Accept 8", "Reject 3"]
+    assert page.locator("fieldset[name=verdict] label").all_text_contents() == ["Accept 8 of 16", "Reject 3 of 11"]
     expect(page.locator("input[value=reject]")).to_be_focused()
     page.go_back()
     expect(page.locator("[data-paper]")).to_have_count(11)
@@ -202,7 +202,8 @@ ASKED = """async (queries) => {
   const { find } = await import("./static/search/find.js");
   const { withIndex } = await import("./static/search/index.js");
   const answers = await withIndex((index) => Promise.all(queries.map((query) => find(index, query))));
-  return answers.map(({ sought, held, papers }) => (held === sought ? papers.map((paper) => paper.id) : []));
+  return answers.map(({ sought, held, papers, replaced }) =>
+    (held === sought && !replaced.length ? papers.map((paper) => paper.id) : []));
 }"""
 
 

@@ -18,7 +18,7 @@ ASKED = """async (queries) => {
   const { withIndex } = await import("./static/search/index.js");
   const answer = async (index, query) => {
     const found = await find(index, query);
-    const papers = found.held === found.sought ? found.papers : [];
+    const papers = found.held === found.sought && !found.replaced.length ? found.papers : [];
     const card = papers[0] && (await cardFor(papers[0], index, found));
     const marks = [...(card?.querySelectorAll("mark") ?? [])].map((mark) => mark.textContent);
     return { numbers: papers.map(({ id }) => Number(id.slice(5))), marks };

@@ -24,7 +24,7 @@ _SPELLED = (
 # Accents, Hebrew's and Arabic's vowel signs, Hindi's dot below, and what cannot be seen. Other marks make other words.
 _LEFT_OUT = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
-    "\u06d6-\u06ed\u093c\u00ad\u200c\u200d\u2060\u20d0-\u20ff\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+    "\u06d6-\u06ed\u093c\u00ad\u200b-\u200f\u2060\ufeff\u20d0-\u20ff\ufe00-\ufe0f\U000e0100-\U000e01ef]"
 )
 _ACCENTED = re.compile("[\u00c0-\u03ff\u1e00-\u1fff]")  # Latin and Greek
 _GREEK_NAMES = (

@@ -16,7 +16,7 @@ _NAME = "@"  # as in static/search/words.js
 
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 _COMPOUND = re.compile(rf"(?<!{_LETTER}){_LETTER}++(?:[-‐‑–'’]{_LETTER}++)+")
-_HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]{2})")
+_HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]{2})|\u200b")  # a zero-width space may or may not end a word
 _AROUND_A_NAME = re.compile(r"\([^()]*\)|,? (?:Jr|Sr|II|III|IV)\b\.?")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
 

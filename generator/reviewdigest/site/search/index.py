@@ -3,10 +3,10 @@
 The papers' words stand in one row, in the catalogue's order, so a word's place also says which paper holds it.
 """
 
-import gzip
+import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import sub
 from typing import Any, NamedTuple
@@ -22,6 +22,7 @@ MANIFEST = urls.SEARCH_INDEX + "shards.json"
 SHARD_SIZE = 1000  # papers
 SHARD_BYTES = 32_000_000  # of their entries
 CHUNK_BYTES = 12_000  # before compression
+_LENGTHS_RESPELLED = range(3, 25)
 
 
 class Indexed(NamedTuple):
@@ -71,6 +72,9 @@ def shard_files(
         tick()
         chunks.append((first, len(chunk) // 1000))
         yield f"{folder}words/{version}-{number}.bin", _packed(chunk)
+    spellings = _by_length(places)
+    for length, alike in spellings.items():
+        yield f"{folder}spellings/{version}-{length}.bin", _packed(json.encode(alike))
     entries = [paper.entry for paper in papers]
     catalogue = _columns([entry.catalogued for entry in entries]) | {
         "leads": [entry.lead for entry in entries],
@@ -79,6 +83,7 @@ def shard_files(
         "lengths": lengths,
         "cards": cards,
         "chunks": chunks,
+        "spellings": sorted(spellings),
     }
     yield f"{folder}catalogue-{version}.bin", _packed(json.encode(catalogue))
 
@@ -97,6 +102,15 @@ def _chunks(places: Mapping[str, Sequence[int]]) -> Iterator[tuple[str, bytes]]:
         size += len(line)
     if lines:
         yield next(iter(lines)), b"[%s]" % b",".join(lines.values())
+
+
+def _by_length(words: Iterable[str]) -> dict[int, list[str]]:
+    """The words among which a misspelt one is sought. It is at most a letter longer or shorter than the right one."""
+    by_length: dict[int, list[str]] = defaultdict(list)
+    for word in sorted(words):
+        if len(word) in _LENGTHS_RESPELLED and word.isalpha():
+            by_length[len(word)].append(word)
+    return by_length
 
 
 def _columns(papers: Sequence[Catalogued]) -> dict[str, Any]:
@@ -122,5 +136,7 @@ def _is_slug(value: str, label: str) -> bool:
 
 
 def _packed(data: bytes) -> bytes:
-    packed = gzip.compress(data, 4, mtime=0)  # a higher level takes six times as long, and saves 4%
+    """As gzip. Rows of numbers hold few repeats worth coding, which is what the "filtered" strategy assumes."""
+    packer = zlib.compressobj(4, wbits=31, strategy=zlib.Z_FILTERED)  # a higher level is slower, and saves 1%
+    packed = packer.compress(data) + packer.flush()
     return packed[:9] + b"\xff" + packed[10:]  # this byte of the header would name the operating system
