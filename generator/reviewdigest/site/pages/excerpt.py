@@ -32,7 +32,7 @@ class Objections(NamedTuple):
 class Excerpt(NamedTuple):
     heading: str
     anchor: str
-    texts: Sequence[Text | Piece]  # one text whole, or its start and its end
+    texts: Sequence[Text | Piece]  # one text whole, or some of its paragraphs
 
 
 def objections_of(body: Body, wording: Wording) -> list[Objections]:
@@ -79,17 +79,17 @@ def _free_texts(body: Body) -> list[tuple[Section, Text]]:
     for section in body.sections:
         block = section.blocks[0]
         if section.place == "body" and section.key in ("summary", "further") and isinstance(block, Passage):
-            texts.append((section, block.text))
+            if any(part.kind for part in divide(parsed(block.text), "weakness")):  # "See above" has none
+                texts.append((section, block.text))
     return texts
 
 
-def _start_and_end(section: Section, text: Text, wording: Wording) -> Excerpt | None:
-    heading = wording.heading(section)
+def _start_and_end(section: Section, text: Text, wording: Wording) -> Excerpt:
+    """Of a long text, its first and last paragraphs, and between them the one in which it turns to its doubts."""
     parts = divide(parsed(text), "weakness") if len(text.source) > _SHORT_ENOUGH else []
-    paragraphs = [part.prose for part in parts if part.kind]
-    if len(paragraphs) <= 2:
-        return Excerpt(heading, section.anchor, [text])
-    start, end = paragraphs[0], parts[-1].prose
-    if _TURN.search(text.source) and not _TURN.search(f"{start.plain()} {end.plain()}"):
-        return None  # the doubts lie between the two
-    return Excerpt(heading, section.anchor, [Piece(text, start), Piece(text, end)])
+    paragraphs = [part.prose for part in parts if part.kind or part is parts[-1]]
+    turns = [paragraph for paragraph in paragraphs if _TURN.search(paragraph.plain())]
+    chosen = list(dict.fromkeys([*paragraphs[:1], *turns[:1], *paragraphs[-1:]]))
+    is_whole = len(chosen) == len(paragraphs)
+    texts: list[Text | Piece] = [text] if is_whole else [Piece(text, paragraph) for paragraph in chosen]
+    return Excerpt(wording.heading(section), section.anchor, texts)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
@@ -60,9 +60,8 @@ class History:
 
     @cached_property
     def _steps(self) -> list[ShownStep]:
-        """None where the paper has only had its reviews. Replies that follow one another are one step."""
+        """None where the paper has only had its reviews. Like steps in a row, such as replies, are one."""
         steps = story_of(self._paper.paper, self._paper.settings)
-        steps = [step for step in steps if not isinstance(step, Withdrawn) or step.withdrawal.cause == "editor"]
         if not (self.earlier or any(isinstance(step, Replied | Corrected) for step in steps)):
             return []
         shown: list[ShownStep] = []
@@ -80,17 +79,22 @@ class History:
         if isinstance(step, Replied):
             words = gettext("authors replied") if step.is_by_authors else gettext("a reply")
             return ShownStep(words, self._address_of_reply(step, review), step.date)
+        if isinstance(step, Withdrawn):
+            address = urls.review(self._paper.paper.id, step.withdrawal.paper_version, step.withdrawal.tag)
+            return ShownStep(gettext("another review withdrawn"), address, step.date)
         if isinstance(step, Tested):
-            return ShownStep(self._paper.wording.outcome(step.outcome.result), f"{path}#falsifier", step.date)
-        if isinstance(step, Corrected):
-            anchor = note_anchor(self._paper.paper.notes.index(step.note) + 1)
-            return ShownStep(gettext("corrected"), f"{path}#{anchor}", step.date)
-        address = urls.review(self._paper.paper.id, step.withdrawal.paper_version, step.withdrawal.tag)
-        return ShownStep(gettext("another review withdrawn"), address, step.date)
+            words, anchor = self._paper.wording.outcome(step.outcome.result), "falsifier"
+        else:
+            words, anchor = gettext("corrected"), note_anchor(self._paper.paper.notes.index(step.note) + 1)
+        if review and self._has_several_writers:
+            words = gettext("%(event)s (review by %(reviewer)s)", event=words, reviewer=review.name)
+        return ShownStep(words, f"{path}#{anchor}", step.date)
 
     def _reviewed(self, review: ReviewView) -> ShownStep:
         """It names the reviewer where there are several, or two opinions would read as a change of mind."""
         head, words = review.head, []
+        if not (head.verdict or self.earlier or review.is_meta_review):  # its score is on the page already
+            return ShownStep(self._language.gettext("reviewed"), review.path, head.created)
         if head.paper_version:
             words.append(f"v{head.paper_version}")
         if self._has_several_writers:
@@ -99,12 +103,18 @@ class History:
         return ShownStep(" ".join(words), review.path, head.created, badge)
 
     def _address_of_reply(self, step: Replied, review: ReviewView | None) -> str:
-        """A reply in the paper's own record stands under the review that it answers, if it answers one."""
-        for answered in [review] if review else self._paper.published:
-            for post in answered.body.posts:
-                if post.reply is step.reply or (post.reply.is_by_authors and not step.reply):
-                    return f"{answered.path}#{post.anchor}"
-        return f"{self._paper.path}#discussion" if self._paper.discussion else self._paper.path
+        """A reply in the paper's own record stands under the review that it answers, or else on the paper's page."""
+        if review:
+            threads = [(review.path, review.body.posts)]
+        else:
+            threads = [(one.path, one.body.posts) for one in self._paper.published]
+            threads.append((self._paper.path, self._paper.discussion))
+        for path, posts in threads:
+            for post in posts:
+                is_meant = post.reply is step.reply if step.reply else post.reply.is_by_authors
+                if is_meant and _day(post.reply.date) == _day(step.date):
+                    return f"{path}#{post.anchor}"
+        return threads[-1][0]
 
     def _dated_lines(self) -> Iterator[HistoryLine]:
         """Each review is dated so that two of one day are told apart."""
@@ -134,3 +144,7 @@ class History:
         if review.head.is_draft:
             return self._language.gettext("draft")
         return self._language.gettext("current") if review.is_current else self._language.gettext("superseded")
+
+
+def _day(moment: datetime | None) -> date | None:
+    return moment.date() if moment else None
