@@ -68,6 +68,20 @@ class Digest:
         with chdir(self.folder):
             return CliRunner().invoke(main, [str(argument) for argument in arguments], catch_exceptions=False)
 
+    def imports(self, value, *flags):
+        """Gives a JSON value to `add`."""
+        return self.write("in.json", json.dumps(value)).release("in.json", *flags)
+
+    def release(self, *arguments):
+        result = self.run("add", *arguments or ["drafts"])
+        assert result.exit_code == 0, result.output
+        self.output = result.output
+        return self
+
+    def files_with(self, words, folder):
+        files = sorted((self.folder / folder).rglob("*.json*"))
+        return [file for file in files if words.encode() in file.read_bytes()]
+
     def start(self, *arguments, **environment):
         """The command in a process of its own."""
         return subprocess.Popen(

@@ -149,11 +149,13 @@ def check(content: tuple[str, ...], drafts: bool, strict: bool, as_json: bool) -
     counts = terminal.tally(report.problems)
     if as_json:
         problems = [problem._asdict() for problem in report.problems]
-        click.echo(json.dumps({"ok": report.ok, "reviews": report.reviews, **counts, "problems": problems}, indent=2))
+        figures = {"ok": report.ok, "reviews": report.reviews, "drafts": report.drafts, **counts}
+        click.echo(json.dumps(figures | {"problems": problems}, indent=2))
     else:
         terminal.show_problems(report.problems, in_full=True)
         found = [counted(count, name[:-1]) for name, count in counts.items() if count]
         click.echo(f"Checked {counted(report.reviews, 'review')}: {', '.join(found) or 'no problems'}.")
+        terminal.show_drafts(report)
     sys.exit(0 if report.ok else 1)
 
 
@@ -190,11 +192,23 @@ def add(files: tuple[str, ...], draft: bool, dry_run: bool, **flags: Any) -> Non
 
     FILE is a record, a model's own JSON, an OpenReview export, an AI Scientist review, a folder of those, or - for
     standard input. Any other JSON comes in through --jq. The originals are left alone, and it is safe to repeat.
-    Adding a draft releases it.
+    `add drafts` releases the drafts that are not held, and naming a draft's file releases it, held or not.
     """
     from reviewdigest.commands.add import add_reviews, checked_flags
 
     add_reviews(_expanded(files), checked_flags(**flags), draft, dry_run)
+
+
+@main.command(epilog=_examples("reject drafts/2504.14762-v2-695b90fe.json", "reject 695b90fe"))
+@click.argument("names", metavar="FILE|TAG...", nargs=-1, required=True)
+def reject(names: tuple[str, ...]) -> None:
+    """Discard drafts for good.
+
+    Their files are deleted, and adding their originals again adds nothing.
+    """
+    from reviewdigest.commands.reject import reject as reject_named
+
+    reject_named(_expanded(names))
 
 
 @main.command(epilog=_examples("schema", "schema --answer > answer.schema.json"))
@@ -225,14 +239,15 @@ def fetch(snapshot: str | None, refresh: bool) -> None:
 @click.option("--branch", default="gh-pages", metavar="NAME", help="The branch that holds the site. [gh-pages]")
 @click.option("--dry-run", is_flag=True, help="List the papers that would change, and push nothing.")
 @_strict
-def publish(base_url: str | None, remote: str, branch: str, dry_run: bool, strict: bool) -> None:
+@click.option("--force", is_flag=True, help="Publish although an address would vanish, or this copy is behind.")
+def publish(base_url: str | None, remote: str, branch: str, dry_run: bool, strict: bool, force: bool) -> None:
     """Build, and push only the site to GitHub Pages.
 
     The working tree and the current branch are left alone.
     """
     from reviewdigest.commands.publish.command import publish_site
 
-    publish_site(base_url, remote, branch, dry_run=dry_run, strict=strict)
+    publish_site(base_url, remote, branch, dry_run=dry_run, strict=strict, force=force)
 
 
 @main.command(epilog=_examples("issue > newsletter.html", "issue 2026-W33 --format markdown"))

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from reviewdigest import urls
+from reviewdigest.counts import counted
 from reviewdigest.engine.engine import Engine
 from reviewdigest.library.grouping import Library, group
 from reviewdigest.library.reading import survey_project
 from reviewdigest.library.related_jobs import related_job
-from reviewdigest.library.versions import uncorrected
-from reviewdigest.model.paper import Paper
 from reviewdigest.problems import Problem, Severity, error, errors
 from reviewdigest.project.folder import Project
 from reviewdigest.records.read import located
@@ -56,7 +55,7 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
 
     problems = [*reading_problems(project, library), *_page_problems(entries, library)]
     if engine.out and stops(project, problems):
-        return MadeSite(Report(False, problems))
+        return MadeSite(Report(False, problems, drafts=len(library.waiting)))
 
     pages = [*plan.withdrawal_jobs(library), *list_jobs(entries, issues, project, frame)]
     problems += dict.fromkeys(problem for found in engine.run(pages, "Lists", rendering) for problem in found)
@@ -68,7 +67,7 @@ def make_site(project: Project, library: Library, engine: Engine) -> MadeSite:
     problems += link_warnings(links, engine.outputs, engine.read, project.settings)
     problems += issue_warnings(project.issues, issues, library)
     problems += _site_problems(project, library, frame, engine)
-    return MadeSite(_report(project, papers, problems, engine), paper_jobs)
+    return MadeSite(_report(project, library, problems, engine), paper_jobs)
 
 
 def open_frame(project: Project, library: Library, engine: Engine) -> Frame:
@@ -82,13 +81,13 @@ def reading_problems(project: Project, library: Library) -> list[Problem]:
     problems = [*project.fatal, *project.problems, *library.problems]
     if _is_empty(project, problems, library):
         hint = "Put .json or .jsonl files of reviews there, or run `reviewdigest add FILE...`."
-        problems.append(error(_NO_RECORDS, hint, file=", ".join(project.request.content)))
+        problems.append(error(_NO_RECORDS, hint, file=", ".join(project.request.content))._replace(is_fatal=True))
     return problems
 
 
 def stops(project: Project, problems: Sequence[Problem]) -> bool:
     request, found = project.request, errors(problems)
-    if project.fatal or any(problem.message == _NO_RECORDS for problem in found):
+    if project.fatal or any(problem.is_fatal for problem in found):
         return True
     is_warned = any(problem.severity is Severity.WARNING for problem in problems)
     return (bool(found) and not request.keep_going) or (is_warned and request.strict)
@@ -121,7 +120,9 @@ def _page_problems(entries: Sequence[ListEntry], library: Library) -> Iterator[P
 
 def _site_problems(project: Project, library: Library, frame: Frame, engine: Engine) -> Iterator[Problem]:
     settings = project.settings
-    yield from uncorrected(library.papers, library.records, project.request.folder)
+    if library.waiting and engine.out and not project.request.drafts:
+        message = f"left out {counted(len(library.waiting), 'draft')}"
+        yield Problem(Severity.NOTICE, message, "`reviewdigest serve` shows what waits, and lets you approve it.")
     yield from navigation_warnings(project, library.papers, frame.contents)
     if project.templates:
         # Imported here, because a process that only hands out work has no other use for Jinja.
@@ -136,14 +137,15 @@ def _site_problems(project: Project, library: Library, frame: Frame, engine: Eng
         yield Problem(Severity.NOTE, "the site has no contact, so authors cannot report a problem with a review", hint)
 
 
-def _report(project: Project, papers: Sequence[Paper], problems: list[Problem], engine: Engine) -> Report:
+def _report(project: Project, library: Library, problems: list[Problem], engine: Engine) -> Report:
     return Report(
         ok=not stops(project, problems),
         problems=problems,
         base_url=project.settings.base_url,
-        reviews=sum(len(paper.reviews) for paper in papers),
+        reviews=sum(len(paper.reviews) for paper in library.papers),
         pages=sum(path.endswith(".html") for path in engine.outputs),
         size=sum(output.size for output in engine.outputs.values()),
+        drafts=len(library.waiting),
     )
 
 

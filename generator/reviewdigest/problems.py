@@ -21,6 +21,7 @@ class Problem(NamedTuple):
     line: int = 0
     field: str = ""
     cause: str = ""  # what it shares with others that one edit would mend, where the message also names particulars
+    is_fatal: bool = False  # going on could publish what must stay out, so it stops even --keep-going
 
     def at(self, file: str, first_line: int = 1) -> "Problem":
         """Place a problem that was found in a record, whose lines count from its own start."""

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from reviewdigest.problems import Problem
 
+BROKEN_DRAFT = "a broken draft"  # the cause of a problem in a draft that cannot be read
+
 
 @dataclass(frozen=True)
 class Request:
@@ -30,3 +32,4 @@ class Report(NamedTuple):
     reviews: int = 0
     pages: int = 0
     size: int = 0
+    drafts: int = 0  # how many wait

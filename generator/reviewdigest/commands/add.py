@@ -1,7 +1,6 @@
 """`add`: any tool's reviews to readable records, with nothing private in them."""
 
 import datetime
-import json
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -10,21 +9,20 @@ from pathlib import Path
 import click
 
 from reviewdigest.commands import terminal
-from reviewdigest.engine.workspace import locked
+from reviewdigest.commands.stored import read_inventory, taking_turns
+from reviewdigest.encoding import text_of
 from reviewdigest.folders import visible_files
 from reviewdigest.identifiers import parse_paper_id
+from reviewdigest.importing.adding import add
 from reviewdigest.importing.ai_scientist.folders import usual_first
-from reviewdigest.importing.converting import Converter
-from reviewdigest.importing.dry_run import first_record_lines
 from reviewdigest.importing.flags import Flags
-from reviewdigest.importing.importer import Run
-from reviewdigest.importing.inputs import REVIEWS, InputFile, find_inputs
-from reviewdigest.importing.intake import Intake
+from reviewdigest.importing.inputs import find_inputs, lies_in
 from reviewdigest.importing.jq.filtering import compiled
 from reviewdigest.importing.own.other_digests import with_their_digests
 from reviewdigest.importing.report import AddReport
 from reviewdigest.model import one_line
 from reviewdigest.problems import Failure, Problem, Unreadable, error, errors, shortened
+from reviewdigest.project.discover import DRAFTS
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.split import NOT_READ, ONLY_JSON
 
@@ -56,54 +54,33 @@ def add_reviews(paths: Sequence[str], flags: Flags, as_draft: bool, dry_run: boo
     """Stores every sound record, then fails if any other had errors."""
     files = usual_first(list(with_their_digests(find_inputs(paths))))
     report = AddReport(as_draft, is_dry_run=dry_run)
-    with nullcontext() if dry_run else locked(REVIEWS, _say_waiting):
-        _add(files, flags, report)
+    with nullcontext() if dry_run else taking_turns():
+        add(files, flags, read_inventory(), report, terminal.TerminalProgress())
+    if all(lies_in(path, DRAFTS) for path in paths) and not files:
+        click.echo("No draft is waiting.")
+        return
     if not report.found and not errors(report.problems):
         report.problems.append(_nothing_found(paths, flags))
     for line in report.summary():
         click.echo(line)
     problems = list(dict.fromkeys(report.problems))
-    if errors(problems):
-        raise Failure(*problems)
     terminal.show_problems(problems)
-    for line in report.advice():
-        click.echo(line)
-
-
-def _add(files: Sequence[InputFile], flags: Flags, report: AddReport) -> None:
-    progress = terminal.TerminalProgress()
-    intake = Intake(flags, report, progress, dry_run=report.is_dry_run)
-    run = Run(flags, report, intake.is_stored)
-    converter = Converter(run, files, progress)
-    first_review, first_paper = None, None
-    for file in progress.track(files, len(files), "Adding"):
-        if intake.release(file):
-            continue
-        for original, equals in converter.records(file):
-            intake.add(equals)
-            if intake.first and not first_review:
-                first_review = intake.first, original.value
-            if report.papers and not first_paper:
-                first_paper = equals[0].record, original.value
-    intake.finish(run.forums)
-    if intake.first and not first_review:
-        notes = (forum.notes.get(intake.first.get("id", "")) for forum in run.forums.values())
-        first_review = intake.first, next((note.fields for note in notes if note), None)
-    if report.is_dry_run and (first := first_review or first_paper):
-        for line in first_record_lines(*first):
+    if report.stored or report.held or not errors(problems):
+        for line in report.advice():
             click.echo(line)
+    if errors(problems):
+        raise Failure()
 
 
 def _checked_filter(written: str) -> str:
     try:
         data = Path(written[1:]).read_bytes() if written.startswith("@") else written.encode(errors="replace")
-        program = data.decode(json.detect_encoding(data))
+        program = text_of(data)
         if not program.strip():
             raise Unreadable("the filter is empty", "Write one, such as '{paper: {title}, summary: .text}'.")
         compiled(program)
-    except (OSError, UnicodeError) as fault:
-        cause = fault.strerror if isinstance(fault, OSError) else "it is not UTF-8"
-        raise click.BadParameter(f"{written[1:]} cannot be read: {cause}.", param_hint="--jq") from None
+    except OSError as fault:
+        raise click.BadParameter(f"{written[1:]} cannot be read: {fault.strerror}.", param_hint="--jq") from None
     except Unreadable as fault:
         place = f"{written[1:]}: " if written.startswith("@") else ""
         raise click.BadParameter(f"{place}{fault.message}. {fault.hint}", param_hint="--jq") from None
@@ -120,7 +97,3 @@ def _nothing_found(paths: Sequence[str], flags: Flags) -> Problem:
     return error(
         "found no records", "Name records, a model's JSON, OpenReview exports or AI Scientist folders.", file=named
     )
-
-
-def _say_waiting() -> None:
-    click.echo("Waiting for another `add` to finish...", err=True)

@@ -14,7 +14,7 @@ import click
 from reviewdigest.counts import counted, in_units
 from reviewdigest.engine.progress import Progress
 from reviewdigest.problems import Problem, Severity
-from reviewdigest.request import Report
+from reviewdigest.request import BROKEN_DRAFT, Report
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ def problem_lines(problems: Iterable[Problem], in_full: bool = False) -> Iterato
             lines = map(str, group) if in_full or len(group) <= most else _summary(group, most)
             yield from (_CONTROLS.sub(" ", line) for line in lines)
             if hint:
-                yield click.style(f"    {hint}", dim=True)
+                yield click.style("\n".join(f"    {line.lstrip()}" for line in hint.split("\n")), dim=True)
         yield ""
 
 
@@ -95,6 +95,13 @@ def show_report(report: Report, seconds: float, place: str) -> None:
     click.echo(f"{built}{place}: {', '.join(figures)}.")
     if counts[Severity.ERROR]:
         click.echo(f"Skipped the records with the {counted(counts[Severity.ERROR], 'error')} listed above.")
+
+
+def show_drafts(report: Report) -> None:
+    broken = {(problem.file, problem.line) for problem in report.problems if problem.cause == BROKEN_DRAFT}
+    if report.drafts or broken:
+        line = f"{counted(report.drafts, 'draft')} {'waits' if report.drafts == 1 else 'wait'}"
+        click.echo(f"{line}, and {len(broken):,} more cannot be read." if broken else f"{line}, and none is broken.")
 
 
 def tally(problems: Sequence[Problem]) -> dict[str, int]:

@@ -10,25 +10,22 @@ from reviewdigest.importing.ai_scientist.folders import Experiments
 from reviewdigest.importing.flags import five_role_with_flags, plain_with_flags
 from reviewdigest.importing.importer import Converted, Importer, InDoubt, Original, Run
 from reviewdigest.importing.importers import IMPORTERS, LOOSE
-from reviewdigest.importing.incoming import Incoming
-from reviewdigest.importing.inputs import MOST_ORIGINAL_BYTES, InputFile, all_values, lies_in
-from reviewdigest.importing.jq.suggestion import how_to_filter, what_it_is
-from reviewdigest.importing.names import says_draft
+from reviewdigest.importing.inputs import MOST_ORIGINAL_BYTES, InputFile, all_values
+from reviewdigest.importing.jq.shape import not_understood
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.own.other_digests import published_by
 from reviewdigest.importing.own.plain import allowed_fields
-from reviewdigest.problems import Problem, Unreadable, error, system_error
-from reviewdigest.project.discover import DRAFTS
-from reviewdigest.records.compared import released
+from reviewdigest.importing.storing.arrival import Incoming
+from reviewdigest.problems import Problem, Unreadable, system_error
 from reviewdigest.records.decode import decode_any
+from reviewdigest.records.marks import why_private
 from reviewdigest.records.plain.schema import SCHEMA
 from reviewdigest.records.plain.table import FORMAT
 from reviewdigest.records.scanner import MOST_BYTES
-from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
+from reviewdigest.records.split import Piece, split
 from reviewdigest.records.values import characters
 
 _LITTLE = 200  # characters
-_MOST_FILTERS = 5  # for one cause, since objects that are keyed by ids never have a key in common
 _Found = tuple[Importer | None, Original] | Problem
 
 
@@ -37,13 +34,15 @@ class Converter:
         self._run, self._report = run, run.report
         self._experiments = Experiments(() if run.flags.jq else files)
         self._digests = {root: published_by(root, progress) for root in {file.digest for file in files} if root}
-        self._report.problems += [problem for digest in self._digests.values() for problem in digest.problems]
-        self._hints: dict[tuple[str, str], list[tuple[set[str], str]]] = {}
+        self._shapes: dict[tuple[str, str], str] = {}  # by file or folder, and cause, the first that was shown
+        self.withheld_elsewhere: dict[str, int] = {}
+        for digest in self._digests.values():
+            self._report.problems += digest.problems
+            self.withheld_elsewhere |= digest.withheld
 
-    def records(self, file: InputFile) -> Iterator[tuple[Original, list[Incoming]]]:
+    def records(self, file: InputFile) -> Iterator[list[Incoming]]:
         """Each list holds equals. Among experiments, a file with no review in it is passed over, even a broken one."""
         faults: list[Problem] = []
-        unsigned: list[tuple[Original, Incoming]] = []
         reviews, clutter = 0, 0
         for item in self._originals(file):
             if isinstance(item, Problem):
@@ -54,13 +53,8 @@ class Converter:
                 clutter += 1
                 continue
             reviews += 1
-            equals = self._converted(importer, original)
-            if (importer is LOOSE or self._run.flags.jq) and len(equals) == 1 and _is_unsigned(equals[0].record):
-                unsigned.append((original, equals[0]))  # nothing says that one reviewer wrote them all
-            elif equals:
-                yield original, equals
-        if unsigned:
-            yield unsigned[0][0], [incoming for _, incoming in unsigned]
+            if equals := self._converted(importer, original):
+                yield equals
         if not reviews and (self._experiments.is_broken_clutter(file) if faults else clutter):
             self._report.omissions.add(Reason.NO_REVIEW, Path(file.path).name)
         else:
@@ -76,25 +70,19 @@ class Converter:
                         if importer.recognises(whole, self._run):
                             yield importer, whole
                             return
-                stream.seek(0)
-                utf8 = stream if is_utf8(start) else as_utf8(stream.read())
-                for piece in split(utf8, file.path, most_bytes=MOST_ORIGINAL_BYTES):
+                for piece in split(stream, file.path, most_bytes=MOST_ORIGINAL_BYTES):
                     if file.digest:
                         yield from self._published(piece, file, file.digest)
                     else:
                         yield piece if isinstance(piece, Problem) else self._recognised(piece, file)
         except Unreadable as fault:
             yield fault.problem()
-        except UnicodeError as fault:
-            encoding = getattr(fault, "encoding", "utf-8").upper()
-            yield error(f"unknown encoding: it is not valid {encoding}", "Save the file as UTF-8.")
         except OSError as fault:
             yield system_error(fault, file.path)
 
     def _published(self, piece: Piece | Problem, file: InputFile, digest: Path) -> Iterator[_Found]:
         """The digest's own errors have been reported."""
-        is_live = not lies_in(file.path, digest / DRAFTS)
-        if is_live and isinstance(piece, Piece) and (part := self._digests[digest].part_of(piece)):
+        if isinstance(piece, Piece) and (part := self._digests[digest].part_of(piece, file.path)):
             yield self._recognised(part, file)
         else:
             self._report.found += 1
@@ -117,20 +105,21 @@ class Converter:
         self._run.omissions = Omissions()
         try:
             if importer is None:
-                raise InDoubt(what_it_is(original.value))
+                raise InDoubt("")
             equals = [self._finished(one, importer, original) for one in importer.convert(original, self._run)]
         except InDoubt as doubt:
-            self._report.problems.append(self._refusal(str(doubt), original))
+            self._report.problems.append(self._refusal(str(doubt), original).at(*place))
             return []
         except Unreadable as fault:
             self._report.problems.append(fault.problem().at(*place))
             return []
         self._report.omissions.extend(self._run.omissions)
         self._report.found += len(equals)
-        kept = characters([incoming.record for incoming in equals])
-        if equals and not self._run.flags.jq and characters(original.value) > max(2 * kept, _LITTLE):
-            hint = "If you want more of it, delete the stored copy, and add it with a filter: see --jq and --dry-run."
-            self._report.warn("most of this review was left out", hint, *place)
+        if equals and importer is LOOSE:
+            kept = characters([incoming.record for incoming in equals])
+            if characters(original.value) > max(2 * kept, _LITTLE):
+                hint = "If you want more of it, add it with a filter: see --jq and --dry-run."
+                self._report.warn("most of this review was left out", hint, *place)
         return equals
 
     def _finished(self, converted: Converted, importer: Importer, original: Original) -> Incoming:
@@ -144,28 +133,25 @@ class Converter:
             raise InDoubt("it names no paper, so give one with --paper or with a filter")
         if importer.makes_ids and record.get("role") != "paper":
             record = _with_id(record, converted.known_by)
-        if original.file.is_draft and not self._report.as_draft:
-            record = released(record)
-        elif says_draft(original.value) and not says_draft(record):
-            record = record | {"draft": True}
-        return Incoming(record, original.file, original.piece, *converted[1:])
+        is_guess = importer is LOOSE and not flags.is_raw_answer
+        return Incoming(
+            record, original, converted.known_by, converted.may_rename, is_guess, _mark(converted, original)
+        )
 
-    def _refusal(self, cause: str, original: Original) -> Problem:
-        """Originals that are refused for one cause, and have most keys in common, share a filter that is shown once."""
-        keys = set(original.value) if isinstance(original.value, dict) else set()
-        known = self._hints.setdefault((original.file.folder or original.file.path, cause), [])
-        hint = next((hint for others, hint in known if 2 * len(keys & others) >= len(keys | others)), "")
-        if not hint and len(known) < _MOST_FILTERS:
-            known.append((keys, how_to_filter(original.value, original.file, not _names_paper(self._run))))
-        return error(f"not added: {cause}", hint or known[-1][1], file=original.file.path, line=original.piece.line)
+    def _refusal(self, doubt: str, original: Original) -> Problem:
+        """Originals that are refused for one cause share the shape of the first, which is then shown once."""
+        problem = not_understood(original.value, doubt).problem()
+        key = original.file.folder or original.file.path, problem.message
+        return problem._replace(hint=self._shapes.setdefault(key, problem.hint))
 
 
-def _names_paper(run: Run) -> bool:
-    return bool(run.flags.paper_id or run.flags.paper_title)
-
-
-def _is_unsigned(record: dict[str, Any]) -> bool:
-    return record.get("role") != "paper" and not (_inner(record, "reviewer", "name") or record.get("review_version"))
+def _mark(converted: Converted, original: Original) -> str:
+    """By which it calls itself private. In a list of papers, "withdrawn" is said of the paper and not of its record."""
+    for value in (converted.record, converted.known_by, original.value):
+        mark = why_private(value) if isinstance(value, dict) else ""
+        if mark and not (converted.record.get("role") == "paper" and "withdraw" in mark.lower()):
+            return mark
+    return ""
 
 
 def _with_id(record: dict[str, Any], known_by: object) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What `add --dry-run` shows of the first review."""
+"""What `add --dry-run` shows of the first review, and what `add` shows of a guess."""
 
 import json
 from collections.abc import Iterator
@@ -18,14 +18,19 @@ def first_record_lines(record: dict[str, Any], original: object) -> Iterator[str
     what = "paper's record" if record.get("role") == "paper" else "review"
     yield f"The first {what}, as it would be stored:"
     yield from json.dumps(record, ensure_ascii=False, indent=2).split("\n")
-    became = _fields_by_key(original, record)
+    yield from mapping_lines(record, original)
+    yield ""
+
+
+def mapping_lines(record: dict[str, Any], original: object) -> Iterator[str]:
+    became = _fields_by_key(original, without_bookkeeping(record))
+    what = "paper's record" if record.get("role") == "paper" else "review"
     if taken := [f"  {key} -> {', '.join(fields)}" for key, fields in became.items() if fields]:
         yield "Its keys became these fields:"
         yield from taken[:_MOST_KEYS]
     if others := [key for key, fields in became.items() if not fields]:
         more = f", and {len(others) - _MOST_KEYS:,} more" if len(others) > _MOST_KEYS else ""
         yield f"Not in that {what}: {', '.join(others[:_MOST_KEYS])}{more}"
-    yield ""
 
 
 def _fields_by_key(original: object, record: dict[str, Any]) -> dict[str, list[str]]:

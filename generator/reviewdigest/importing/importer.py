@@ -25,12 +25,11 @@ class Converted(NamedTuple):
 
     record: dict[str, Any]
     known_by: object  # the part of the original that it was made from, by which it is known when it is added again
-    formerly: tuple[object, ...] = ()  # what an earlier release may have known it by
     may_rename: bool = False  # its reviewer's name is a stand-in, to which the file's name is added in a clash
 
 
 class InDoubt(Exception):
-    """The meaning of an original is not plain, so nothing of it is stored, and the user is offered a filter."""
+    """The meaning of an original is not plain, so nothing of it is stored, and the user is pointed to filters."""
 
 
 @dataclass
@@ -39,7 +38,6 @@ class Run:
 
     flags: Flags
     report: AddReport
-    is_stored: Callable[[dict[str, Any]], bool]  # whether an object lies, as it is, among the digest's reviews
     forums: dict[str, Forum] = field(default_factory=dict)  # a forum may span files, so they are stored at the end
     omissions: Omissions = field(default_factory=Omissions)  # of the original in hand
 

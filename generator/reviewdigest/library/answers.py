@@ -8,28 +8,28 @@ from itertools import compress
 
 from msgspec.structs import replace
 
-from reviewdigest.library.history import are_current, reviewer_key, same_review
+from reviewdigest.library.history import are_current, is_anonymous, reviewer_key, same_review
+from reviewdigest.library.identity import identity
 from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.paper import Note
 from reviewdigest.model.review import Head, Outcome, Reply
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
 from reviewdigest.project.editorial import EditorNote, EditorOutcome, EditorReply, Rulings
-from reviewdigest.project.settings import Settings
+from reviewdigest.project.folder import Project
 
 _MOST_NAMED = 8
 
 
-def with_answers(reviews: Sequence[Head], rulings: Rulings, settings: Settings, problems: list[Problem]) -> list[Head]:
+def with_answers(reviews: Sequence[Head], rulings: Rulings, project: Project, problems: list[Problem]) -> list[Head]:
     """`reviews` are newest first, drafts included. An entry that fits no single one is an error, and is left out."""
-    answered, finder = list(reviews), _Finder(reviews, rulings, problems)
+    settings, answered, finder = project.settings, list(reviews), _Finder(reviews, rulings, problems)
     answers: dict[int, list[Reply]] = {}
     for reply in sorted(rulings.replies, key=lambda reply: reply.date) if settings.shows("replies") else ():
         if (place := finder.place_of(reply)) is None:
             continue
         review, comment = answered[place], reply.comment if settings.shows("major_comments") else None
-        if comment and comment > review.major_comments:
-            message = f"there is no major comment {shortened(str(comment))}: the review has {review.major_comments}"
-            problems.append(_error(reply, message, "Correct the number, or remove it to answer the whole review."))
+        if comment and (fault := _misnumbered(reply, comment, review, project)):
+            problems.append(fault)
             continue
         answer = Reply(reply.author, reply.text, reply.date, kind="human", comment=comment)
         answers.setdefault(place, []).append(answer)
@@ -50,6 +50,18 @@ def with_answers(reviews: Sequence[Head], rulings: Rulings, settings: Settings, 
     return answered
 
 
+def _misnumbered(reply: EditorReply, comment: int, review: Head, project: Project) -> Problem | None:
+    came_with = identity(review, project.ledger).comments
+    if review.major_comments < came_with and not (review.filing and review.filing.is_other_version):
+        message = f"the review came with {came_with} major comments and now has {review.major_comments}, so this reply"
+        hint = 'Put {"removed": true} in the place of each comment that you have deleted, which keeps the numbers.'
+        return _error(reply, f"{message} may stand under the wrong one", hint)
+    if comment > review.major_comments:
+        message = f"there is no major comment {shortened(str(comment))}: the review has {review.major_comments}"
+        return _error(reply, message, "Correct the number, or remove it to answer the whole review.")
+    return None
+
+
 def notes_of(reviews: Sequence[Head], rulings: Rulings, problems: list[Problem]) -> tuple[Note, ...]:
     """A note about a review follows it into its later versions, where an `id` says which those are."""
     notes = []
@@ -67,12 +79,15 @@ def notes_of(reviews: Sequence[Head], rulings: Rulings, problems: list[Problem])
 
 def with_tag(written: str, reviews: Sequence[Head]) -> list[int]:
     """The places of the reviews that a tag names. A whole address names one too."""
-    written = written.lower().partition("#")[0].removesuffix(".html")
-    tag = written.rpartition("-")[2]
+    tag = tag_in(written)
     places = [place for place, review in enumerate(reviews) if review.tag == tag]
     # A review whose version the editor has raised in its record has a new tag, and must not come out of hiding.
     places = places or [place for place, review in enumerate(reviews) if review.filing and review.filing.tag == tag]
-    return [place for place in places if f"v{reviews[place].paper_version or 0}-" in written] or places
+    return [place for place in places if f"v{reviews[place].paper_version or 0}-" in written.lower()] or places
+
+
+def tag_in(written: str) -> str:
+    return written.lower().partition("#")[0].removesuffix(".html").rpartition("-")[2]
 
 
 def described(reviews: Sequence[Head]) -> str:
@@ -137,7 +152,9 @@ def _current(places: Iterable[int], reviews: Sequence[Head]) -> set[int]:
 def _contenders(places: Iterable[int], reviews: Sequence[Head]) -> list[int]:
     """All that can still decide what is current: each reviewer's newest, and the first of the latest version."""
     heads = {place: reviews[place] for place in sorted(places, reverse=True)}
-    newest = {(reviewer_key(head), head.round is None): place for place, head in heads.items()}
+    newest = {}
+    for place, head in heads.items():
+        newest[place if is_anonymous(head) else reviewer_key(head), head.round is None] = place
     first = min(heads, key=lambda place: (-(heads[place].paper_version or 1), heads[place].created or UNDATED))
     return list({first, *newest.values()})
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from reviewdigest.identifiers import PaperId
+from reviewdigest.identifiers import PaperId, local_id
 from reviewdigest.library.reading import Record
 from reviewdigest.model import Text
 from reviewdigest.model.review import Details, Head
-from reviewdigest.problems import Problem, Severity, shortened
+from reviewdigest.problems import Problem, error, shortened
 from reviewdigest.project.arxiv_rows import ArxivRow
 from reviewdigest.project.settings import Settings
 from reviewdigest.slugs import verdict_slug
@@ -54,8 +54,40 @@ def verdicts_of(details: Details, current: Sequence[Head], settings: Settings) -
     return tuple(given.values()) or ("unverdicted",)
 
 
-def disputed_decisions(records: Sequence[Record], current: Sequence[Head], settings: Settings) -> Iterator[Problem]:
-    """`records` are as `details_of` had them. A paper's own record settles what its reviews say."""
+def disputes(records: Sequence[Record], current: Sequence[Head], settings: Settings) -> Iterator[Problem]:
+    """Where a paper's records disagree in a way that only a guess could settle. They are as `details_of` had them."""
+    yield from _disputed_decisions(records, current, settings)
+    named = [record for record in records if _surnames(record.head)]
+    for record in named[1:]:
+        if are_two_papers(named[0].head, record.head):
+            yield two_papers(named[0]).at(record.file, record.line)
+
+
+def are_two_papers(one: Head, other: Head) -> bool:
+    """Whether two records that have only a title to name their paper by have no author in common."""
+    mine, theirs = _surnames(one), _surnames(other)
+    return bool(mine and theirs) and mine.isdisjoint(theirs)
+
+
+def two_papers(other: Record) -> Problem:
+    message = f"the paper in {other.file} has the same title and other authors, so these may be two papers"
+    hint = 'Give each paper an id of its own, such as "local:editorial-2", or correct the authors.'
+    return error(message, hint, field="paper.authors")
+
+
+def _surnames(head: Head) -> set[str]:
+    """Every longer word of the authors' names, since either may come first."""
+    details = head.details
+    if head.paper.scheme != "local" or not (details and details.title and details.authors):
+        return set()
+    if str(head.paper) != local_id(str(details.title)):
+        return set()
+    words = set(re.findall(r"\w{2,}", str(details.authors).casefold()))
+    return words - {"and", "et", "al", "anonymous"}
+
+
+def _disputed_decisions(records: Sequence[Record], current: Sequence[Head], settings: Settings) -> Iterator[Problem]:
+    """A paper's own record settles what its reviews say, and a current review what an earlier one said."""
     said = [(one, one.head.details) for one in records if one.head.details and one.head.details.decision]
     if len({details.decision for _, details in said}) < 2:
         return
@@ -68,8 +100,9 @@ def disputed_decisions(records: Sequence[Record], current: Sequence[Head], setti
     for record, details in said[1:]:
         if (record.head.content in standing or not record.head.is_review) and meaning(details) != meaning(shown):
             own, other = shortened(details.decision), shortened(shown.decision)
-            message = f'this record gives the decision "{own}", but "{other}" from {first.file}:{first.line} is shown'
-            yield Problem(Severity.WARNING, message, "Correct one of them.", record.file, record.line, "paper.decision")
+            message = f'this gives the decision "{own}" and {first.file}:{first.line} gives "{other}"'
+            hint = "Nothing says which is the later one. Correct one of them, or add a paper's record that settles it."
+            yield error(message, hint, file=record.file, line=record.line, field="paper.decision")
 
 
 def _from_row(paper: PaperId, row: ArxivRow) -> Details:

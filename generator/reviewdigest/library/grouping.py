@@ -1,40 +1,36 @@
 """Which papers are published. Start at `group`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from itertools import groupby
 from typing import NamedTuple
 
-from msgspec import msgpack
 from msgspec.structs import replace
 
-from reviewdigest.identifiers import PaperId
-from reviewdigest.library import history
+from reviewdigest.library.inventory import Inventory, Load, lost_ledger, take_inventory
 from reviewdigest.library.keywords import without_rare_pages, written_slugs
+from reviewdigest.library.kin import Draft, waiting_drafts
 from reviewdigest.library.papers import PaperMaker
-from reviewdigest.library.reading import Record, Survey, fingerprint
+from reviewdigest.library.reading import Record, Survey
 from reviewdigest.library.scales import scale_problems, with_scales
 from reviewdigest.library.splits import is_split
 from reviewdigest.model import KNOWN_VERDICTS, Text
 from reviewdigest.model.paper import Paper
-from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened
-from reviewdigest.project.editorial import Rulings
 from reviewdigest.project.folder import Project
 from reviewdigest.project.settings import FILE, Settings
 from reviewdigest.slugs import verdict_slug
 
-_NO_RULINGS = Rulings()
-
 
 class Library(NamedTuple):
     papers: list[Paper]  # in order of id
-    withdrawn: list[tuple[Paper, Text]]  # each with the editor's notice; it has no reviews if each was withdrawn singly
+    withdrawn: list[tuple[Paper, Text | None]]  # of which only notices are left, each with the editor's if there is one
     records: dict[bytes, Record]  # by the name of their content
     known: set[str]  # the id of every paper that has a record, published or not
     problems: list[Problem]
     hidden: set[str]  # every address that the editor's hiding takes away
     drafts: set[str]  # the ids of the papers that have only drafts
+    waiting: list[Draft]
+    inventory: Inventory
 
     @property
     def withdrawn_dates(self) -> list[datetime]:
@@ -45,29 +41,37 @@ class Library(NamedTuple):
         return list(filter(None, dates))
 
 
-def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Library:
-    """`load` gives a stored review by its name."""
+def group(found: Survey, project: Project, load: Load) -> Library:
     settings, editorial = project.settings, project.editorial
-    by_paper: dict[PaperId, list[Record]] = {}
-    for record in found.records:
-        by_paper.setdefault(record.head.paper, []).append(record)
-    problems, papers, withdrawn = list(found.problems), [], []
-    records: dict[bytes, Record] = {}
-    maker = PaperMaker(project, load, problems)
-    for paper_id in sorted(by_paper, key=str):
-        own = _distinct(by_paper[paper_id], load)
-        records.update((record.head.content, record) for record in own)
-        settled = maker.settle(own, editorial.rulings.get(str(paper_id), _NO_RULINGS))
-        if settled and settled.notice:
-            withdrawn.append((settled.paper, settled.notice))
-        elif settled:
+    inventory = take_inventory(found, project, load)
+    problems, papers, withdrawn, drafts = list(found.problems), [], [], set()
+    maker = PaperMaker(project, inventory, load, problems)
+    for paper_id, records in inventory.papers.items():
+        settled = maker.settle(paper_id)
+        if settled and settled.is_listed:
             papers.append(settled.paper)
+        elif settled:
+            withdrawn.append((settled.paper, settled.notice))
+        newest = records[0].head
+        if not newest.is_review:
+            message = f"{paper_id} is left out, because it has no review"
+            problems.append(Problem(Severity.NOTE, message, "Add its reviews.", records[0].file, records[0].line))
+        elif newest.is_draft and not inventory.takedowns.ruling_on(newest):
+            drafts.add(str(paper_id))
     papers = with_scales(without_rare_pages(papers, settings.min_keyword_reviews), settings.scales)
-    papers = [replace(paper, is_split=True) if is_split(paper, settings) else paper for paper in papers]
     library = Library(
-        papers, withdrawn, records, {*map(str, by_paper), *found.faulty}, problems, maker.hidden, maker.drafts
+        papers=[replace(paper, is_split=True) if is_split(paper, settings) else paper for paper in papers],
+        withdrawn=withdrawn,
+        records={record.head.content: record for records in inventory.papers.values() for record in records},
+        known={*map(str, inventory.papers), *found.faulty},
+        problems=problems,
+        hidden=maker.hidden,
+        drafts=drafts,
+        waiting=waiting_drafts(inventory),
+        inventory=inventory,
     )
 
+    problems += [*inventory.takedowns.problems, *_without_their_ledger(found.records, project)]
     keywords = written_slugs(record.head for record in found.records) if editorial.replacements else ()
     problems += editorial.unmatched(library.known, keywords, "" in found.faulty)
     problems += [*_verdict_warnings(library, settings), *_empty_topics(papers, settings)]
@@ -77,23 +81,13 @@ def group(found: Survey, project: Project, load: Callable[[bytes], bytes]) -> Li
     return library
 
 
-def _distinct(records: list[Record], load: Callable[[bytes], bytes]) -> list[Record]:
-    """Newest first, whatever the order of the files. Only records that tie can be copies; a live one counts."""
-    if len(records) == 1:
-        return records
-    distinct: list[Record] = []
-    for _, group in groupby(sorted(records, key=_rank, reverse=True), key=_rank):
-        tied = sorted(group, key=lambda record: (record.head.is_draft, record.head.content))
-        copies: dict[bytes, Record] = {}
-        for record in tied:
-            same = fingerprint(msgpack.decode(load(record.head.content), type=Review)) if len(tied) > 1 else b""
-            copies.setdefault(same, record)
-        distinct += copies.values()
-    return distinct
-
-
-def _rank(record: Record) -> tuple[object, ...]:
-    return history.age(record.head), history.reviewer_key(record.head)
+def _without_their_ledger(records: Iterable[Record], project: Project) -> Iterator[Problem]:
+    """Only the ledger knows which notes OpenReview has taken away."""
+    for record in () if project.has_ledger else records:
+        imported = record.head.imported
+        if imported and imported.forum and not imported.is_earlier:
+            yield lost_ledger(record)
+            return
 
 
 def _verdict_warnings(library: Library, settings: Settings) -> Iterator[Problem]:

@@ -1,48 +1,52 @@
-"""Several reviews of one paper: which are current, and what each is called for good."""
+"""Several reviews of one paper: which are current, and which are versions of one."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import chain, count, groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 from reviewdigest.model.dates import UNDATED
 from reviewdigest.model.review import Head
-from reviewdigest.records.tags import copy_tag, filing_hashes, spare_tag
-
-
-class Address(NamedTuple):
-    paper_version: int | None
-    tag: str
-
-
-class Tags(NamedTuple):
-    own: list[str]
-    shared: list[Address]  # which two reviews could each have had, so that neither gets them
+from reviewdigest.records.tags import filing_hashes
 
 
 def age(head: Head) -> tuple[int, int, datetime]:
     """Sorts older reviews first. A missing version counts as 1."""
-    return head.paper_version or 1, _version(head), head.created or UNDATED
+    version = 1 if head.version is None else head.version
+    return head.paper_version or 1, version, head.created or UNDATED
 
 
 def reviewer_key(head: Head) -> str:
-    """A meta-review neither supersedes a review nor is superseded by one."""
-    return (head.signature or head.reviewer.name.casefold()) + "\n" * (head.role == "meta-review")
+    """A review supersedes only one with the same key. Of a review that names nobody, the id stands in for the name."""
+    name = head.signature or head.reviewer.name.casefold() or f"\t{head.id}"
+    return f"{name}\n" if head.role == "meta-review" else name
+
+
+def is_anonymous(head: Head) -> bool:
+    """Nothing says who wrote it or which review it is, so only a higher number makes another its later version."""
+    return not head.reviewer.name and not head.id
+
+
+def are_equals(one: Head, other: Head) -> bool:
+    """Whether two reviews with one `reviewer_key` stand side by side all the same."""
+    return is_anonymous(one) and age(one)[:2] == age(other)[:2]
 
 
 def same_review(one: Head, other: Head) -> bool:
     """Whether two reviews of a paper are versions of one: they share their id and reviewer, as it is or as it came."""
-    return one.id == other.id and same_reviewer(one, other)
+    return one.id == other.id and not names(one).isdisjoint(names(other))
 
 
-def same_reviewer(one: Head, other: Head) -> bool:
-    return not _names(one).isdisjoint(_names(other))
+def names(head: Head) -> set[str]:
+    """Hashes of its reviewer's name, and of the one that it had before a correction. A copy was never so named."""
+    found = {filing_hashes(head).reviewer}
+    if head.filing and (head.filing.is_other_version or head.tag in ("", head.filing.tag)):
+        found.add(head.filing.reviewer)
+    return found
 
 
 def cannot_be_ordered(one: Head, other: Head) -> bool:
     """Whether neither of two different reviews of a paper is newer, although one must supersede the other."""
-    if reviewer_key(one) != reviewer_key(other) or age(one)[:2] != age(other)[:2]:
+    if reviewer_key(one) != reviewer_key(other) or age(one)[:2] != age(other)[:2] or is_anonymous(one):
         return False
     return one.created is None or other.created is None or one.created == other.created
 
@@ -53,7 +57,9 @@ def ties(newest_first: Sequence[Head]) -> Iterator[tuple[int, int]]:
     for place, head in enumerate(newest_first):
         places.setdefault(reviewer_key(head), []).append(place)
     for own in places.values():
-        yield from (pair for pair in pairwise(own) if cannot_be_ordered(newest_first[pair[0]], newest_first[pair[1]]))
+        for one, other in pairwise(own):
+            if cannot_be_ordered(newest_first[one], newest_first[other]):
+                yield one, other
 
 
 def are_current(newest_first: Sequence[Head]) -> list[bool]:
@@ -61,7 +67,7 @@ def are_current(newest_first: Sequence[Head]) -> list[bool]:
     of_latest = [head for head in newest_first if (head.paper_version or 1) == latest]
     out_since = min(head.created or UNDATED for head in of_latest)
     last_round = max((head.round for head in of_latest if head.round is not None), default=1)
-    heard: set[str] = set()
+    newest: dict[str, Head] = {}
     current = []
     for head in newest_first:
         # A review that names no version may well be of the latest, unless it is older than any review of that.
@@ -69,63 +75,7 @@ def are_current(newest_first: Sequence[Head]) -> list[bool]:
         may_be_of_latest = is_unknown and (head.created or out_since) >= out_since
         is_of_latest = (head.paper_version or 1) == latest or may_be_of_latest
         is_of_last_round = head.round in (None, last_round)
-        current.append(is_of_latest and is_of_last_round and reviewer_key(head) not in heard)
-        heard.add(reviewer_key(head))
+        reviewers_newest = newest.setdefault(reviewer_key(head), head)
+        is_superseded = reviewers_newest is not head and not are_equals(reviewers_newest, head)
+        current.append(is_of_latest and is_of_last_round and not is_superseded)
     return current
-
-
-def tags(newest_first: Sequence[Head], taken: Iterable[Address] = ()) -> Tags:
-    """A tag that `add` stored counts first, so that no published address moves. Then the older review keeps its tag.
-
-    Of two as old, either may have been published first. Then neither keeps it.
-    """
-    used, found = set(taken), Tags([""] * len(newest_first), [])
-
-    def claim(wishes: dict[int, Iterator[str]]) -> None:
-        for _, group in groupby(sorted(wishes, reverse=True), key=lambda place: age(newest_first[place])):
-            free = {place: _free(newest_first[place], wishes[place], used) for place in group}
-            first = {place: next(addresses, None) for place, addresses in free.items()}
-            shared = [address for address, claims in Counter(first.values()).items() if address and claims > 1]
-            found.shared.extend(shared)
-            used.update(shared)
-            for place, wanted in first.items():
-                if address := next(free[place], None) if wanted in used else wanted:
-                    used.add(address)
-                    found.own[place] = address.tag
-
-    filed = {place: head.filing for place, head in enumerate(newest_first) if head.filing}
-    own = {place: filing for place, filing in filed.items() if not filing.is_other_version}
-    for is_corrected in (False, True) if own else ():  # a copy holds the same tag as the record that it was made from
-        claim({place: iter([filing.tag]) for place, filing in own.items() if filing.is_corrected == is_corrected})
-    claim({place: _wishes(head) for place, head in enumerate(newest_first) if not found.own[place]})
-    return found
-
-
-def free_tag(head: Head, taken: Set[Address]) -> str:
-    """The tag for a review that is being stored. One from another digest keeps the tag that it had there."""
-    kept = [head.filing.tag] if head.filing and not head.filing.is_other_version else []
-    return next(_free(head, chain(kept, _wishes(head)), taken)).tag
-
-
-def _free(head: Head, wishes: Iterable[str], used: Set[Address]) -> Iterator[Address]:
-    return (address for tag in wishes if (address := Address(head.paper_version, tag)) not in used)
-
-
-def _wishes(head: Head) -> Iterator[str]:
-    """In order of preference."""
-    if not head.filing:
-        yield from head.wanted_tags
-    elif head.filing.is_other_version:
-        yield copy_tag(head, head.filing.tag)
-    yield from (spare_tag(head, attempt) for attempt in count())
-
-
-def _names(head: Head) -> set[str]:
-    """Hashes of its reviewer's name, and of the one that it had before a correction. A copy was never so named."""
-    filing = head.filing
-    was_renamed = filing and (filing.is_other_version or head.tag in ("", filing.tag))
-    return {filing_hashes(head)["reviewer"], *([filing.reviewer] if filing and was_renamed else [])}
-
-
-def _version(head: Head) -> int:
-    return 1 if head.version is None else head.version

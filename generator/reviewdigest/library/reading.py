@@ -1,6 +1,7 @@
 """Read every record once. The whole review goes to the cache, and memory holds only a little of each."""
 
 import hashlib
+import io
 import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -9,7 +10,6 @@ from typing import BinaryIO, NamedTuple
 from msgspec import msgpack
 from msgspec.structs import replace
 
-from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.jobs import Bench, Job
 from reviewdigest.folders import printable
@@ -17,11 +17,12 @@ from reviewdigest.hashes import SIZE, hash_of
 from reviewdigest.library.terms import terms_of
 from reviewdigest.model.review import Head, Passage, Review, Value
 from reviewdigest.model.text import contents
-from reviewdigest.problems import Failure, Problem, error
+from reviewdigest.problems import Failure, Problem, Severity, error
 from reviewdigest.project.folder import Project, RecordFile
 from reviewdigest.records.decode import outline
 from reviewdigest.records.read import read_review, readable_id
-from reviewdigest.records.split import RUN_ADD, Piece, as_utf8, is_utf8, split
+from reviewdigest.records.split import RUN_ADD, Piece, is_utf8, split
+from reviewdigest.request import BROKEN_DRAFT
 
 _LARGE = 2_000_000  # a larger file is read record by record, in parallel, and an edit costs only its own record
 _BYTES_A_MILLISECOND = 20_000
@@ -35,6 +36,7 @@ class Record(Value, frozen=True):
     outline: bytes  # by which a field's line is found
     file: str = ""
     line: int = 0
+    place: int = 0  # among the records of its file
 
 
 class Survey(NamedTuple):
@@ -84,10 +86,7 @@ class FileJob(Job[FileReading], frozen=True):
             file.seek(0)
             data = file.read()
         _require_unchanged(self.path, hash_of(data), self.hash)
-        try:
-            found = list(split(as_utf8(data), os.fsdecode(self.path)))
-        except UnicodeError:
-            return FileReading((error("unknown encoding: it is not valid UTF-16", SAVE_AS_UTF8),))
+        found = list(split(io.BytesIO(data), os.fsdecode(self.path)))
         readings = [(item.line, _read(item.data, self.rules, bench)) for item in found if isinstance(item, Piece)]
         return FileReading(tuple(item for item in found if isinstance(item, Problem)), tuple(readings))
 
@@ -124,12 +123,17 @@ class SpanJob(Job[Reading], frozen=True):
 
 
 def survey_project(project: Project, engine: Engine) -> Survey:
-    """Drafts are always read, so that a decision about one matches. Their problems count only where they are shown."""
+    """Drafts are always read, so that a decision about one matches. Their faults stop only a build that shows them."""
     found = survey(project.request.folder, project.records, project.drafts, project.settings.omitted, engine)
-    if project.request.drafts or not project.drafts:
-        return found
-    unseen = set(map(printable, project.drafts))
-    return found._replace(problems=[problem for problem in found.problems if problem.file not in unseen])
+    problems, drafts = [], set(map(printable, project.drafts))
+    for problem in found.problems:
+        if problem.file in drafts and problem.severity is Severity.ERROR:
+            problem = problem._replace(cause=BROKEN_DRAFT)
+            if not project.request.drafts:
+                problem = problem._replace(severity=Severity.NOTE, message=f"{BROKEN_DRAFT}: {problem.message}")
+        if project.request.drafts or problem.file not in drafts or problem.cause == BROKEN_DRAFT:
+            problems.append(problem)
+    return found._replace(problems=problems)
 
 
 def survey(
@@ -152,10 +156,11 @@ def survey(
         problems = [problem.at(name) for problem in file.problems]
         if any(problem.severity == "error" for problem in problems):
             found.faulty.add("")
-        for line, reading in file.readings or [(line, next(later)) for line, _ in file.spans]:
+        readings = file.readings or [(line, next(later)) for line, _ in file.spans]
+        for place, (line, reading) in enumerate(readings):
             problems += (problem.at(name, line) for problem in reading.problems)
             if reading.record:
-                found.records.append(replace(reading.record, file=name, line=line))
+                found.records.append(replace(reading.record, file=name, line=line, place=place))
             else:
                 found.faulty.add(reading.paper)
         found.problems.extend(_with_one_call_to_add(problems) if problems else ())
@@ -178,6 +183,8 @@ def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:
     review = whole.without(rules.omitted) if rules.omitted else whole
     if rules.is_draft:
         review = replace(review, head=replace(review.head, is_draft=True))
+    elif review.head.is_draft and not review.head.imported and not review.head.held:
+        review = replace(review, head=replace(review.head, held="it says that it is a draft"))
     content = bench.keep(msgpack.encode(review))
     record = Record(review.summarised(content), _terms(review), outline(data))
     return Reading(record, tuple(problems))
@@ -185,11 +192,8 @@ def _read(data: bytes, rules: Rules, bench: Bench) -> Reading:
 
 def fingerprint(review: Review) -> bytes:
     """Equal for records whose content is equal, however it was spelled. A released draft equals its live copy."""
-    return hash_of(
-        msgpack.encode(
-            contents(replace(review, head=replace(review.head, is_draft=False, filing=None, former_paper=None)))
-        )
-    )
+    head = replace(review.head, is_draft=False, held="", filing=None, imported=None, former_paper=None)
+    return hash_of(msgpack.encode(contents(replace(review, head=head))))
 
 
 def _terms(review: Review) -> str:

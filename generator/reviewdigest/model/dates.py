@@ -1,8 +1,15 @@
 """Dates as addresses, feeds and exports spell them, in any language."""
 
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 
 UNDATED = datetime.min.replace(tzinfo=UTC)
+LATEST_MOMENT = 10**14  # milliseconds; a later one is no date
+
+
+def from_milliseconds(moment: int) -> datetime | None:
+    if not 0 < moment <= LATEST_MOMENT:
+        return None
+    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=moment // 1000)
 
 
 def month_of(moment: datetime) -> str:

@@ -39,6 +39,7 @@ class Withdrawal(Value, frozen=True):
     date: datetime | None = None  # when the editor withdrew it
     cause: Literal["editor", "replaced", "source"] = "editor"
     current: tuple[int | None, str] | None = None  # the paper's version and the tag of the review that replaced it
+    verdict: str = ""  # of one that was replaced, so that a changed verdict can still be told
 
 
 class Spread(Value, frozen=True):
@@ -61,7 +62,6 @@ class Paper(Value, frozen=True):
     notes: tuple[Note, ...] = ()  # oldest first
     withdrawals: tuple[Withdrawal, ...] = ()  # newest first
     withdrawn_on: datetime | None = None  # if the whole paper is withdrawn, and the editor gave the date
-    silenced: tuple[str, ...] = ()  # the ids of what is taken down, to which no reply is published
     verdict_aliases: tuple[str, ...] = ()  # its verdicts as they were written, where another is meant
     review_keywords: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 (msgspec copies it) slugs, by a review's tag
     spread: Spread | None = None
@@ -86,9 +86,9 @@ class Paper(Value, frozen=True):
     @property
     def updated(self) -> datetime | None:
         """When a reader who follows it last had something new to see."""
-        dates = [self.created, *(note.date for note in self.notes)]
+        dates = [self.created, *(note.date for note in self.notes), *(one.date for one in self.withdrawals)]
         for review in (*self.reviews, *self.forums):
-            if review.standing == "current":
+            if review.standing != "waiting":
                 dates += [review.last_reply, *(answer.date for answer in review.answers)]
                 dates.append(review.outcome.date if review.outcome else None)
         return max(filter(None, dates), default=None)

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from reviewdigest.hashes import hash_of_values
 from reviewdigest.identifiers import PaperId
 from reviewdigest.model.text import Text
 
@@ -82,6 +83,11 @@ class Reply(Value, frozen=True):
     id: str = ""
     to: str = ""  # the id of a review or of another reply
     comment: int | None = None  # the major comment that it stands under
+
+    @property
+    def name(self) -> str:
+        """The same for each copy of one reply."""
+        return self.id or hash_of_values(self.author, self.date, str(self.title), str(self.text)).hex()
 
     @property
     def is_by_authors(self) -> bool:
@@ -175,6 +181,17 @@ class Filing(Value, frozen=True):
     is_other_version: bool = False  # a version has, so the tag is not its own
 
 
+class Imported(Value, frozen=True):
+    """What `add` wrote into a record about its past."""
+
+    name: str  # of its line in the ledger
+    is_edited: bool | None  # None if that cannot be told
+    was_live: bool
+    is_earlier: bool = False  # a release that had no ledger stored it
+    forum: str = ""
+    edited: dict[str, int] = {}  # when each part was last edited at its source
+
+
 class Head(Value, frozen=True):
     """A review without its sections and replies, which stay in the cache. It is all that lists know of one."""
 
@@ -196,10 +213,12 @@ class Head(Value, frozen=True):
     round: int | None = None  # where a format has rounds, the last one supersedes every reviewer of those before
     wanted_tags: tuple[str, ...] = ()  # in order of preference
     is_draft: bool = False
+    held: str = ""  # why only naming this draft releases it, as far as the record itself says
     assumed_version: int | None = None  # of the paper, where a format says what naming none means
     edited: datetime | None = None  # of a later version, when its writer made the edit
     signature: str = ""  # the reviewer's name, where its letter case counts
     filing: Filing | None = None
+    imported: Imported | None = None
     former_paper: PaperId | None = None  # what an earlier release took the id for, and so gave addresses
 
     # `Review.summarised` takes these from the sections and replies that are published.
@@ -207,6 +226,7 @@ class Head(Value, frozen=True):
     scores: tuple[Score, ...] = ()
     major_comments: int = 0
     has_falsifier: bool = False
+    thread: tuple[tuple[str, str], ...] = ()  # of each reply, its name and what it answers
     has_replies: bool = False
     authors_replied: bool = False
     authors_replied_on: tuple[datetime, ...] = ()  # the dates of those of their replies that the record holds
@@ -264,6 +284,7 @@ class Review(Value, frozen=True):
             scores=scores.items if isinstance(scores, Scores) else (),
             major_comments=len(comments.items) if isinstance(comments, Comments) else 0,
             has_falsifier="falsifier" in blocks,
+            thread=tuple((reply.name, reply.to) for reply in self.replies),
             has_replies=bool(self.replies),
             authors_replied=bool(by_authors),
             authors_replied_on=tuple(sorted(reply.date for reply in by_authors if reply.date)),

@@ -1,35 +1,44 @@
 """Find the editor's files. Every name is as the editor would type it in the digest's folder."""
 
+import difflib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from reviewdigest.folders import printable, visible_files
-from reviewdigest.problems import Failure, Problem, Severity, error
+from reviewdigest.encoding import text_of
+from reviewdigest.folders import visible_files
+from reviewdigest.problems import Failure, Problem, error
 
 CONTENT = "content"
+REVIEWS = "reviews"
 DRAFTS = "drafts"
 PAPERS = "papers.jsonl"
+LEDGER = "ledger.jsonl"
 EDITORIAL = "editorial.toml"
 SETTINGS = "reviewdigest.toml"
 PAGES = "pages"
 ISSUES = "issues"
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt")
 
-_MISPLACED = re.compile(rf"(?:^|[\\/]){CONTENT}[\\/](?:.*[\\/])?drafts?[\\/]", re.IGNORECASE)
+_TAKEDOWN = re.compile(r"(?ms)^\W*papers\b.*\b(?:hidden|withdrawn)\s*=")
+_BACKUPS = ("~", ".bak", ".orig")
 
 
 class Content(NamedTuple):
     records: list[str]
     drafts: list[str]
     papers: list[str]
+    drafts_papers: list[str]  # the titles of the papers that have only drafts
+    ledgers: list[str]
     editorial: list[str]
+    near_editorial: list[str]  # files that may have been meant for one
     pages: list[str]
     issues: list[str]
     beside: list[str]  # the other files among the pages and issues, such as images
     other_settings: list[str]  # of another digest, in which some of the records lie
+    is_partial: bool  # there are records beside these that are not being built
 
 
 def find_content(root: Path, paths: Sequence[str]) -> Content:
@@ -50,52 +59,82 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
     def existing(name: str, within: Sequence[str]) -> list[str]:
         return _distinct(root, [file for folder in within if (root / (file := os.path.join(folder, name))).is_file()])
 
-    papers = existing(PAPERS, folders)
-    decisions = [file for files in listed.values() for file in files if file.lower().endswith(os.sep + EDITORIAL)]
+    digests = [".", *(folder for folder in (*above, *folders) if _is_digest(root / folder))]
+    draft_folders = _distinct(root, [os.path.join(digest, DRAFTS) for digest in digests])
+    all_files = [file for files in listed.values() for file in files]
+    decisions = [file for file in all_files if file.lower().endswith(os.sep + EDITORIAL)]
     pages, issues = (
         [file for at in folders for file in files_in(root, os.path.join(at, name))] for name in (PAGES, ISSUES)
     )
-    not_records = {os.path.realpath(root / file) for file in papers}
-    records = [
-        file
-        for path in paths
-        for file in ((listed.get(path) or files_in(root, path)) if (root / path).is_dir() else [path])
-        if (file == path or file.lower().endswith(SUFFIXES))
-        and not (file.endswith(PAPERS) and os.path.realpath(root / file) in not_records)
-    ]
-    digests = [".", *(folder for folder in (*above, *folders) if _is_digest(root / folder))]
-    drafts = _distinct(root, [file for at in digests for file in files_in(root, os.path.join(at, DRAFTS))])
-    drafts = [file for file in drafts if file.lower().endswith(SUFFIXES)]
+    beside_records = [*existing(PAPERS, folders), *existing(PAPERS, draft_folders), *existing(LEDGER, folders)]
+    not_records = {os.path.realpath(root / file) for file in beside_records}
+
+    def records_in(folder: str) -> Iterator[str]:
+        for file in listed.get(folder) or files_in(root, folder):
+            is_other = file.endswith((PAPERS, LEDGER)) and os.path.realpath(root / file) in not_records
+            if file.lower().endswith(SUFFIXES) and not is_other:
+                yield file
+
+    records: dict[str, None] = {}
+    drafts = [file for folder in draft_folders for file in records_in(folder)]
+    for path in paths:
+        if (root / path).is_dir():
+            records |= dict.fromkeys(records_in(path))
+        elif os.path.realpath(root / path) not in not_records:
+            records[path] = None
+    not_built = [folder for folder in folders if not _covers(root, paths, folder)]
+    drafts += [file for file in records if "draft" in file.lower() and _lies_among_drafts(file, paths)]
+    drafts = _distinct(root, drafts)
     draft_files = {os.path.realpath(root / file) for file in drafts}
     draft_names = set(map(os.path.basename, drafts))
-    not_live = {
-        file
-        for file in records
-        if os.path.basename(file) in draft_names and os.path.realpath(root / file) in draft_files
-    }
+    for file in list(records):
+        if os.path.basename(file) in draft_names and os.path.realpath(root / file) in draft_files:
+            del records[file]
     return Content(
-        records=[file for file in dict.fromkeys(records) if file not in not_live],
+        records=list(records),
         drafts=drafts,
-        papers=papers,
+        papers=existing(PAPERS, folders),
+        drafts_papers=existing(PAPERS, draft_folders),
+        ledgers=existing(LEDGER, folders),
         editorial=_distinct(root, [*decisions, *existing(EDITORIAL, ["", *above])]),
+        near_editorial=[file for file in (*all_files, *os.listdir(root)) if _is_nearly_editorial(root, file)],
         pages=[file for file in pages if _is_markdown(file)],
         issues=[file for file in issues if _is_markdown(file)],
         beside=[file for file in (*pages, *issues) if not _is_markdown(file)],
         other_settings=existing(SETTINGS, [*above, *(path for path in folders if not (root / path).samefile(root))]),
+        is_partial=any(file not in records and file not in drafts for at in not_built for file in records_in(at)),
     )
 
 
-def misplaced_drafts(content: Content) -> Iterator[Problem]:
-    """Whoever puts a record in content/drafts takes it for a draft."""
-    hint = f"Only the folder {DRAFTS}/ beside {CONTENT}/ holds drafts. Move it there, or rename this folder."
-    for file in content.records:
-        if _MISPLACED.search(file):
-            yield Problem(
-                Severity.WARNING,
-                "the name of its folder does not keep this record from being published",
-                hint,
-                printable(file),
-            )
+def misnamed_takedowns(files: Mapping[str, bytes]) -> Iterator[Problem]:
+    """Whoever wrote a takedown into one of these believes that the review is off the site."""
+    for file, data in files.items():
+        if _TAKEDOWN.search(text_of(data, "replace")):
+            message = f"this hides or withdraws something, but only a file called {EDITORIAL} is read"
+            yield error(message, f"Rename it, or move its entries into {CONTENT}/{EDITORIAL}.", file=file)
+
+
+def _is_nearly_editorial(root: Path, file: str) -> bool:
+    name = os.path.basename(file).lower()
+    if name in (EDITORIAL, SETTINGS) or name.endswith((*_BACKUPS, ".json", ".jsonl")):
+        return False
+    is_near = "toml" in name or "editor" in name or difflib.get_close_matches(name, [EDITORIAL])
+    return bool(is_near) and (root / file).is_file()
+
+
+def _covers(root: Path, paths: Sequence[str], folder: str) -> bool:
+    return any((root / folder).resolve().is_relative_to((root / path).resolve()) for path in paths)
+
+
+def _lies_among_drafts(file: str, paths: Sequence[str]) -> bool:
+    """Whoever puts a record in a folder called drafts takes it for one. What lies above the content does not count."""
+    folders = list(Path(file).parent.parts)
+    if CONTENT in folders:
+        folders = folders[folders.index(CONTENT) :]
+    else:
+        named = next(Path(path) for path in paths if Path(file).is_relative_to(path))
+        folders = folders[len(named.parts) :]
+    return any(folder.lower().strip("_") in ("draft", DRAFTS) for folder in folders)
 
 
 def files_in(root: Path, folder: str) -> list[str]:

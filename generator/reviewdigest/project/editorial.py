@@ -17,7 +17,7 @@ from reviewdigest.text.parse.spans import without_comments
 from reviewdigest.text.remarks import UNCLOSED_COMMENT
 from reviewdigest.tomlfile.table import Table, count, switch, text
 
-REVIEW_KEYS = ("hidden", "withdrawn", "withdrawn_date")
+REVIEW_KEYS = ("hidden", "withdrawn", "withdrawn_date", "even_if_absent")
 RULING_KEYS = ("note", "note_date", *REVIEW_KEYS, "reviews", "notes", "replies", "falsifier")
 NOTE_KEYS = ("date", "text", "review", "correction")
 REPLY_KEYS = ("from", "date", "comment", "text", "review")
@@ -61,6 +61,7 @@ class ReviewRuling(NamedTuple):
     hidden: bool
     withdrawn: Text | None
     withdrawn_date: datetime | None
+    even_if_absent: bool
     origin: Problem
 
 
@@ -68,17 +69,19 @@ class Rulings(NamedTuple):
     """What the editor decided about one paper."""
 
     notes: tuple[EditorNote, ...] = ()
-    reviews: tuple[ReviewRuling, ...] = ()
+    reviews: tuple[ReviewRuling, ...] = ()  # those that are taken down
     withdrawn: Text | None = None
     withdrawn_date: datetime | None = None
     hidden: bool = False
     replies: tuple[EditorReply, ...] = ()
     outcomes: tuple[EditorOutcome, ...] = ()
+    even_if_absent: bool = False
+    origin: Problem = Problem(Severity.WARNING, "")
 
     @property
     def takes_down(self) -> bool:
         """The paper, or one of its reviews."""
-        return bool(self.hidden or self.withdrawn or any(one.hidden or one.withdrawn for one in self.reviews))
+        return bool(self.hidden or self.withdrawn or self.reviews)
 
 
 class Replacement(NamedTuple):
@@ -92,8 +95,11 @@ class Replacement(NamedTuple):
 class Editorial:
     rulings: dict[str, Rulings] = field(default_factory=dict)  # by the paper's id
     aliases: dict[str, str] = field(default_factory=dict)  # a keyword's slug, and the keyword that it ends up as
-    origins: dict[str, Problem] = field(default_factory=dict)  # of the decisions
     replacements: dict[str, Replacement] = field(default_factory=dict)  # by slug, as they were written
+
+    @property
+    def origins(self) -> dict[str, Problem]:
+        return {paper: rulings.origin for paper, rulings in self.rulings.items()}
 
     def with_replacements(self, topic: Topic) -> Topic:
         """A topic may name a keyword that is replaced."""
@@ -110,14 +116,15 @@ class Editorial:
         return [problem._replace(hint=first + problem.hint) for problem in found]
 
     def _unmatched_papers(self, known: set[str]) -> Iterator[Problem]:
-        missing = [paper for paper in self.rulings if paper not in known]
+        """A takedown that matches nothing is an error, which the library reports."""
+        missing = {}
+        for paper, rulings in self.rulings.items():
+            if paper not in known and not (rulings.takes_down or rulings.even_if_absent):
+                missing[paper] = rulings.origin
         meant = nearest(missing, known)
-        for paper in missing:
-            if self.rulings[paper].takes_down:
-                hint = "Check the id: if it is mistyped, the review that it should take down is still published."
-            else:
-                hint = "Correct the id, or remove the entry."
-            yield self.origins[paper]._replace(message="no review has this id" + _offer(meant.get(paper)), hint=hint)
+        for name, origin in missing.items():
+            message = "no review has this id" + _offer(meant.get(name))
+            yield origin._replace(message=message, hint="Correct the id, or remove the entry.")
 
     def _unmatched_keywords(self, keywords: set[str]) -> Iterator[Problem]:
         used = set()
@@ -135,7 +142,7 @@ class Editorial:
 
 
 def load_editorial(files: Mapping[str, bytes], problems: list[Problem]) -> Editorial:
-    rulings, origins, replacements = {}, {}, {}
+    rulings, replacements = {}, {}
     for file, data in files.items():
         table = Table.load(data, file, problems)
         table.allow(["papers", "keywords"])
@@ -146,10 +153,10 @@ def load_editorial(files: Mapping[str, bytes], problems: list[Problem]) -> Edito
             elif paper in rulings:
                 papers.report(key, "this paper has two entries", "Join them: an entry covers every version of a paper.")
             else:
-                rulings[paper], origins[paper] = _rulings(entry), entry.origin()
+                rulings[paper] = _rulings(entry)
         for key, keyword in keywords.read_all(dict.fromkeys(keywords.data, _keyword)).items():
             replacements[slug(key)] = Replacement(keyword, keywords.origin(key))
-    return Editorial(rulings, _aliases(replacements, problems), origins, replacements)
+    return Editorial(rulings, _aliases(replacements, problems), replacements)
 
 
 def _paper_id(written: str) -> str | None:
@@ -183,21 +190,30 @@ def _rulings(entry: Table) -> Rulings:
     notes, when = list(map(_note, entry.repeated("notes"))), entry.read("note_date", _date)
     if single := _prose(entry, "note"):
         notes.insert(0, EditorNote(single, when, False, "", entry.origin("note")))
+    reviews = [_review_ruling(tag, table) for tag, table in entry.table("reviews").tables()]
     return Rulings(
         notes=tuple(filter(None, notes)),
-        reviews=tuple(_review_ruling(tag, table) for tag, table in entry.table("reviews").tables()),
+        reviews=tuple(ruling for ruling in reviews if ruling.hidden or ruling.withdrawn),
         withdrawn=_notice(entry),
         withdrawn_date=entry.read("withdrawn_date", _date),
         hidden=bool(entry.read("hidden", switch)),
         replies=tuple(filter(None, map(_reply, entry.repeated("replies")))),
         outcomes=tuple(filter(None, map(_outcome, entry.repeated("falsifier")))),
+        even_if_absent=bool(entry.read("even_if_absent", switch)),
+        origin=entry.origin(),
     )
 
 
 def _review_ruling(tag: str, table: Table) -> ReviewRuling:
     table.allow(REVIEW_KEYS)
-    is_hidden, when = bool(table.read("hidden", switch)), table.read("withdrawn_date", _date)
-    return ReviewRuling(one_line(tag), is_hidden, _notice(table), when, table.origin())
+    return ReviewRuling(
+        tag=one_line(tag),
+        hidden=bool(table.read("hidden", switch)),
+        withdrawn=_notice(table),
+        withdrawn_date=table.read("withdrawn_date", _date),
+        even_if_absent=bool(table.read("even_if_absent", switch)),
+        origin=table.origin(),
+    )
 
 
 def _notice(table: Table) -> Text | None:

@@ -16,9 +16,10 @@ from reviewdigest.folders import printable, visible_files
 from reviewdigest.hashes import hash_of, hash_of_file, hash_of_values
 from reviewdigest.problems import Problem, Severity, did_you_mean, error, system_error
 from reviewdigest.project.arxiv_rows import ArxivRow, read_papers
-from reviewdigest.project.discover import SETTINGS, Content, misplaced_drafts
+from reviewdigest.project.discover import SETTINGS, Content, misnamed_takedowns
 from reviewdigest.project.editorial import Editorial, load_editorial
 from reviewdigest.project.issues import EditorIssue, read_issues
+from reviewdigest.project.ledger import Ledger, read_ledger
 from reviewdigest.project.pages import IMAGE_SUFFIXES, EditorPage, home_page, place_on_site, read_pages
 from reviewdigest.project.settings import Settings, load_settings
 from reviewdigest.request import Request
@@ -43,6 +44,9 @@ class Project:
     settings: Settings
     catalogue: Catalogue
     editorial: Editorial
+    ledger: Ledger
+    has_ledger: bool
+    is_partial: bool  # only some of the digest's records are being built
     records: dict[str, RecordFile]
     drafts: dict[str, RecordFile]
     rows: dict[str, ArxivRow]
@@ -70,17 +74,20 @@ class ProjectReader:
         fatal: list[Problem] = []
         problems: list[Problem] = []
         other_settings = self._bytes(content.other_settings)
-        decisions, papers = self._bytes(content.editorial), self._bytes(content.papers)
+        decisions, ledgers = self._bytes(content.editorial), self._bytes(content.ledgers)
+        papers = self._bytes([*content.drafts_papers, *content.papers] if request.drafts else content.papers)
         page_files, issue_files = self._bytes(content.pages), self._bytes(content.issues)
         templates = {printable(name): file.read_bytes() for name, file in own_files(root, TEMPLATES).items()}
         static = _portable(static_files(root), problems)
         images = self._bytes(file for file in content.beside if file.lower().endswith(IMAGE_SUFFIXES))
         images = {place_on_site(file): data for file, data in images.items() if not _UNPORTABLE.search(file)}
-        records = self._record_files(content.records, problems)
-        drafts = self._record_files(content.drafts, problems if request.drafts else [])
+        ledger = read_ledger(ledgers, fatal)
+        records = self._record_files(content.records, ledger, problems)
+        drafts = self._record_files(content.drafts, ledger, problems if request.drafts else [])
 
         settings = _settings(request, own_settings(root), other_settings, fatal)
         editorial = load_editorial(decisions, fatal)
+        fatal += misnamed_takedowns(self._bytes(content.near_editorial))
         topics = {name: editorial.with_replacements(topic) for name, topic in settings.topics.items()}
         settings = replace(settings, topics=topics)
         if self._rows is None or self._rows[0] != papers:
@@ -89,15 +96,17 @@ class ProjectReader:
         pages, page_problems = read_pages(page_files)
         issues, issue_problems = read_issues(issue_files if settings.issues else {})
         problems += [*row_problems, *page_problems, *issue_problems, *_missing_pictures(settings, static)]
-        problems += misplaced_drafts(content)
+        if ledger.unfinished:
+            message = "an `add` has not finished, so what it was storing is left out"
+            problems.append(Problem(Severity.NOTICE, message, "If it was killed, run it again."))
 
         home = home_page(settings.home, pages, problems)
         locales = {f"{LOCALES}/{name}": file for name, file in own_files(root, LOCALES).items()}
         catalogue = _catalogue(settings.language, locales, problems)
 
-        held = decisions, papers, page_files, issue_files, templates, static, images
+        held = decisions, ledgers, papers, page_files, issue_files, templates, static, images
         hashes = [{name: hash_of(data) for name, data in files.items()} for files in held]
-        flags = request.drafts, request.keep_going, request.strict
+        flags = request.drafts, request.keep_going, request.strict, content.is_partial
         key = hash_of_values(settings, catalogue, list(records), list(drafts), hashes, fatal, problems, flags)
         key = hash_of(b"".join([key, *(file.hash for files in (records, drafts) for file in files.values())]))
         return Project(
@@ -105,6 +114,9 @@ class ProjectReader:
             settings=settings,
             catalogue=catalogue,
             editorial=editorial,
+            ledger=ledger,
+            has_ledger=bool(ledgers),
+            is_partial=content.is_partial,
             records=records,
             drafts=drafts,
             rows=rows,
@@ -122,10 +134,12 @@ class ProjectReader:
     def _bytes(self, names: Iterable[str]) -> dict[str, bytes]:
         return {printable(name): (self._root / name).read_bytes() for name in names}
 
-    def _record_files(self, names: Iterable[str], problems: list[Problem]) -> dict[str, RecordFile]:
+    def _record_files(self, names: Iterable[str], ledger: Ledger, problems: list[Problem]) -> dict[str, RecordFile]:
         found, settled = {}, time.time_ns() - _COARSEST_CLOCK
         for name in names:
             path = os.path.join(self._root, name)
+            if ledger.is_unfinished(path):
+                continue
             try:
                 status = os.stat(path)
                 signature = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

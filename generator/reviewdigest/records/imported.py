@@ -1,86 +1,88 @@
-"""What `add` writes into a record under `source.imported`, and what a build makes of it."""
+"""What `add` writes into a record under `source.imported`. It is never published."""
 
-import re
-from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
-from msgspec.structs import replace
+import msgspec
+from msgspec import Struct
 
-from reviewdigest.model.review import Filing, Head
-from reviewdigest.records.fields import Fields
+from reviewdigest.hashes import hash_of_json
+from reviewdigest.records.marks import why_private
 from reviewdigest.records.plain.table import is_plain
-from reviewdigest.records.tags import filing_hashes
+from reviewdigest.records.tags import Tagged
 
-LATEST_MOMENT = 10**14  # milliseconds; a later one is no date
-
-_TAG = re.compile("[0-9a-f]{8}")
-_CHAIR = re.compile(r"(?:senior_)?area[ _]chair|action_editor", re.IGNORECASE)
-_META_SECTION = re.compile(r"sections\.meta ?review", re.IGNORECASE)
+WHOLE = "review"  # in `Bookkeeping.edited`, the name of a review's only part
+UNKNOWN = "unknown"  # in `Bookkeeping.stored`, for a record of which nobody can tell whether it has been edited
 
 
-def bookkeeping(record: dict[str, Any]) -> dict[str, Any]:
-    """It stands beside a `source` that is no object, which a five-role record may have."""
+class Statement(Struct, frozen=True):
+    """What one note of OpenReview says of the decision."""
+
+    text: str
+    edited: int
+
+
+class Bookkeeping(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str  # of its line in the ledger
+    state: Literal["live", "draft", ""] = ""  # where `add` put it, if that is known
+    held: str = ""  # why only naming this draft releases it
+    stored: str = ""  # the `record_hash` that it had before any edit
+    tag: str = ""
+    tagged: Tagged | None = None
+    forum: str = ""  # on OpenReview
+    edited: dict[str, int] = {}  # when each part was last edited at its source, such as "paper.title" or "replies.ID"
+    decision: dict[str, Statement] = {}  # by the kind of note
+
+
+def written_bookkeeping(record: dict[str, Any]) -> Any:
+    """As the file has it, or None. It stands beside a `source` that is no object, which a five-role record may have."""
     source = record.get("source")
-    imported = (source if isinstance(source, dict) else record).get("imported")
-    return imported if isinstance(imported, dict) else {}
+    holder = source if isinstance(source, dict) else record
+    return holder.get("imported")
 
 
-def with_bookkeeping(record: dict[str, Any], imported: dict[str, Any]) -> dict[str, Any]:
+def with_bookkeeping(record: dict[str, Any], bookkeeping: Bookkeeping) -> dict[str, Any]:
+    imported = msgspec.to_builtins(bookkeeping)
     source = record.get("source") or {}
     if isinstance(source, str) and is_plain(record):
         source = {"url": source}
-    return record | (
-        {"source": source | {"imported": imported}} if isinstance(source, dict) else {"imported": imported}
-    )
+    if isinstance(source, dict):
+        return record | {"source": source | {"imported": imported}}
+    return record | {"imported": imported}
 
 
 def without_bookkeeping(record: dict[str, Any]) -> dict[str, Any]:
-    if not bookkeeping(record):
+    if written_bookkeeping(record) is None:
         return record
     if not isinstance(record.get("source"), dict):
         return _without(record, "imported")
-    source = _without(record["source"], "imported")
-    return record | {"source": source} if source else _without(record, "source")
+    if source := _without(record["source"], "imported"):
+        return record | {"source": source}
+    return _without(record, "source")
 
 
-def read_bookkeeping(head: Head, record: Fields) -> Head:
-    if not (imported := bookkeeping(record.data)):
-        return head
-    if not isinstance(source := record.data.get("source"), dict):
-        record.raw("imported")
-    elif len(source) == 1:
-        record.raw("source")
-    filing = _filing(head, imported)
-    if not imported.get("forum") or not head.is_review:
-        return replace(head, filing=filing)
-    is_edit = (head.version or 1) > 1 and not (filing and filing.is_other_version)
-    return replace(
-        head,
-        filing=filing,
-        signature=head.reviewer.name,
-        edited=from_milliseconds(imported.get("edited")) if is_edit else None,
-        role="meta-review" if not filing and _was_meta_review(head, imported) else head.role,
-    )
+def without_marks(record: dict[str, Any]) -> dict[str, Any]:
+    """The record without whatever in it says that it is a draft or private."""
+    kept = {}
+    for key, value in record.items():
+        if not why_private({key: value}):
+            kept[key] = value
+        elif isinstance(value, dict):
+            kept[key] = {name: item for name, item in value.items() if not why_private({key: {name: item}})}
+    return kept
 
 
-def from_milliseconds(moment: object) -> datetime | None:
-    if not isinstance(moment, int) or not 0 < moment <= LATEST_MOMENT:
-        return None
-    return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=moment // 1000)
+def record_hash(record: dict[str, Any]) -> str:
+    """Only an edit changes it: another layout, key order or line ending does not, nor does becoming a draft."""
+    fields = without_bookkeeping(record)
+    if why_private(fields):
+        fields = without_marks(fields)
+    return hash_of_json(fields)
 
 
-def _filing(head: Head, imported: dict[str, Any]) -> Filing | None:
-    tag, then = imported.get("tag"), imported.get("tagged")
-    if not (isinstance(tag, str) and _TAG.fullmatch(tag) and isinstance(then, dict)):
-        return None
-    now = filing_hashes(head)
-    return Filing(tag, str(then.get("reviewer")), then != now, then.get("versions") != now["versions"])
-
-
-def _was_meta_review(head: Head, imported: dict[str, Any]) -> bool:
-    """Earlier releases stored no role, but only a meta-review has a chair's signature or that form's field."""
-    parts = imported.get("hashes")
-    return bool(_CHAIR.match(head.reviewer.name)) or (isinstance(parts, dict) and any(map(_META_SECTION.match, parts)))
+def content_hash(record: dict[str, Any]) -> str:
+    """By this a converted record is known again, whatever wrapped it. Ledgers hold it, so it must never change."""
+    fields = without_marks(without_bookkeeping(record))
+    return hash_of_json({key: value for key, value in fields.items() if key != "id" and value is not None})
 
 
 def _without(fields: dict[str, Any], key: str) -> dict[str, Any]:

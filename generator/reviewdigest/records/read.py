@@ -1,50 +1,30 @@
 """One JSON record to one Review, by the reader of its format."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from msgspec.structs import replace
 
-from reviewdigest.encoding import SAVE_AS_UTF8
-from reviewdigest.folders import printable
 from reviewdigest.identifiers import former_paper_id, parse_paper_id
 from reviewdigest.model.review import Review
-from reviewdigest.problems import Problem, Unreadable, error, errors, system_error
+from reviewdigest.problems import Problem, Unreadable, errors
 from reviewdigest.records import five_role
 from reviewdigest.records.decode import decode, line_of
 from reviewdigest.records.fields import Fields
-from reviewdigest.records.imported import read_bookkeeping
 from reviewdigest.records.plain import reader as plain
 from reviewdigest.records.plain.table import is_plain
+from reviewdigest.records.provenance import with_provenance
 from reviewdigest.records.recognise import refusal, report_unread
-from reviewdigest.records.split import Piece, as_utf8, is_utf8, split
+from reviewdigest.records.split import Piece, split
 
 _WRITTEN_ID = re.compile(rb'(?:"arxiv_id"|"paper"\s*:\s*\{[^{}]*?"id")\s*:?\s*"?([^",\s]{1,300})')
 
 
-class ReadRecord(NamedTuple):
-    piece: Piece | None  # None for a fault of the file itself
-    review: Review | None
-    problems: list[Problem]
-
-
-def read_file(file: str) -> Iterator[ReadRecord]:
-    """Each record of a file, with its bytes, outside any build."""
-    name = printable(file)
-    try:
-        with open(file, "rb") as raw:
-            start = raw.read(4)
-            for item in split(raw if is_utf8(start) else as_utf8(start + raw.read()), file):
-                if isinstance(item, Problem):
-                    yield ReadRecord(None, None, [item.at(name)])
-                else:
-                    review, problems = read_review(item.data)
-                    yield ReadRecord(item, review, [problem.at(name, item.line) for problem in problems])
-    except UnicodeError:
-        yield ReadRecord(None, None, [error("unknown encoding: it is not valid UTF-16", SAVE_AS_UTF8, file=name)])
-    except OSError as fault:
-        yield ReadRecord(None, None, [system_error(fault, name)])
+def pieces_of(file: str) -> list[Piece]:
+    """The records of a file, in the order in which `Record.place` counts them."""
+    with open(file, "rb") as stream:
+        return [item for item in split(stream, file) if isinstance(item, Piece)]
 
 
 def read_review(data: bytes) -> tuple[Review | None, list[Problem]]:
@@ -56,9 +36,9 @@ def read_review(data: bytes) -> tuple[Review | None, list[Problem]]:
     if refused := refusal(record.data):
         return None, [refused]
     review = plain.read(record) if is_plain(record.data) else five_role.read(record)
+    head = with_provenance(review.head, record)
     if failed := errors(record.problems):
         return None, located(dict.fromkeys(failed), data)
-    head = read_bookkeeping(review.head, record)
     if former := former_paper_id(_written_id(record.data)):
         head = replace(head, former_paper=former)
     report_unread(record)

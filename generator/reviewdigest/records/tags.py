@@ -2,8 +2,18 @@
 
 import re
 
+from msgspec import Struct
+
 from reviewdigest.hashes import hash_of_values
 from reviewdigest.model.review import Head
+
+
+class Tagged(Struct, frozen=True):
+    """Hashes of what a review was when it got its tag, by which it is told from a copy of it."""
+
+    reviewer: str
+    date: str
+    versions: str
 
 
 def plain_tags(head: Head) -> tuple[str, ...]:
@@ -27,13 +37,12 @@ def copy_tag(head: Head, copied: str) -> str:
     return _hashed(copied, head.paper_version, _version(head))
 
 
-def filing_hashes(head: Head) -> dict[str, str]:
-    """By these a record that was given a tag is told from a copy of it."""
-    return {
-        "reviewer": _hashed(head.reviewer.name.casefold()),
-        "date": _hashed(_date(head)),
-        "versions": _hashed(head.paper_version, _version(head)),
-    }
+def filing_hashes(head: Head) -> Tagged:
+    return Tagged(
+        reviewer=_hashed(head.reviewer.name.casefold()),
+        date=_hashed(_date(head)),
+        versions=_hashed(head.paper_version, _version(head)),
+    )
 
 
 def _hashed(*values: object) -> str:

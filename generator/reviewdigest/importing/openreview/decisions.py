@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import TypedDict
 
 from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
+from reviewdigest.project.ledger import Ledger
+from reviewdigest.records.imported import Statement
 
 _ACCEPTED, _REJECTED = "Accept", "Reject"
 _STANDINGS = {
@@ -14,12 +15,8 @@ _STANDINGS = {
     "rejected": _REJECTED,
 }
 
+_SOURCES = {"standing": NoteKind.SUBMISSION, "announced": NoteKind.DECISION, "advised": NoteKind.META_REVIEW}
 _DECISION_FIELDS = ("decision", "recommendation", "acceptance_decision")
-
-
-class Statement(TypedDict):
-    text: str
-    edited: int
 
 
 # The sources may come in different exports, so each is stored with the time of its last edit.
@@ -30,37 +27,40 @@ def evidence(notes: Sequence[ForumNote]) -> Evidence:
     found: Evidence = {}
     for note in notes:
         if note.kind is NoteKind.SUBMISSION:
-            found["standing"] = {"text": _standing(note), "edited": note.edited}
+            found["standing"] = Statement(_standing(note), note.edited)
         elif note.kind is NoteKind.DECISION and (text := _announced(note)):
-            found["announced"] = {"text": text, "edited": note.edited}
+            found["announced"] = Statement(text, note.edited)
         elif note.kind is NoteKind.META_REVIEW and note.old_api and re.match("(?i)accept|reject", _announced(note)):
             # In 2019 there was no decision apart from this. Later it is only the area chair's advice.
-            found["advised"] = {"text": _announced(note), "edited": note.edited}
+            found["advised"] = Statement(_announced(note), note.edited)
     return found
 
 
 def combined(stored: Evidence, later: Evidence) -> Evidence:
-    return stored | {key: item for key, item in later.items() if item["edited"] >= stored.get(key, item)["edited"]}
+    return stored | {key: item for key, item in later.items() if item.edited >= stored.get(key, item).edited}
 
 
 def decision(found: Evidence) -> str:
-    texts = {key: str(item["text"]) for key, item in found.items()}
-    standing, announced = (
-        texts.get("standing", ""),
-        texts.get("announced") or texts.get("advised") or texts.get("given", ""),
-    )
+    texts = {key: item.text for key, item in found.items()}
+    standing = texts.get("standing", "")
+    announced = texts.get("announced") or texts.get("advised") or texts.get("given", "")
     # The announcement is the fuller wording, where the two agree.
     return announced if announced.lower().startswith(standing.lower()) else standing
 
 
-def is_withdrawn(stored: Evidence, note: ForumNote, forum: Forum) -> bool:
-    """Whether the stored decision rests on what this note now withholds, and no public note takes its place."""
-    source = {NoteKind.DECISION: "announced", NoteKind.META_REVIEW: "advised"}.get(note.kind, "")
-    if source not in stored or not (note.withheld or set(note.restricted).intersection(_DECISION_FIELDS)):
-        return False
-    public = evidence([other for other in forum.notes.values() if not other.withheld])
-    rest = combined({key: item for key, item in stored.items() if key != source}, public)
-    return stored[source]["edited"] <= note.edited and source not in public and decision(rest) != decision(stored)
+def remember_withheld(forum: Forum, stored: Evidence, ledger: Ledger) -> None:
+    """Notes the sources that this export shows to have gone, unless a public note takes their place."""
+    shown = evidence([note for note in forum.notes.values() if not note.withheld])
+    for source in stored.keys() & _SOURCES.keys() - shown.keys():
+        times = [note.edited for note in forum.notes.values() if note.kind is _SOURCES[source]]
+        if forum.whole:
+            times.append(forum.whole.edited - 1)
+        if times:
+            ledger.withhold(max(times), forum.id, "decision", source)
+
+
+def public(found: Evidence, forum: str, ledger: Ledger) -> Evidence:
+    return {key: item for key, item in found.items() if not ledger.is_withheld(item.edited, forum, "decision", key)}
 
 
 def _announced(note: ForumNote) -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from reviewdigest.importing.importer import Converted, Original, Run
-from reviewdigest.importing.names import says_draft
-from reviewdigest.importing.openreview.notes import gather, looks_like_export, notes_in
+from reviewdigest.importing.openreview.notes import gather, is_note, looks_like_export, notes_in
 from reviewdigest.problems import Unreadable
+from reviewdigest.records.marks import why_private
 from reviewdigest.records.plain.table import is_plain
 
 __all__ = ["convert", "looks_like_export", "recognises"]
@@ -23,8 +23,10 @@ def convert(original: Original, run: Run) -> Iterator[Converted]:
     if flags.is_raw_answer:
         hint = "Leave out --model. To mark the reviewers that are models, use --machine."
         raise Unreadable("this is an OpenReview export, and no model's answer", hint)
-    if any(map(says_draft, objects)) and not run.report.as_draft:
-        raise Unreadable("this export says that it is a draft", 'Add it with --draft, or remove "draft" from it.')
+    for wrapper in objects:
+        mark = "" if is_note(wrapper) or run.report.as_draft else why_private(wrapper)
+        if mark and "withdraw" not in mark.lower():  # which is said of the paper
+            raise Unreadable(f"this export says {mark}", "Add it with --draft, or remove that from it.")
     gather(original.value, original.file.path, run.forums)
     unused = {"--reviewer": flags.reviewer, "--paper": flags.paper_id or flags.paper_title, "--date": flags.date}
     run.report.overruled.update(flag for flag, value in unused.items() if value)

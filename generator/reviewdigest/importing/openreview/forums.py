@@ -1,196 +1,167 @@
-"""Store an OpenReview forum, or merge it into what an earlier export left."""
+"""Stores what an OpenReview forum has that is newer than the stored copy, and takes away what is no longer public.
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+Nothing is merged. An edited review becomes a new version, and new replies and details get a new record of the paper.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from reviewdigest.hashes import hash_of_json
 from reviewdigest.identifiers import PaperId
-from reviewdigest.importing.flags import Flags
-from reviewdigest.importing.incoming import Incoming
-from reviewdigest.importing.names import filled
-from reviewdigest.importing.omissions import Reason
-from reviewdigest.importing.openreview import decisions, withheld
 from reviewdigest.importing.openreview import records as openreview
-from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
-from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.storing import merge
+from reviewdigest.importing.openreview.notes import Forum
+from reviewdigest.importing.openreview.paper_records import PaperRecords, without_withheld
+from reviewdigest.importing.openreview.records import FromForum
+from reviewdigest.importing.openreview.withheld import remember_withheld
+from reviewdigest.importing.storing.arrival import Arrival
 from reviewdigest.importing.storing.checked import check
-from reviewdigest.importing.storing.corrections import with_corrections
-from reviewdigest.importing.storing.papers import PaperIntake, StoredPaper, damaged, named
-from reviewdigest.importing.storing.reviews import ReviewIntake
-from reviewdigest.importing.storing.store import Store
-from reviewdigest.importing.storing.stored import StoredRecord
-from reviewdigest.problems import Failure, error, shortened
-from reviewdigest.records.compared import part_hashes
-from reviewdigest.records.imported import bookkeeping, with_bookkeeping
+from reviewdigest.importing.storing.intake import Intake
+from reviewdigest.library import history
+from reviewdigest.library.identity import with_head
+from reviewdigest.library.outdated import AS_A_REPLY, edited_at, is_withheld
+from reviewdigest.library.reading import Record
+from reviewdigest.problems import Failure, shortened
+from reviewdigest.project.ledger import Original
+from reviewdigest.records.imported import WHOLE, without_bookkeeping
 
-_WITHHELD = "To take it all the same, remove source.imported.withheld from the paper's record, and add it again."
-_NO_REPLIES = (
-    'Export again with get_all_notes(…, details="replies"), and save vars(note): note.to_json() drops the replies.'
-)
+_TEXTS = ("finding", "summary", "strengths", "weaknesses", "questions")
+_WITHOUT_ITS_WORDS = ("format", "role", "paper", "reviewer", "id", "created_at", "review_version")
 
 
-@dataclass
 class ForumIntake:
-    flags: Flags
-    store: Store
-    reviews: ReviewIntake
-    papers: PaperIntake
-    report: AddReport
-    _withheld: dict[str, int] = field(default_factory=dict)  # of forums with no public note
+    def __init__(self, intake: Intake) -> None:
+        self._intake, self._store, self._report = intake, intake.store, intake.report
+        self._papers = PaperRecords(intake)
 
-    def add(self, forum: Forum) -> None:
-        try:
-            self._add(forum)
-        except Failure as failure:
-            self.report.problems += [problem._replace(file=problem.file or forum.file) for problem in failure.problems]
-
-    def finish(self, forums: Collection[Forum]) -> None:
-        for record in withheld.records_of(self._withheld):
-            self.store.put(check(record), as_draft=False)
-        has_reviews = (stored.head.is_review for forum in forums for stored in self.store.of_forum(forum.id))
-        if forums and all(forum.notes.keys() == {forum.id} for forum in forums) and not any(has_reviews):
-            self.report.warn(
-                "this export holds submissions, but no review or reply",
-                _NO_REPLIES,
-                min(forum.file for forum in forums),
-            )
-
-    def stays_out(self, incoming: Incoming) -> bool:
-        """Whether this is another digest's copy of a review that an export showed to be withheld."""
-        imported, note = bookkeeping(incoming.record), str(incoming.record.get("id"))
-        if incoming.file.is_draft or not merge.is_mergeable(incoming.record):
-            return False
-        if found := withheld.is_withheld(self.store.withheld, imported["edited"], str(imported.get("forum")), note):
-            self._say_withheld([note], incoming.file.path)
-        return found
-
-    def _add(self, export: Forum) -> None:
-        if file := self.store.faulty.get(export.id):
-            message = f"it has errors, so the export of forum {shortened(export.id)} cannot be merged into it"
-            hint = "Mend what `reviewdigest check` lists, and add the export again."
-            raise Failure(error(message, hint, file=str(file)))
-        stored = self.papers.stored(PaperId("openreview", export.id), export.id)
-        versions: dict[str, list[StoredRecord]] = {}
-        for record in self.store.of_forum(export.id):
-            if record.head.is_review:
-                versions.setdefault(record.head.id, []).append(record)
-        self._warn_of_withdrawn_notes(export, versions, stored)
-        forum = withheld.forum_without(export, self.store.withheld)
-        if masked := [name for name, note in export.notes.items() if note is not forum.notes[name]]:
-            self._say_withheld(masked, export.file)
-        hidden = withheld.shown_by(forum, self.store.withheld)
-        reviews, paper = openreview.convert(forum, self.flags.machines, self.report.omissions)
-        if not paper:
-            self._withheld |= {
-                name: edited for name, edited in hidden.items() if self.store.withheld.get(name) != edited
-            }
-            return
-        check(paper | {"replies": [], "source": None})
-        if hidden:
-            bookkeeping(paper)["withheld"] = hidden
-        live, draft = stored
-        seen = bookkeeping(live.record).get("reviews", {}) | bookkeeping(draft.record).get("reviews", {})
-        machines = merge.machines_in(live.record) | merge.machines_in(draft.record)
-        heads = [record.head for own in versions.values() for record in own]
-        machines |= {head.reviewer.name for head in heads if head.reviewer.kind == "model"}
+    def add_export(self, export: Forum) -> None:
+        stored = self._store.of_forum(export.id)
+        forum = remember_withheld(export, _times_of_notes(stored), self._store.ledger)
+        reviews, paper = openreview.convert(forum, self._machines(stored), self._report.omissions)
         for review in reviews:
-            # The editor may have given the paper its arXiv id or DOI.
-            if (known := live.files or draft.files) and known[0].head.paper != PaperId("openreview", forum.id):
-                review["paper"]["id"] = str(known[0].head.paper)
-            if review["reviewer"]["name"] in machines:
-                review["reviewer"]["kind"] = "model"
-            if self._add_review(review, versions.get(review["id"], []), seen.get(review["id"]), forum.file):
-                bookkeeping(paper)["reviews"][review["id"]] = bookkeeping(review)["edited"]
-        # It is written last, so that it lists no review that a killed `add` failed to store.
-        self.papers.add(merge.with_marked_replies(paper, machines), stored)
+            self._add(review, forum.file)
+        if paper:
+            self._add(paper, forum.file, forum)
+        if stored:
+            self._leave_old_places(reviews, paper, stored)
+            self._erase_withheld(export.id)
 
-    def _add_review(self, review: dict[str, Any], versions: list[StoredRecord], seen: int | None, file: str) -> bool:
-        """Whether it is now accounted for. `seen` is when it was last edited, as far as earlier exports knew."""
-        if not versions and seen is not None:
-            message = f"review {shortened(review['id'])} stays out, because its stored copy was deleted"
-            hint = "To have it back, remove its id from source.imported.reviews in the paper's record, and add again."
-            self.report.notice(message, hint, file)
-            return True
+    def add_copy(self, arrival: Arrival) -> None:
+        """A record that another digest made of a forum."""
+        hashes = arrival.line.hashes
+        self._add(FromForum(without_bookkeeping(arrival.checked.record), arrival.bookkeeping, hashes), arrival.file)
+
+    def _add(self, item: FromForum, file: str, forum: Forum | None = None) -> None:
+        stored = self._store.of_forum(item.bookkeeping.forum)
+        # The editor may have given the paper its arXiv id or DOI, and may have hidden it under that.
+        for record in stored:
+            if record.head.paper != PaperId("openreview", item.bookkeeping.forum):
+                item.record["paper"] = item.record["paper"] | {"id": str(record.head.paper)}
         try:
-            if versions:
-                self._add_again(review, sorted(versions, key=lambda stored: stored.head.version or 1), seen or 0)
+            if item.record.get("role") == "paper":
+                self._papers.add(item, file, forum)
             else:
-                self.report.took(self.store.put(check(review), self.report.as_draft).head)
+                self._add_review(item, file, [one for one in stored if one.head.id == item.record.get("id")])
         except Failure as failure:
-            name = f"review {shortened(review['id'])}"
-            self.report.problems += [
-                fault._replace(file=file, line=0, field=f"{name}: {fault.field}".rstrip(": "))
-                for fault in failure.problems
-            ]
-            return False
-        return True
+            name = shortened(str(item.record.get("id") or item.bookkeeping.forum))
+            for problem in failure.problems:
+                field = f"note {name}: {problem.field}".rstrip(": ")
+                self._report.problems.append(problem._replace(file=problem.file or file, line=0, field=field))
 
-    def _add_again(self, review: dict[str, Any], versions: list[StoredRecord], seen: int) -> None:
-        """`versions` are oldest first. An older export makes no version, and releases no draft of a later one."""
-        imported, latest = bookkeeping(review), versions[-1]
-        records = {stored: stored.load() for stored in versions}
-        if not merge.is_mergeable(records[latest]):
-            raise Failure(damaged(latest))
-        same = [stored for stored in versions if _is_same_note(bookkeeping(records[stored]), imported)]
-        now, last = imported["edited"], bookkeeping(records[latest])["edited"]
-        # A note can change without its date.
-        if (now == last >= seen and not same) or (now > max(seen, last) and latest not in same):
-            self._add_version(review, versions, records[latest])
-        elif same:
-            self.reviews.settle(same[-1], {"originals": imported["originals"]}, review.get("role", ""))
-        else:
-            self.report.repeated += 1
-
-    def _add_version(self, review: dict[str, Any], versions: list[StoredRecord], latest: dict[str, Any]) -> None:
-        head = versions[-1].head
-        reviewer = filled({"name": head.reviewer.name, "kind": head.reviewer.kind or review["reviewer"].get("kind")})
-        own = {"reviewer": reviewer, "review_version": (head.version or 1) + 1, "source": latest.get("source")}
-        review = with_bookkeeping(review | own, bookkeeping(review))
-        record, disputed = with_corrections(review, check(review).review.head, self.store, None)
-        # What follows a draft that awaits the editor has to wait too.
-        if disputed or versions[-1].is_held_back:
-            self.reviews.hold_back(self.store.put(check(record | {"draft": True}), as_draft=True), disputed)
+    def _add_review(self, item: FromForum, file: str, versions: Sequence[Record]) -> None:
+        record, bookkeeping, hashes, _ = item
+        edited, ledger = bookkeeping.edited.get(WHOLE, 0), self._store.ledger
+        if ledger.is_withheld(edited, bookkeeping.forum, record["id"]):
             return
-        self.report.took(self.store.put(check(record), self.report.as_draft).head)
-        self.report.edited += 1
+        if self._intake.was_rejected(hashes[0]):
+            self._report.rejected += 1
+            return
+        if versions:
+            latest = max(versions, key=lambda one: (edited_at(one.head), history.age(one.head)))
+            if not self._is_newer(item, latest):
+                self._intake.found_again(latest)
+                return
+            for earlier in versions:
+                if _parts(self._store.files.load(earlier)) - _parts(record):
+                    self._store.mark_replaced(earlier)  # at once, even if the new version has to wait
+            record = record | {"review_version": max(one.head.version or 1 for one in versions) + 1}
+            self._report.edited += 1
+        checked = check(record)
+        name = hash_of_json([hashes[0], edited, record.get("review_version")])
+        line = with_head(ledger.originals.get(name) or Original(name, (), hashes=hashes), checked.review.head)
+        if not versions and self._intake.was_added(hashes[0]):
+            self._report.require_readable_store()
+        stored = self._intake.store_new(Arrival(checked, line, bookkeeping, file))
+        if self._report.is_dry_run:
+            self._report.converted(self._store.files.load(stored), item.note)
 
-    def _say_withheld(self, notes: list[str], file: str) -> None:
-        message = f"all or part of note {named(notes)} stays out, because another export showed it as withheld"
-        self.report.notice(message, _WITHHELD, file)
+    def _is_newer(self, item: FromForum, latest: Record) -> bool:
+        """Who may read a field can change while the note's date does not, so at one date less is later than more."""
+        edited, stored = item.bookkeeping.edited.get(WHOLE, 0), edited_at(latest.head)
+        known = self._store.line_of(latest).hashes
+        if edited > stored:
+            return item.hashes[0] not in known or is_withheld(latest.head, self._store.ledger)
+        if edited < stored or self._intake.was_added(item.hashes[0]):
+            return False
+        had, has = _parts(self._store.files.load(latest)), _parts(item.record)
+        is_export = item.note is not None
+        return has <= had and is_export and (bool(known) or has < had)
 
-    def _warn_of_withdrawn_notes(
-        self, forum: Forum, versions: dict[str, list[StoredRecord]], paper: StoredPaper
-    ) -> None:
-        hint = "It is still published here. Remove it from the file, or delete the file, unless you may keep it."
-        for note in forum.notes.values():
-            state = "deleted" if note.withheld is Reason.DELETED else "restricted"
-            what = f"{'' if note.withheld else f'{named(note.restricted)} of '}note {shortened(note.id)}"
-            for stored in _holding(forum, note, versions.get(note.id, []), paper):
-                self.report.warn(f"{what} has since been {state} on OpenReview", hint, stored.file)
+    def _machines(self, stored: Sequence[Record]) -> list[str]:
+        """A name that was marked as a model's stays so."""
+        names = [record.head.reviewer.name for record in stored if record.head.reviewer.kind == "model"]
+        return [*self._intake.flags.machines, *filter(None, names)]
+
+    def _leave_old_places(self, reviews: list[FromForum], paper: FromForum | None, stored: Sequence[Record]) -> None:
+        """A stored reply may now be known for a review, and the reverse."""
+        are_reviews = {review.record["id"]: review.bookkeeping for review in reviews}
+        for record in stored:
+            if paper and record.head.is_review and f"replies.{record.head.id}" in paper.bookkeeping.edited:
+                self._store.mark_replaced(record)
+            for name, _ in record.head.thread:
+                if review := are_reviews.get(name):
+                    self._store.ledger.withhold(review.edited[WHOLE], review.forum, name, AS_A_REPLY)
+
+    def _erase_withheld(self, forum: str) -> None:
+        """From the files that nobody has touched. A build leaves it out of the others."""
+        for record in self._store.of_forum(forum):
+            written = without_bookkeeping(self._store.files.load(record))
+            if not record.head.is_review:
+                kept = without_withheld(written, record.head, self._store.ledger, self._intake.flags.machines)
+            elif is_withheld(record.head, self._store.ledger) or self._store.is_replaced(record):
+                kept = {key: value for key, value in written.items() if key in _WITHOUT_ITS_WORDS}
+            else:
+                continue
+            if kept != written and self._intake.is_untouched(record):
+                self._store.rewrite(record, kept)
+                self._report.erased += 1
 
 
-def _is_same_note(stored: dict[str, Any], imported: dict[str, Any]) -> bool:
-    """Even if it would now convert differently. Earlier releases stored no hash of a note, only its date."""
-    key = "originals" if "originals" in stored else "edited"
-    return bool(stored.get(key) == imported[key] or stored.get("hashes") == imported["hashes"])
+def _times_of_notes(stored: Sequence[Record]) -> dict[str, int]:
+    times: dict[str, int] = {}
+    for record in stored:
+        for name, edited in _notes_in(record):
+            times[name] = max(edited, times.get(name, 0))
+    return times
 
 
-def _holding(forum: Forum, note: ForumNote, versions: list[StoredRecord], paper: StoredPaper) -> Iterator[StoredRecord]:
-    """The records that hold what the public can no longer see of this note."""
-    if not (note.withheld or note.restricted):
-        return
-    parts = openreview.not_public(note)
-    for stored in versions if parts else ():
-        record = stored.load()
-        edited = bookkeeping(record)["edited"] if merge.is_mergeable(record) else 0
-        if parts & part_hashes(record).keys() and edited <= note.edited:
-            yield stored
-    for files, record in paper:
-        if not record or note.kind is NoteKind.REVIEW:
-            continue
-        imported, held = bookkeeping(record), part_hashes(record).keys()
-        if any(imported["edited"].get(part, note.edited + 1) <= note.edited for part in parts & held) or (
-            "paper.decision" in held and decisions.is_withdrawn(imported["decision"], note, forum)
-        ):
-            yield files[0]
+def _notes_in(record: Record) -> Iterator[tuple[str, int]]:
+    head = record.head
+    for part, edited in head.imported.edited.items() if head.imported else ():
+        kind, _, name = part.partition(".")
+        if kind == "replies":
+            yield name, edited
+        elif kind == WHOLE:
+            yield head.id, edited
+        elif name != "decision" and head.imported:
+            yield head.imported.forum, edited
+
+
+def _parts(review: dict[str, Any]) -> set[str]:
+    """The names of what the fields of its form became."""
+    parts = {key for key in _TEXTS if review.get(key)}
+    for key, named_by in (("sections", "heading"), ("scores", "name")):
+        items = review.get(key)
+        for item in items if isinstance(items, list) else ():
+            if isinstance(item, dict):
+                parts.add(str(item.get(named_by)))
+    return parts

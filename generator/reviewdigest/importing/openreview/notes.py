@@ -1,17 +1,19 @@
 """OpenReview's notes, from either API and any wrapper, reduced to what the public can see."""
 
-import json
 import re
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
+from reviewdigest.encoding import text_of
 from reviewdigest.importing.omissions import Omissions, Reason
+from reviewdigest.importing.openreview.signs import is_by_an_author, rates_the_paper
+from reviewdigest.model.dates import LATEST_MOMENT
 from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
-from reviewdigest.records.imported import LATEST_MOMENT
 from reviewdigest.records.scanner import MOST_LEVELS
 
 _NOTE_KEY = re.compile(r'"(?<!\\")(forum|invitation|content|signatures)s?"\s*:')
@@ -40,29 +42,43 @@ class ForumNote:
     withheld: Reason | None  # why no part of it may be taken
     fields: dict[str, Any]
     restricted: tuple[str, ...]  # the names of fields that the public cannot see
+    by_author: bool = False  # of the paper
 
     @property
     def form(self) -> str:
-        return self.invitation.rpartition("/")[2]
+        return re.sub(r"(?:/\d+)+$", "", self.invitation).rpartition("/")[2]  # in 2016 a number followed it
 
-    @property
+    @cached_property
     def kind(self) -> NoteKind:
         form = self.form.lower()
         if self.id == self.forum:
             return NoteKind.SUBMISSION
         if "ethic" in form:
             return NoteKind.ETHICS
+        if self.by_author:
+            return NoteKind.REPLY
         if re.search(r"meta_?review\d*$", form):
             return NoteKind.META_REVIEW
         if re.search(r"(?:^|_)review\d*$", form):
             return NoteKind.REVIEW
         if re.search(r"(?:^|_)decision$|^acceptance$", form):
             return NoteKind.DECISION
-        return NoteKind.REPLY
+        return NoteKind.REVIEW if rates_the_paper(form, self.fields) else NoteKind.REPLY
+
+    @property
+    def is_review(self) -> bool:
+        return self.kind in (NoteKind.REVIEW, NoteKind.META_REVIEW)
 
     def text(self, name: str) -> str:
         value = self.fields.get(name)
         return value.strip() if isinstance(value, str) else ""
+
+
+class WholeForum(NamedTuple):
+    """A submission with its `details.replies`. What it lacks had gone by the time of its latest edit."""
+
+    edited: int
+    notes: frozenset[str]
 
 
 @dataclass
@@ -71,15 +87,22 @@ class Forum:
     file: str  # the first that held a note of it
     title: str = ""  # as a wrapper gives it
     notes: dict[str, ForumNote] = field(default_factory=dict)
+    whole: WholeForum | None = None  # the latest
+
+    @property
+    def has_submission(self) -> bool:
+        return self.id in self.notes and not self.notes[self.id].withheld
 
     def public_notes(self, omissions: Omissions) -> list[ForumNote]:
         """Oldest first."""
         public = []
+        submission = self.notes[self.id].fields if self.id in self.notes else {}
         for note in sorted(self.notes.values(), key=lambda note: (note.created, note.id)):
             if reason := note.withheld or (Reason.ETHICS if note.kind is NoteKind.ETHICS else None):
                 omissions.add(reason, f"{note.form} note")
                 continue
-            public.append(note)
+            is_by_author = is_by_an_author(note.signature, submission)
+            public.append(replace(note, by_author=True) if is_by_author else note)
             for name in note.restricted:
                 omissions.add(Reason.RESTRICTED, name)
         return public
@@ -87,7 +110,7 @@ class Forum:
 
 def looks_like_export(start: bytes) -> bool:
     """Whether a file that starts so holds OpenReview notes. It is for files too large to be read as records."""
-    keys = set(_NOTE_KEY.findall(start.decode(json.detect_encoding(start), "ignore")))
+    keys = set(_NOTE_KEY.findall(text_of(start, "ignore")))
     return "forum" in keys and len(keys) > 2
 
 
@@ -110,15 +133,24 @@ def notes_in(wrapper: object) -> Iterator[dict[str, Any]]:
             waiting += [item for key, item in reversed(value.items()) if key not in skipped]
 
 
-def gather(wrapper: object, file: str, forums: dict[str, Forum]) -> int:
-    """Adds the wrapper's notes to their forums, and counts them. Of two copies of a note, the later one stays."""
-    count = 0
-    for note in map(_note, notes_in(wrapper)):
-        notes = forums.setdefault(note.forum, Forum(note.forum, file)).notes
-        notes[note.id] = max(notes.get(note.id, note), note, key=_precedence)
-        count += 1
+def gather(wrapper: object, file: str, forums: dict[str, Forum]) -> None:
+    """Adds the wrapper's notes to their forums. Of two copies of a note, the later one stays."""
+    for raw in notes_in(wrapper):
+        note = _note(raw)
+        forum = forums.setdefault(note.forum, Forum(note.forum, file))
+        forum.notes[note.id] = max(forum.notes.get(note.id, note), note, key=_precedence)
+        whole = _whole_forum(raw) if note.id == note.forum else None
+        if whole and not (forum.whole and forum.whole.edited > whole.edited):
+            forum.whole = whole
     _find_titles(wrapper, forums, MOST_LEVELS)
-    return count
+
+
+def _whole_forum(submission: dict[str, Any]) -> WholeForum | None:
+    details = submission.get("details")
+    if not (isinstance(details, dict) and isinstance(details.get("replies"), list)):
+        return None
+    notes = [_note(raw) for raw in notes_in(submission)]
+    return WholeForum(max(note.edited for note in notes), frozenset(note.id for note in notes))
 
 
 def _precedence(note: ForumNote) -> tuple[int, bool, int]:
@@ -131,14 +163,14 @@ def _note(raw: dict[str, Any]) -> ForumNote:
     is_due = deleted <= time.time() * 1000  # a note can be set to expire
     if raw.get("ddate") and is_due:
         withheld = Reason.DELETED
-    elif not _is_public(raw.get("readers")):
+    elif not _is_public(raw.get("readers")) or raw.get("nonreaders"):
         withheld = Reason.RESTRICTED
     fields, restricted = {}, []
     content = raw["content"] if isinstance(raw["content"], dict) and not withheld else {}
     for name, value in content.items():
         if not isinstance(value, dict):
             fields[name] = value
-        elif "readers" in value and not _is_public(value["readers"]):
+        elif not _is_public(value.get("readers", "everyone")) or value.get("nonreaders"):
             restricted.append(name)
         else:
             fields[name] = value.get("value")

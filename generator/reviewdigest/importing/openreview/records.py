@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from reviewdigest.hashes import hash_of_json
 from reviewdigest.importing.names import filled, is_machine
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.importing.openreview import decisions
-from reviewdigest.importing.openreview.forms import never_taken, places, reply_fields, review_fields
+from reviewdigest.importing.openreview.forms import never_taken, reply_fields, review_fields
 from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
-from reviewdigest.records.compared import part_hashes
-from reviewdigest.records.imported import from_milliseconds
+from reviewdigest.model.dates import from_milliseconds
+from reviewdigest.records.imported import WHOLE, Bookkeeping
 from reviewdigest.records.plain.table import FORMAT
 from reviewdigest.records.values import bare_key, separated
 
@@ -23,67 +23,59 @@ _SHARED = re.compile(r".*(?:reviewers|chairs|editors|committee)|conference|\(?(?
 _DETAILS = {"title", "authors", "abstract", "keywords", "pdf", "venue", "venueid", "TLDR", "TL;DR"}
 
 
-def convert(forum: Forum, machines: Sequence[str], omissions: Omissions) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    """The reviews and the paper's record. With no public note, both are empty."""
+class FromForum(NamedTuple):
+    record: dict[str, Any]
+    bookkeeping: Bookkeeping
+    hashes: tuple[str, ...] = ()  # by which a review's note is known again
+    note: dict[str, Any] | None = None  # the fields that a review was made of
+
+
+def convert(forum: Forum, machines: Sequence[str], omissions: Omissions) -> tuple[list[FromForum], FromForum | None]:
+    """The reviews and the paper's record. With no public note there is neither."""
     notes = forum.public_notes(omissions)
     if not notes:
-        return [], {}
+        return [], None
     paper = _paper_record(forum, notes, machines, omissions)
     reviews = []
     names: set[str] = set()
     for note in notes:
-        if note.kind not in (NoteKind.REVIEW, NoteKind.META_REVIEW):
+        if not note.is_review:
             continue
         if not (fields := review_fields(note, omissions)):
             omissions.add(Reason.NO_TEXT, f"{note.form} note")
             continue
+        if bare_key(fields.get("finding", "")) == bare_key(paper.record["paper"].get("title", "")) != "":
+            del fields["finding"]
+            omissions.add(Reason.PLACEHOLDER, "title")
         name = _reviewer(note, names)
         names.add(name)
         reviews.append(_review_record(note, filled({"name": name, "kind": _kind(note, machines)}), fields))
-        if bare_key(fields.get("finding", "")) == bare_key(paper["paper"].get("title", "")) != "":
-            # It keeps its hash, so that an export without the submission does not look like an edit.
-            del reviews[-1]["finding"]
-            omissions.add(Reason.PLACEHOLDER, "title")
     return reviews, paper
 
 
-def not_public(note: ForumNote) -> set[str]:
-    """The parts of a stored record that would hold what the public cannot see of this note."""
-    if note.kind is NoteKind.SUBMISSION:
-        return {f"paper.{name}" for name in (("title", "authors", "abstract") if note.withheld else note.restricted)}
-    if note.kind in (NoteKind.REVIEW, NoteKind.META_REVIEW):
-        return {"paper.id"} if note.withheld else {part for name in note.restricted for part in places(name)}
-    # A reply that still has a public text is simply replaced.
-    emptied = note.restricted and "text" not in reply_fields(note, Omissions())
-    return {f"replies.{note.id}"} if note.withheld or emptied else set()
-
-
-def _review_record(note: ForumNote, reviewer: dict[str, str], fields: dict[str, Any]) -> dict[str, Any]:
-    record = filled(
-        {
-            "format": FORMAT,
-            "role": "meta-review" if note.kind is NoteKind.META_REVIEW else None,
-            "paper": filled({"id": f"openreview:{note.forum}", "venue": _venue(note)}),
-            "reviewer": reviewer,
-            "id": note.id,
-            "created_at": _date(note),
-            **fields,
-        }
-    )
+def _review_record(note: ForumNote, reviewer: dict[str, str], fields: dict[str, Any]) -> FromForum:
     link = f"{_link('forum', note.forum)}&noteId={quote(note.id, safe='', errors='replace')}"
-    original = hash_of_json([note.id, note.fields])
-    imported = {"forum": note.forum, "originals": [original], "edited": note.edited, "hashes": part_hashes(record)}
-    return record | {"source": {"url": link, "licence": note.licence or _LICENCE, "imported": imported}}
+    record = {
+        "format": FORMAT,
+        "role": "meta-review" if note.kind is NoteKind.META_REVIEW else None,
+        "paper": filled({"id": f"openreview:{note.forum}", "venue": _venue(note)}),
+        "reviewer": reviewer,
+        "id": note.id,
+        "created_at": _date(note),
+        **fields,
+        "source": {"url": link, "licence": note.licence or _LICENCE},
+    }
+    bookkeeping = Bookkeeping("", forum=note.forum, edited={WHOLE: note.edited})
+    return FromForum(filled(record), bookkeeping, (hash_of_json([note.id, note.fields]),), note.fields)
 
 
-def _paper_record(
-    forum: Forum, notes: list[ForumNote], machines: Sequence[str], omissions: Omissions
-) -> dict[str, Any]:
-    # A wrapper's title must not stand in for one that is not public.
-    title = "" if forum.id in forum.notes else forum.title
-    paper = filled({"id": f"openreview:{forum.id}", "title": title, "venue": _venue(notes[0])})
+def _paper_record(forum: Forum, notes: list[ForumNote], machines: Sequence[str], omissions: Omissions) -> FromForum:
+    paper = filled({"id": f"openreview:{forum.id}", "venue": _venue(notes[0])})
     replies, licences = [], set()
     edited: dict[str, int] = {}
+    # A wrapper's title must not stand in for one that is not public.
+    if forum.title and forum.id not in forum.notes:
+        paper["title"], edited["paper.title"] = forum.title, 1
     for note in notes:
         if note.kind is NoteKind.SUBMISSION:
             details = _details(note, omissions)
@@ -96,10 +88,9 @@ def _paper_record(
                 licences.add(note.licence or _LICENCE)
     evidence = decisions.evidence(notes)
     paper = filled(paper | {"decision": decisions.decision(evidence)})
-    record = filled({"format": FORMAT, "role": "paper", "paper": paper, "replies": replies})
-    imported = {"forum": forum.id, "decision": evidence, "reviews": {}, "edited": edited, "hashes": part_hashes(record)}
-    source = {"url": _link("forum", forum.id), "licence": ", ".join(sorted(licences)) or _LICENCE, "imported": imported}
-    return record | {"source": source}
+    source = {"url": _link("forum", forum.id), "licence": ", ".join(sorted(licences)) or _LICENCE}
+    record = filled({"format": FORMAT, "role": "paper", "paper": paper, "replies": replies, "source": source})
+    return FromForum(record, Bookkeeping("", forum=forum.id, edited=edited, decision=evidence))
 
 
 def _details(submission: ForumNote, omissions: Omissions) -> dict[str, Any]:
@@ -148,7 +139,7 @@ def _reply(note: ForumNote, to: str, machines: Sequence[str], omissions: Omissio
         {
             "id": note.id,
             "to": None if to == note.forum else to,
-            "from": _signed(note) or f"Commenter {note.id}",
+            "from": _commenter(note),
             "kind": _kind(note, machines),
             "date": _date(note),
             **fields,
@@ -159,7 +150,16 @@ def _reply(note: ForumNote, to: str, machines: Sequence[str], omissions: Omissio
 def _signed(note: ForumNote) -> str:
     """The signature's last part, unless it would name a person."""
     name = note.signature.rpartition("/")[2]
+    if name.isdigit():
+        return f"Reviewer {name}"
     return "" if _PERSONAL.search(name) else name
+
+
+def _commenter(note: ForumNote) -> str:
+    name = _signed(note)
+    if not note.by_author or "author" in name.lower():
+        return name or f"Commenter {note.id}"
+    return f"{name} (author)" if name else "Authors"
 
 
 def _reviewer(note: ForumNote, taken: set[str]) -> str:

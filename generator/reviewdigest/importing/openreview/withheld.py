@@ -1,74 +1,62 @@
-"""What an export showed to be deleted or restricted, remembered so that no older export publishes it.
+"""What an export shows to be no longer public. The ledger remembers it, so that no older export brings it back."""
 
-Each note or field is remembered as a hash, with the time of the note's last edit.
-"""
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import islice
-from typing import Any
 
-from reviewdigest.hashes import hash_of_json, hash_of_values
 from reviewdigest.importing.omissions import Reason
 from reviewdigest.importing.openreview.forms import never_taken
-from reviewdigest.importing.openreview.notes import Forum, ForumNote
-from reviewdigest.importing.storing import merge
-from reviewdigest.records.imported import bookkeeping
-from reviewdigest.records.plain.table import FORMAT
+from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
+from reviewdigest.project.ledger import Ledger
 
-_MOST_IN_A_RECORD = 10_000
+_ABSENT = "absent"  # in place of a note's id: a whole forum of this time lacked all that is older and was not stored
+_IN_THE_ABSTRACT = ("TLDR", "TL;DR")
 
 
-def shown_by(forum: Forum, known: Mapping[str, int]) -> dict[str, int]:
-    found = {}
+def remember_withheld(forum: Forum, stored: Mapping[str, int], ledger: Ledger) -> Forum:
+    """Gives the forum without what any export has withheld. `stored` has the time of each note's stored copy."""
+    notes = {}
     for note in forum.notes.values():
-        for field in [""] if note.withheld else (name for name in note.restricted if not never_taken(name)):
-            name = _name(forum.id, note.id, field)
-            found[name] = max(note.edited, known.get(name, 0))
-    return found
-
-
-def is_withheld(known: Mapping[str, int], edited: int, forum: str, note: str, field: str = "") -> bool:
-    """Readers can change while the note's date does not, so only a later edit makes it public again."""
-    return known.get(_name(forum, note, field), -1) >= edited
-
-
-def forum_without(forum: Forum, known: Mapping[str, int]) -> Forum:
-    if not known:
-        return forum
-    has_title = not any(is_withheld(known, 0, forum.id, forum.id, field) for field in ("", "title"))
-    notes = {note.id: _note_without(note, known) for note in forum.notes.values()}
+        notes[note.id] = _remember_note(note, stored.get(note.id), ledger)
+    if whole := forum.whole:
+        # A note that was written after the export was made is absent from it too.
+        for name in (stored.keys() | notes.keys()) - whole.notes:
+            ledger.withhold(whole.edited - 1, forum.id, name)
+    is_latest = forum.whole and not ledger.is_withheld(forum.whole.edited, forum.id, _ABSENT)
+    for name, note in notes.items():
+        is_vouched_for = name in stored or (is_latest and forum.whole and name in forum.whole.notes)
+        was_absent = not is_vouched_for and ledger.is_withheld(note.edited, forum.id, _ABSENT)
+        notes[name] = _public_part(note, was_absent, ledger)
+    if forum.whole:
+        ledger.withhold(forum.whole.edited - 1, forum.id, _ABSENT)
+    has_title = not any(ledger.is_withheld(0, forum.id, forum.id, part) for part in ("", "title"))
     return replace(forum, title=forum.title if has_title else "", notes=notes)
 
 
-def paper_without(paper: dict[str, Any], known: Mapping[str, int]) -> dict[str, Any]:
-    """For the record of a forum that comes from another digest."""
-    imported = bookkeeping(paper)
-
-    def is_public(part: str) -> bool:
-        forum, edited = str(imported.get("forum")), imported["edited"].get(part, 0)
-        key, _, name = part.partition(".")
-        places = [(name, "")] if key == "replies" else [(forum, ""), (forum, name)]
-        return not any(is_withheld(known, edited, forum, *place) for place in places)
-
-    return merge.only(paper, is_public)
-
-
-def records_of(withheld: dict[str, int]) -> Iterator[dict[str, Any]]:
-    """For forums with no public note, which have no record of their own. These name no forum, and have no page."""
-    items = iter(withheld.items())
-    while some := dict(islice(items, _MOST_IN_A_RECORD)):
-        paper = {"id": f"local:withheld-{hash_of_json(some)}"}
-        yield merge.as_mergeable({"format": FORMAT, "role": "paper", "paper": paper}, {"withheld": some})
+def _remember_note(note: ForumNote, stored: int | None, ledger: Ledger) -> ForumNote:
+    if note.withheld:
+        ledger.withhold(note.edited, note.forum, note.id)
+    newly_restricted = []
+    for name in note.restricted:
+        if not never_taken(name):
+            if not ledger.is_withheld(0, note.forum, note.id, name):
+                newly_restricted.append(name)
+            ledger.withhold(note.edited, note.forum, note.id, name)
+    if note.kind is NoteKind.SUBMISSION:
+        newly_restricted = [name for name in newly_restricted if name in _IN_THE_ABSTRACT]
+    if not newly_restricted or stored is None or stored > note.edited or note.is_review:
+        return note
+    # The stored text was joined from several fields, so all of it goes, and this copy counts as the later one.
+    ledger.withhold(stored, note.forum, note.id)
+    return replace(note, edited=max(note.edited, stored + 1))
 
 
-def _note_without(note: ForumNote, known: Mapping[str, int]) -> ForumNote:
-    if not note.withheld and is_withheld(known, note.edited, note.forum, note.id):
+def _public_part(note: ForumNote, was_absent: bool, ledger: Ledger) -> ForumNote:
+    if note.withheld:
+        return note
+    if was_absent or ledger.is_withheld(note.edited, note.forum, note.id):
         return replace(note, withheld=Reason.RESTRICTED, fields={})
-    hidden = [name for name in note.fields if is_withheld(known, note.edited, note.forum, note.id, name)]
+    hidden = [name for name in note.fields if ledger.is_withheld(note.edited, note.forum, note.id, name)]
+    if not hidden:
+        return note
     fields = {name: value for name, value in note.fields.items() if name not in hidden}
-    return replace(note, fields=fields, restricted=(*note.restricted, *hidden)) if hidden else note
-
-
-def _name(forum: str, note: str, field: str) -> str:
-    return hash_of_values(forum, note, field).hex()[:12]
+    return replace(note, fields=fields, restricted=(*note.restricted, *hidden))

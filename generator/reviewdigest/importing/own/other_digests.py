@@ -15,9 +15,9 @@ from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.progress import Progress
 from reviewdigest.importing.inputs import STANDARD_INPUT, InputFile, lies_in
 from reviewdigest.library.details import details_of
+from reviewdigest.library.outdated import without_details
 from reviewdigest.library.reading import Record, fingerprint
-from reviewdigest.library.takedowns import without_replies_to
-from reviewdigest.model.review import Review
+from reviewdigest.model.review import Head, Review
 from reviewdigest.pipeline import read_library
 from reviewdigest.problems import Failure, Problem, errors
 from reviewdigest.project.discover import CONTENT, DRAFTS, EDITORIAL, SETTINGS
@@ -33,34 +33,39 @@ class Published(NamedTuple):
     """What one digest's site shows."""
 
     settings: Settings
-    silenced: dict[bytes, tuple[str, ...]]  # by each record's fingerprint, what its replies may not answer
+    heads: dict[tuple[str, bytes], Head]  # as its library has them, by their file and their record's fingerprint
+    withheld: dict[str, int]
     problems: list[Problem]
 
-    def part_of(self, piece: Piece) -> Piece | None:
+    def part_of(self, piece: Piece, file: str) -> Piece | None:
         """The record without what is switched off or taken down, or None if it is not published at all."""
         review = read_review(piece.data)[0]
         if not review or review.head.is_draft:
             return None
-        if (silenced := self.silenced.get(fingerprint(review.without(self.settings.omitted)))) is None:
+        head = self.heads.get((os.path.realpath(file), fingerprint(review.without(self.settings.omitted))))
+        if not head:
             return None
-        if (shown := self._shown(piece.data, silenced)) == fingerprint(review):
+        replies = {reply.name for reply in review.as_published(head).replies}
+        if (shown := self._shown(piece.data, head, replies)) == fingerprint(review):
             return piece
         # The reader is asked, so that no second list has to say which field feeds which section.
         record = decode_exactly(piece.data)
         for holder, key in _removable(record):
             value, holder[key] = holder[key], None
-            if self._shown(json.dumps(record).encode(), silenced) != shown:
+            if self._shown(json.dumps(record).encode(), head, replies) != shown:
                 holder[key] = value
         return piece._replace(data=json.dumps(_without_nulls(record)).encode())
 
-    def _shown(self, data: bytes, silenced: tuple[str, ...]) -> bytes | None:
+    def _shown(self, data: bytes, published: Head, replies: set[str]) -> bytes | None:
         if not (review := read_review(data)[0]):
             return None
-        review = without_replies_to(silenced, review.without(self.settings.omitted))
-        if review.head.details:
-            details = details_of(review.head.paper, None, [Record(review.head, "", b"")], self.settings)
-            review = structs.replace(review, head=structs.replace(review.head, details=details))
-        return fingerprint(review)
+        review = review.without(self.settings.omitted)
+        head = review.head
+        if head.details and published.details:
+            gone = [name for name in head.details.__struct_fields__ if not getattr(published.details, name)]
+            public = Record(without_details(head, gone), "", b"")
+            head = structs.replace(head, details=details_of(head.paper, None, [public], self.settings))
+        return fingerprint(Review(head, review.sections, tuple(one for one in review.replies if one.name in replies)))
 
 
 def with_their_digests(files: Sequence[InputFile]) -> Iterator[InputFile]:
@@ -87,15 +92,15 @@ def published_by(root: Path, progress: Progress) -> Published:
         return [problem._replace(file=os.path.normpath(root / problem.file)) for problem in errors(problems)]
 
     def read(project: Project, engine: Engine) -> Published:
-        if fatal := named(project.fatal):
-            raise Failure(*fatal)
         library = read_library(project, engine)
-        silenced = {
-            fingerprint(msgpack.decode(engine.load(head.content), type=Review)): paper.silenced
-            for paper in library.papers
-            for head in (*paper.reviews, *paper.forums)
-        }
-        return Published(project.settings, silenced, named(library.problems))
+        if fatal := named([*project.fatal, *(problem for problem in library.problems if problem.is_fatal)]):
+            raise Failure(*fatal)
+        heads = {}
+        for paper in library.papers:
+            for head in (*paper.reviews, *paper.forums):
+                file = os.path.realpath(root / library.records[head.content].file)
+                heads[file, fingerprint(msgpack.decode(engine.load(head.content), type=Review))] = head
+        return Published(project.settings, heads, project.ledger.withheld, named(library.problems))
 
     return with_project(Request(root, None, (CONTENT,) if (root / CONTENT).is_dir() else ()), progress, read)
 

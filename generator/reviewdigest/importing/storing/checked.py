@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Failure, Problem, error, errors
+from reviewdigest.records.decode import decode
+from reviewdigest.records.imported import record_hash
 from reviewdigest.records.read import read_review
 from reviewdigest.records.scanner import MOST_BYTES
 
@@ -13,14 +15,16 @@ class CheckedRecord(NamedTuple):
     record: dict[str, Any]
     review: Review
     problems: list[Problem]  # none of them an error
+    hash: str  # by which a build will tell whether it has been edited
 
 
 def check(record: dict[str, Any]) -> CheckedRecord:
     """Fails with the reader's errors."""
-    review, problems = read_review(encoded(record, indent=None))
+    data = encoded(record, indent=None)
+    review, problems = read_review(data)
     if not review:
         raise Failure(*(problem._replace(line=0) for problem in errors(problems)))
-    return CheckedRecord(record, review, problems)
+    return CheckedRecord(record, review, problems, record_hash(decode(data)))
 
 
 def readable(record: dict[str, Any]) -> bytes:

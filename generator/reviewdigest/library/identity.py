@@ -1,0 +1,48 @@
+"""Who and what a record is, and was when it came, in the hashes that the ledger holds."""
+
+from collections.abc import Iterable
+from itertools import product
+
+from msgspec.structs import replace
+
+from reviewdigest.library import history
+from reviewdigest.model.review import Details, Head
+from reviewdigest.project.ledger import Ledger, Original, key_of, paper_key
+
+DETAILS, REPLIES = "details", "replies"  # what stands for the reviewer of a paper's own record
+
+
+def ledger_name(head: Head) -> str:
+    """A record without bookkeeping has only its fields to be known by."""
+    if head.imported:
+        return head.imported.name
+    return key_of(str(head.paper), head.role, head.reviewer.name, head.id, history.age(head))
+
+
+def identity(head: Head, ledger: Ledger) -> Original:
+    """Its line in the ledger, with what it is now."""
+    name = ledger_name(head)
+    return with_head(ledger.originals.get(name) or Original(name, (), comments=head.major_comments), head)
+
+
+def with_head(line: Original, head: Head) -> Original:
+    line = replace(line, papers=_joined(line.papers, [paper_key(head.paper)]))
+    if not head.is_review:
+        has_details = head.details and replace(head.details, venue="") != Details()
+        holds = [name for name, is_held in ((DETAILS, has_details), (REPLIES, head.thread)) if is_held]
+        return replace(line, reviewers=_joined(line.reviewers, holds))
+    return replace(
+        line,
+        reviewers=_joined(line.reviewers, sorted(history.names(head))),
+        ids=_joined(line.ids, [key_of(head.id)]),
+        tags=_joined(line.tags, [head.tag, head.filing.tag if head.filing else ""]),
+    )
+
+
+def families(line: Original) -> set[tuple[str, str, str]]:
+    """Versions of one review have one of these in common: a paper, a reviewer and an id."""
+    return set(product(line.papers, line.reviewers, line.ids))
+
+
+def _joined(known: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*known, *filter(None, more)]))

@@ -1,0 +1,160 @@
+"""What the editor has removed, hidden or withdrawn stays off the site, however it arrives again."""
+
+import json
+import shutil
+
+import pytest
+
+from forums import comment, review, submission
+from support import paper_id, plain, record
+
+CUT = "A SECRET hand wrote it."
+FIRST = plain(id="run", summary=f"It counts okapis. {CUT}")
+NEXT = FIRST | {"review_version": 2}
+FIVE = record(paper_version=1, id="695b90fe", model_set={"reader": "model-a"}, falsifier=CUT)
+ANSWER = {"title": "Okapis", "summary": f"It counts okapis. {CUT}", "finding": "Too few seen.", "verdict": "reject"}
+MODEL = ["--model", "model-a", "--paper", paper_id(1)]
+FORUM = [submission(), review(summary=f"It counts okapis. {CUT}")]
+SEQUELS = {
+    "the same field": (FIRST, NEXT),
+    "one sentence more": (FIRST, NEXT | {"summary": f"It counts okapis. {CUT} And more."}),
+    "another field": (FIRST, NEXT | {"summary": "It counts.", "weaknesses": [CUT]}),
+    "reworded": (FIRST, FIRST | {"id": "other", "created_at": "2026-03-01", "summary": "Its author is SECRET."}),
+    "mended at its source": (FIRST, FIRST | {"finding": "Another finding."}),
+    "the paper's next version": (FIVE, FIVE | {"paper_version": 2, "id": "0f1a3695"}),
+    "a second answer": (ANSWER, ANSWER | {"summary": f"It counts many okapis. {CUT}"}),
+    "an edit on OpenReview": (FORUM, [submission(), review(summary=f"It counts. {CUT}", day=1)]),
+    "a reply that quotes it": (FORUM, [*FORUM, comment(text=f"> {CUT}\n\nWe object.", day=1)]),
+    "a reply to all reviewers": (FORUM, [*FORUM, comment(text=f"> {CUT}", to=None, day=1)]),
+}
+
+
+def cut(digest, folder="content"):
+    for file in digest.files_with(CUT, folder):
+        file.write_text(file.read_text().replace(CUT, "Someone wrote it."))
+    return digest
+
+
+def take_down(digest, decision):
+    (file,) = digest.files_with("SECRET", "content")
+    tag = json.loads(file.read_text())["source"]["imported"]["tag"]
+    return digest.write("content/editorial.toml", f'[papers."{paper_id(1)}".reviews.{tag}]\n{decision}\n')
+
+
+@pytest.mark.parametrize("name", SEQUELS)
+def test_removed_words_wait_until_their_draft_is_named(digest, name):
+    first, second = SEQUELS[name]
+    flags = MODEL if first is ANSWER else []
+    cut(digest.imports(first, *flags)).imports(second, *flags)
+    (touched,) = digest.files_with("Someone wrote it.", "content")
+    assert "you have edited" in digest.output and touched.name in digest.output
+    assert digest.release().build("--strict").holding("SECRET") == [] and digest.holding("Someone wrote it")
+
+    before = touched.read_bytes()
+    assert digest.release(*digest.files_with("SECRET", "drafts")).build().holding("SECRET")
+    assert touched.read_bytes() == before and digest.files_with("SECRET", "drafts") == []
+
+
+@pytest.mark.parametrize("decision", ["hidden = true", 'withdrawn = "It misread."'])
+@pytest.mark.parametrize(
+    ("answer", "flags"),
+    [
+        (ANSWER | {"confidence": "high"}, MODEL),
+        (ANSWER, ["--model", "model-a", "--paper", f"{paper_id(1)}v2"]),
+        (ANSWER, ["--model", "model-a-2026", "--paper", paper_id(1)]),
+        (ANSWER, ["--model", "model-a", "--paper", paper_id(2)]),
+    ],
+)
+def test_a_review_that_was_taken_down_stays_down(digest, decision, answer, flags):
+    take_down(digest.imports(ANSWER, *MODEL, "--date", "2026-02-02"), decision)
+    assert digest.imports(answer, *flags).release().build().holding("SECRET") == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("model-a", "model-z"), (paper_id(1), paper_id(2)), ('"run"', '"other"'), ("2026-02", "2025-02")]
+)
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_kin_are_found_by_what_they_were_when_they_came(digest, old, new, is_deleted):
+    (file,) = cut(digest.imports([FIRST, plain(3)])).files_with("Someone", "content")
+    file.write_text(file.read_text().replace(old, new))
+    if is_deleted:
+        file.unlink()
+    assert digest.imports([FIRST, NEXT]).release().build().holding("SECRET") == []
+
+
+def test_another_reviewer_and_the_replies_to_them_are_no_kin(digest):
+    other = review("rev2", by="Reviewer_cD34", summary="A tapir.")
+    cut(digest.imports(FORUM)).imports([*FORUM, other, comment(text="A lemur.", to="rev2")]).build()
+    assert digest.holding("A tapir.") and digest.holding("A lemur.")
+
+
+@pytest.mark.parametrize("is_fresh_clone", [False, True])
+def test_a_review_that_was_taken_back_stays_back(digest, is_fresh_clone):
+    (file,) = digest.imports([FIRST, plain(2)]).files_with("SECRET", "content")
+    (digest.folder / "drafts").mkdir()
+    shutil.move(file, digest.folder / "drafts")
+    if is_fresh_clone:
+        shutil.rmtree(digest.folder / "drafts")
+    assert digest.imports([FIRST, NEXT]).release().build().holding("SECRET") == []
+    assert len(digest.files_with("SECRET", "drafts")) == 2
+
+
+def test_add_drafts_applies_the_rule_again(digest):
+    cut(digest.imports(FIRST).imports([NEXT, plain(2, finding="A tapir.")], "--draft")).release()
+    assert "you have edited" in digest.output
+    assert digest.build().holding("SECRET") == [] and digest.holding("A tapir.")
+
+
+def test_a_draft_that_the_editor_has_corrected_is_released_with_the_rest_and_stays_touched(digest):
+    cut(digest.imports(FIRST, "--draft"), "drafts").release()
+    assert digest.imports(NEXT).build().holding("Someone wrote it") and digest.holding("SECRET") == []
+
+
+@pytest.mark.parametrize("original", [FIRST, [*FORUM, comment(text=CUT)]])
+def test_a_rejected_draft_never_returns_and_leaves_no_words(digest, original):
+    digest.imports(plain(2)).imports(original, "--draft")
+    assert digest.run("reject", *digest.files_with("SECRET", "drafts")).exit_code == 0
+    shutil.rmtree(digest.folder / "drafts")
+    assert digest.imports(original).build("--drafts").holding("SECRET") == []
+    assert digest.files_with("SECRET", "content") == [] == digest.files_with(paper_id(1), "content")
+
+
+def test_replies_to_a_rejected_or_deleted_review_go_with_it(digest):
+    digest.imports([*FORUM, review("rev2", by="Reviewer_cD34"), comment(text=f"> {CUT}")])
+    (file,) = digest.files_with("It counts okapis. A SECRET", "content")
+    file.unlink()
+    assert digest.build().holding("SECRET") == [] and digest.holding("Reviewer_cD34")
+
+
+def test_neither_its_original_nor_moving_it_releases_a_draft(digest):
+    digest.imports(plain(2)).imports(FIRST, "--draft").imports(FIRST)
+    (draft,) = digest.files_with("SECRET", "drafts")
+    moved = draft.rename(digest.content / "reviews" / draft.name)
+    assert digest.build().holding("SECRET") == [] and "1 draft" in digest.output
+    assert digest.release(moved).build().holding("SECRET")
+
+
+@pytest.mark.parametrize("later", [NEXT, FIRST | {"id": "other", "created_at": "2026-03-01"}])
+def test_an_earlier_version_keeps_its_address_and_loses_its_words_once_a_later_is_edited(digest, later):
+    (address,) = [name for name in digest.imports(FIRST).build().files() if "-v0-" in name]
+    digest.imports(later | {"summary": f"It counts tapirs. {CUT}"})
+    (file,) = digest.files_with("tapirs", "content")
+    file.write_text(file.read_text().replace(CUT, ""))
+    assert digest.build("--strict").holding("SECRET") == [] and digest.holding("It counts tapirs")
+    (current,) = [name for name in digest.files() if "-v0-" in name and name != address]
+    assert digest.page(address).css_first(f'main a[href$="{current.removeprefix("papers/")}"]')
+
+
+@pytest.mark.parametrize("damage", ["<<<<<<< HEAD\n", '{"type": "original"}\n', "[]\n", '{"type": "ori'])
+def test_a_damaged_ledger_stops_every_command(digest, damage):
+    ledger = digest.imports(FIRST).content / "ledger.jsonl"
+    ledger.write_text(ledger.read_text() + damage)
+    digest.write("in.json", json.dumps(NEXT))
+    for command in (["add", "in.json"], ["build", "--keep-going"]):
+        assert "ledger.jsonl:2" in digest.refused(*command)
+    assert len(digest.files_with("SECRET", "content")) == 1 and not digest.site.exists()
+
+
+def test_a_lost_ledger_stops_add(digest):
+    (digest.imports(FIRST).content / "ledger.jsonl").unlink()
+    assert "ledger.jsonl" in digest.write("in.json", json.dumps(NEXT)).refused("add", "in.json")
