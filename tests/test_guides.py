@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 import forums
+from editor import QUEUE, at_the_desk
 from support import BASE_URL, ROOT, Digest, previewing, served
 
 REVIEW = "papers/2504.14762-v2-695b90fe.html"
@@ -90,29 +91,36 @@ def test_a_weekly_digest_from_a_model(tmp_path):
     files = dict(steps)
     reader.follow(start)
     reader.digest.write("reviewdigest.toml", files["toml"] + (reader.digest.folder / "reviewdigest.toml").read_text())
-    reader.digest.write("answer.json", files["json"]).write("content/issues/2026-W33.md", files["markdown"])
-    reader.follow(adding + weekly)
+    reader.digest.write("answer.json", files["json"])
+    reader.follow(f"{adding.strip()} --draft")
+    with at_the_desk(reader.digest) as editor:
+        editor.look(editor.look(QUEUE)["next"])
+        editor.act("pick", text="It counts animals from the air.")
+        editor.act("approve")
+    reader.follow(weekly.removeprefix("reviewdigest serve\n"))
     mail = (reader.digest.folder / "newsletter.html").read_text("utf-8")
-    for text in ("Counting from the air", "count animals in aerial photographs", "measured on the training images"):
+    for text in ("It counts animals from the air.", "measured on the training images"):
         assert text in mail and text in reader.published("issues/2026-W33.html")
     assert 'href="https://lab.example/my-digest/papers/' in mail
 
 
 @pytest.mark.parametrize(
-    ("choice", "shown", "said"),
+    ("act", "shown", "said"),
     [
-        (0, "Authors replied", "edited"),
-        (1, "data-corrected", "edited"),
-        (2, "was withdrawn", "withdrawn"),
-        (3, "", "hidden"),
+        ("reply", "Authors replied", "edited"),
+        ("correct", "data-corrected", "edited"),
+        ("withdraw", "was withdrawn", "withdrawn"),
+        ("hide", "", "hidden"),
     ],
 )
-def test_when_an_author_complains(tmp_path, choice, shown, said):
-    reader, steps = Reader(tmp_path), blocks("docs/complaints.md")
-    start, preview, publish = (text for kind, text in steps if kind == "sh")
-    reader.follow(start + (preview if choice == 0 else "") + "reviewdigest publish")
+def test_when_an_author_complains(tmp_path, act, shown, said):
+    reader = Reader(tmp_path)
+    start, publish = (text for _, text in blocks("docs/complaints.md"))
+    reader.follow(start.replace("reviewdigest serve", "reviewdigest publish"))
     reader.printed = ""
-    reader.digest.write("content/editorial.toml", [text for kind, text in steps if kind == "toml"][choice])
+    with at_the_desk(reader.digest) as editor:
+        editor.look("papers/2504.14762.html")
+        editor.act(act, text="(Their words, or yours.)", author="The authors", comment=3)
     reader.follow(publish)
     page = reader.published("papers/2504.14762.html")
     assert shown in page and bool(page) == bool(reader.published(REVIEW)) == bool(shown)

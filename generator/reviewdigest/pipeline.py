@@ -6,6 +6,7 @@ from typing import NamedTuple
 from reviewdigest import urls
 from reviewdigest.counts import counted
 from reviewdigest.engine.engine import Engine
+from reviewdigest.library.alike_keywords import alike_keywords
 from reviewdigest.library.grouping import Library, group
 from reviewdigest.library.reading import survey_project
 from reviewdigest.library.related_jobs import related_job
@@ -132,6 +133,8 @@ def _site_problems(project: Project, library: Library, frame: Frame, engine: Eng
     yield from size_warnings(engine.outputs.values(), settings)
     if engine.out and not settings.base_url:
         yield Problem(Severity.NOTICE, _NO_BASE_URL, f"{_SET_BASE_URL} {_NOT_FOUND_PAGE}")
+    if not engine.out:
+        yield from alike_keywords(library.papers)
     if library.papers and not engine.out and not settings.contact:
         hint = "Set contact in reviewdigest.toml, to an email or web address."
         yield Problem(Severity.NOTE, "the site has no contact, so authors cannot report a problem with a review", hint)

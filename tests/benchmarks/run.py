@@ -1,6 +1,6 @@
 """Times whole commands on an invented corpus, and prints Markdown tables.
 
-uv run --group benchmark python tests/benchmarks/run.py [hugo] [scale] [compact] [preview] [import] [conference]
+uv run --group benchmark python tests/benchmarks/run.py [PART...]
 """
 
 import json
@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from urllib.request import urlopen
@@ -21,11 +21,13 @@ import click
 import conference
 import corpus
 import psutil
+from playwright.sync_api import sync_playwright
 
 COMMAND = [sys.executable, "-m", "reviewdigest"]
 BUILD = [*COMMAND, "build", "--base-url", "https://lab.example/digest"]
 HERE = Path(__file__).resolve().parent
 RIVAL_REVIEWS = 1000
+DRAFTS = 30
 
 
 class Cost(NamedTuple):
@@ -122,6 +124,16 @@ def until_served(address, text):
     raise click.ClickException(f"{address} never showed {text}")
 
 
+@contextmanager
+def serving(folder):
+    command = [*COMMAND, "serve", "--no-open", "--port", "0"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            yield next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
+        finally:
+            server.terminate()
+
+
 def preview(work, reviews):
     """From saving a record until its page is served, and until search has caught up."""
     heading("An edit in the preview", "Its page", "Search")
@@ -130,21 +142,43 @@ def preview(work, reviews):
         corpus.write_files(count, folder / "content")
         edited = sorted((folder / "content").iterdir())[count // 2]
         record, waits = json.loads(edited.read_bytes()), []
-        command = [*COMMAND, "serve", "--no-open", "--port", "0"]
-        with subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-        ) as server:
-            try:
-                address = next(found[0] for line in server.stdout if (found := re.search(r"http://\S+", line)))
-                for number in range(5):
-                    time.sleep(2)
-                    record["pith_extraction"]["feed_headline"] = f"Edit number {number}"
-                    edited.write_text(json.dumps(record), "utf-8")
-                    page = until_served(f"{address}papers/{edited.stem}.html", f"Edit number {number}")
-                    waits.append((page, page + until_served(f"{address}search/shards.json", "{")))
-            finally:
-                server.terminate()
+        with serving(folder) as address:
+            for number in range(5):
+                time.sleep(2)
+                record["pith_extraction"]["feed_headline"] = f"Edit number {number}"
+                edited.write_text(json.dumps(record), "utf-8")
+                page = until_served(f"{address}papers/{edited.stem}.html", f"Edit number {number}")
+                waits.append((page, page + until_served(f"{address}search/shards.json", "{")))
         row(f"{count:,} reviews", *(f"{statistics.median(seconds):.2f} s" for seconds in zip(*waits, strict=True)))
+
+
+def desk(work, reviews):
+    """From the key until Chromium has painted the next draft, by the browser's own clock."""
+    heading(f"At the desk, {reviews:,} reviews and {DRAFTS} drafts", "Median", "Slowest")
+    corpus.write_files(reviews + DRAFTS, work / "in")
+    files = sorted((work / "in").iterdir())
+    measured([*COMMAND, "add", *files[:reviews]], work)
+    measured([*COMMAND, "add", "--draft", *files[reviews:]], work)
+    note_the_key = "addEventListener('keydown', () => (sessionStorage.pressed = Date.now()), true)"
+    painted = "performance.getEntriesByName('first-contentful-paint')[0]?.startTime"
+    waits = {"a": [], "r": []}
+    with serving(work) as address, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which(os.getenv("CHROMIUM", "chromium"))).new_page()
+        page.add_init_script(note_the_key)
+        page.goto(f"{address}drafts/index.html")
+        with page.expect_navigation():
+            page.keyboard.press("n")
+        for number in range(DRAFTS - 1):
+            key = "r" if number % 3 == 2 else "a"
+            time.sleep(1 + number % 3)  # so that some keys come in the middle of the last one's build
+            with page.expect_navigation():
+                page.keyboard.press(key)
+            page.wait_for_function(painted)
+            waits[key].append(page.evaluate(f"performance.timeOrigin + {painted} - sessionStorage.pressed") / 1000)
+    for name, seconds in (("Approve", waits["a"]), ("Reject", waits["r"])):
+        row(
+            f"{name}, until the next draft is on screen", f"{statistics.median(seconds):.2f} s", f"{max(seconds):.2f} s"
+        )
 
 
 def importing(work, reviews):
@@ -169,17 +203,18 @@ def at_a_conference(work, reviews):
     report("`--no-search`", work, reviews, "--clean", "--no-search")
 
 
-PARTS = "hugo", "scale", "compact", "preview", "import", "conference"
+PARTS = "hugo", "scale", "compact", "preview", "desk", "import", "conference"
 
 
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(PARTS))
-@click.option("--reviews", type=click.IntRange(10), default=10_000, show_default=True, help="For all but hugo.")
+@click.option("--reviews", type=click.IntRange(10), default=10_000, show_default=True, help="desk takes a tenth.")
 @click.option("--runs", type=click.IntRange(1), default=5, show_default=True, help="For hugo, which takes the median.")
 def main(parts, reviews, runs):
     benchmarks = {"hugo": (against_hugo, runs), "scale": (at_scale, reviews), "compact": (compact, reviews)}
     benchmarks |= {
         "preview": (preview, reviews),
+        "desk": (desk, reviews // 10),
         "import": (importing, reviews),
         "conference": (at_a_conference, reviews),
     }

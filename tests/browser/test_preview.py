@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from support import paper_id, plain, previewing, record
+from support import paper_id, previewing, record
 
 
 def test_warnings_are_folded_in_a_corner_and_a_stopped_server_is_announced(digest, open_page):
@@ -15,21 +15,6 @@ def test_warnings_are_folded_in_a_corner_and_a_stopped_server_is_announced(diges
         page.wait_for_load_state()
         expect(corner).to_have_count(0)
     expect(page.locator("#reviewdigest-stopped")).to_contain_text("The preview has stopped", timeout=20_000)
-
-
-def test_a_reviews_tag_is_shown_with_lines_that_hide_it(digest, open_page):
-    with previewing(digest.add_lines([plain(1, "model-a"), plain(1, "model-b")])) as (address, _):
-        permissions = ["clipboard-read", "clipboard-write"]
-        page = open_page(f"{address}papers/{paper_id(1)}.html", expect_faults=True, permissions=permissions)
-        column = page.locator("[data-review]", has_text="model-b")
-        column.locator(".reviewdigest-tag summary").click()
-        column.get_by_text("Copy for editorial.toml").click()
-        expect(column).to_contain_text("Copied")
-        digest.write("content/editorial.toml", page.evaluate("navigator.clipboard.readText()"))
-        expect(page.locator("main")).not_to_contain_text("model-b", timeout=20_000)
-        tag = page.get_attribute("a[rel~=bookmark]", "href")[-13:-5]
-        expect(page.locator(".reviewdigest-tag summary")).to_have_text(f"Tag {tag}")
-    assert digest.build("--strict").holding("reviewdigest-tag") == []
 
 
 def test_it_follows_a_replaced_image_and_a_reworded_message(digest, open_page):

@@ -27,7 +27,7 @@ def test_it_answers_as_github_pages_would_and_serves_nothing_else(digest):
         assert get("/") == (302, "/digest/")
         assert get("/digest/verdicts") == (302, "/digest/verdicts/")
         assert [get(f"/digest/{path}")[0] for path in ("", "about", "verdicts/", "search.html?q=a")] == [200] * 4
-        assert "reload.js" in get("/digest/")[1]
+        assert "preview.js" in get("/digest/")[1]
         outside = f"../../../content/{paper_id(1)}.json"
         for path in (
             "/about.html",
@@ -39,7 +39,7 @@ def test_it_answers_as_github_pages_would_and_serves_nothing_else(digest):
             assert (status, "Page not found" in body) == (404, True)
         assert get("/digest/", Host="elsewhere.example")[0] == 403
     assert not digest.site.exists()
-    assert digest.build().holding("reload.js") == []
+    assert digest.build().holding("preview.js") == []
 
 
 def test_it_opens_the_browser_at_the_address_that_it_prints(digest, monkeypatch):
@@ -70,6 +70,7 @@ def test_a_burst_of_files_settles_into_one_change(digest, monkeypatch):
             digest.write(f"templates/{waiting.pop()}.html", "x")
 
     monkeypatch.setattr(watch.time, "sleep", copy_some_more)
+    monkeypatch.setattr(watcher.urged, "wait", copy_some_more)
     watcher.wait_for_change()
     watcher.settle()
     assert waiting == [] and not watcher.is_behind(map(str, (digest.folder / "templates").iterdir()))
@@ -133,19 +134,21 @@ def test_once_idle_the_preview_equals_a_clean_build(digest, tmp_path, seed):
     chance, folder = random.Random(seed), Digest(tmp_path / "preview")
     folder.site = digest.folder / ".reviewdigest-cache/preview-1/site"
 
+    def without_the_desk(files):
+        added = rb'<link rel="stylesheet" href="/__.*?</script>| data-field="[^"]*" data-mark="\w*"|</?span>'
+        return {path: re.sub(added, b"", data) for path, data in files.items() if path != "drafts/index.html"}
+
     def is_in_place():
         with suppress(FileNotFoundError):  # a file that has just been removed
-            return folder.files() == clean
+            return without_the_desk(folder.files()) == clean
 
     with previewing(start(digest)) as (address, printed):
         for _ in range(5):
             for _ in range(3):
                 edit_at_random(digest, chance)
                 time.sleep(chance.choice([0, 0.2, 0.4]))  # so that some edits come in the middle of a build
-            clean = clean_copy(digest, tmp_path / "clean", "--drafts")
+            clean = without_the_desk(clean_copy(digest, tmp_path / "clean", "--drafts"))
             wait_for(is_in_place)
             pages = {path: served(address + path) for path in clean if path.endswith((".html", ".xml"))}
-            assert {path: re.sub(rb'<script src="/__.*?</script>', b"", page) for path, page in pages.items()} == {
-                path: clean[path] for path in pages
-            }
+            assert without_the_desk(pages) == {path: clean[path] for path in pages}
     assert "Traceback" not in "".join(printed)

@@ -32,7 +32,7 @@ class Link(NamedTuple):
 
 def editors_links(
     papers: Iterable[Paper],
-    withdrawn: Iterable[tuple[Paper, Text]],
+    withdrawn: Iterable[tuple[Paper, Text | None]],
     pages: Iterable[EditorPage],
     issues: Iterable[WholeIssue],
     base_url: str,
@@ -45,9 +45,9 @@ def editors_links(
         shown += [(item.why, Form.NOTE, urls.issue(issue.week)) for item in items if item.why]
     for paper, notice in withdrawn:
         tags = {one.tag for one in paper.withdrawals}
-        texts = [notice, *(one.notice for one in paper.withdrawals if one.notice)]
+        texts = [notice, *(one.notice for one in paper.withdrawals)]
         texts += [note.text for note in paper.notes if not tags.isdisjoint(note.tags)]
-        shown += [(text, Form.NOTE, urls.paper(paper.id)) for text in dict.fromkeys(texts)]
+        shown += [(text, Form.NOTE, urls.paper(paper.id)) for text in dict.fromkeys(texts) if text]
     shown += [(text, Form.NOTE, page) for paper in papers for text, page in _notes(paper) if text]
     return [link for text, form, page in shown for link in _links(text, form, page, base_url)]
 

@@ -15,8 +15,10 @@ from reviewdigest import pipeline, urls
 from reviewdigest.building import engine_for, problems_in
 from reviewdigest.commands import terminal
 from reviewdigest.commands.preview.served import ServedSite
-from reviewdigest.commands.preview.server import HOST, PreviewServer
+from reviewdigest.commands.preview.server import HOST, SECONDS_BETWEEN_LOOKS, PreviewServer
 from reviewdigest.commands.preview.watch import Watcher
+from reviewdigest.counts import counted
+from reviewdigest.editing.shelf import Shelf, paper_stems
 from reviewdigest.engine.cache import Damaged
 from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.workspace import unused_folder
@@ -35,6 +37,7 @@ from reviewdigest.theme.catalogue import LOCALES
 from reviewdigest.theme.files import STATIC, TEMPLATES
 
 _MOST_PAGES_FIRST = 10
+_SECONDS_TO_LOAD_A_PAGE = 0.4
 
 
 class _Overtaken(Exception):
@@ -53,7 +56,7 @@ class _Watching(terminal.TerminalProgress):
 def preview(content: tuple[str, ...], port: int, base_url: str | None, open_browser: bool) -> None:
     root = Path.cwd()
     with _listening(port) as server, unused_folder(root, "preview") as site, suppress(KeyboardInterrupt):
-        session = _Session(Request(root, site, content, base_url, drafts=True), server, open_browser)
+        session = _Session(Request(root, site, content, base_url, drafts=True, preview=True), server, open_browser)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         clean = False
         while True:
@@ -85,12 +88,22 @@ class _Session:
         self.watcher = Watcher(list(dict.fromkeys([*watched, *self._decisions])))
         # A paper is hidden from the moment that its entry is saved, and not only once a listing has shown that.
         server.is_behind = lambda: self.watcher.is_behind(self._decisions)
+        server.catch_up = self._catch_up
         self._reader = ProjectReader(request)
         settings = load_settings(own_settings(request.folder), [], base_url=request.base_url)
         self._last_good = ServedSite(urls.base_path(settings.base_url), is_complete=True)
         self._paper_jobs: dict[PaperId, PaperJob] = {}
         self._taken_down: set[tuple[str, str, bool]] = set()  # in the last good site
         self._address = ""
+        self._shelf: Shelf | None = None
+        self._is_urged = False
+
+    def _catch_up(self) -> None:
+        """Called from the server's threads. When it returns, nothing is served from before the last write."""
+        if not self.watcher.is_current():
+            self.watcher.urged.set()
+        while self.watcher.urged.is_set():
+            time.sleep(SECONDS_BETWEEN_LOOKS)
 
     def follow_edits(self, engine: Engine) -> None:
         while True:
@@ -101,6 +114,7 @@ class _Session:
             except _Overtaken:
                 engine.abandon()
             self._server.served = None
+            self._is_urged = self.watcher.urged.is_set()
             self.watcher.settle()
 
     def _rebuild(self, engine: Engine) -> None:
@@ -114,7 +128,7 @@ class _Session:
         engine.save()
         warnings = [problem for problem in report.problems if problem.severity is Severity.WARNING]
         self._server.served = self._last_good._replace(
-            problems=_text(errors(report.problems)), warnings=_text(warnings)
+            problems=_text(errors(report.problems)), warnings=_text(warnings), shelf=self._shelf
         )
         if self._address:  # once is enough for what does not change
             report = report._replace(problems=[one for one in report.problems if one.severity is not Severity.NOTICE])
@@ -122,15 +136,19 @@ class _Session:
         self._announce()
 
     def _build(self, engine: Engine) -> Report:
+        self._shelf = None
         project = self._reader.read(find_content(self.request.folder, self.request.content))
         taken_down = _taken_down(project.editorial)
         if not taken_down <= self._taken_down:  # the last good site holds it, and is shown if this build fails
             self._last_good = self._last_good._replace(outputs={})
         library = pipeline.read_library(project, engine)
+        self._shelf = Shelf(project, library)
         if not pipeline.stops(project, pipeline.reading_problems(project, library)):
             rendering = Rendering(pipeline.open_frame(project, library, engine))
             self._server.served = self._served(project, engine)
             engine.run(list(self._first_jobs(library)), "Papers", rendering, afresh=True)
+            if self._is_urged:  # the editor is waiting for a page, which the rest of the build would slow
+                self.watcher.urged.wait(_SECONDS_TO_LOAD_A_PAGE)
         made = pipeline.make_site(project, library, engine)
         report = pipeline.finish(project, made.report, engine)
         if report.ok:
@@ -147,8 +165,7 @@ class _Session:
         """
         before, opened = self._paper_jobs, self._server.open_pages()
         changed = [paper for paper in library.papers if paper.id not in before or before[paper.id].paper != paper]
-        stems = {path.removeprefix("papers/").removesuffix(".html") for path in opened}
-        stems |= {stem.rpartition("-v")[0] for stem in stems}
+        stems = {stem for path in opened for stem in paper_stems(path)}
         first = {paper.id: paper for paper in library.papers if paper.id.stem in stems} if stems else {}
         if len(changed) <= _MOST_PAGES_FIRST:
             first |= {paper.id: paper for paper in changed}
@@ -162,14 +179,18 @@ class _Session:
         static = [output.hash for path, output in engine.outputs.items() if path.startswith(urls.STATIC)]
         theme = hash_of_values(static, list(map(hash_of, project.images.values())))
         base_path, folders = urls.base_path(project.settings.base_url), (engine.stage.file(""), engine.out)
-        return ServedSite(base_path, engine.outputs, folders, theme.hex(), project.key.hex())
+        return ServedSite(base_path, engine.outputs, folders, theme.hex(), project.key.hex(), shelf=self._shelf)
 
     def _announce(self) -> None:
         address = f"http://{HOST}:{self._server.server_port}{self._last_good.base_path}"
+        first_page = address
         if address != self._address:
             click.echo(f"Previewing at {click.style(address, bold=True)} (Ctrl-C stops)")
+            if self._shelf and self._shelf.queue:
+                first_page += urls.DRAFTS
+                click.echo(f"{counted(len(self._shelf.queue), 'draft')} to read at {first_page}")
         if self._open_browser and not self._address:
-            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(first_page,), daemon=True).start()
         self._address = address
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewdigest import urls
+from reviewdigest.editing.shelf import Shelf
 from reviewdigest.engine.stage import Output
 from reviewdigest.hashes import hash_of
 
@@ -21,6 +22,7 @@ class ServedSite(NamedTuple):
     is_complete: bool = False
     problems: str = ""  # that stopped the last build, so that these are the outputs of the one before
     warnings: str = ""
+    shelf: Shelf | None = None  # the last reading of the records, even if it led to no site
 
     def find(self, paths: Iterable[str]) -> Output | None:
         """The first of them that is there."""

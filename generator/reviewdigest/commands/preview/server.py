@@ -1,8 +1,12 @@
-"""The preview's web server. It answers as GitHub Pages would, and adds its own script to each page."""
+"""The preview's web server. It answers as GitHub Pages would, adds its own script to each page, and guards the desk.
+
+Any site that the editor has open can send requests to this one. So a write must come from one of the preview's own
+pages, by its `Origin` and `Host`, and must bring the secret that only those pages can read.
+"""
 
 import html
-import json
 import os
+import secrets
 import sys
 import time
 from collections.abc import Callable
@@ -10,18 +14,33 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from mimetypes import guess_type
 from pathlib import Path, PurePosixPath
 from socketserver import TCPServer
+from string import Template
 from typing import Any
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+import msgspec
 
 from reviewdigest import urls
+from reviewdigest.building import problems_in
+from reviewdigest.commands.preview.bar import bar_for
+from reviewdigest.commands.preview.desk import Desk, Order
 from reviewdigest.commands.preview.served import ServedSite
+from reviewdigest.editing.shelf import Shelf
 from reviewdigest.engine.stage import Output
+from reviewdigest.problems import Failure, error
+from reviewdigest.records.scanner import MOST_BYTES
 
 HOST = "127.0.0.1"
-_SECONDS_BETWEEN_LOOKS = 0.01
+SECONDS_BETWEEN_LOOKS = 0.005
 _SECONDS_A_PAGE_STAYS_OPEN = 3
 _OWN = "/__reviewdigest__/"
-_SCRIPTS = [Path(__file__).with_name(name) for name in ("tags.js", "reload.js")]
+_BROWSER = Path(__file__).with_name("browser")
+_ONLY_FOR_ITS_OWN_PAGES = {
+    "Content-Security-Policy": "frame-ancestors 'self'",
+    "X-Frame-Options": "SAMEORIGIN",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
 # Some systems' tables lack these or have them wrong, and browsers refuse a module of another type.
 _TYPES = {
     ".html": "text/html; charset=utf-8",
@@ -45,12 +64,39 @@ class PreviewServer(ThreadingHTTPServer):
         super().__init__((HOST, port), _Handler)
         self.served: ServedSite | None = None  # None from an edit until its records have been read
         self.is_behind: Callable[[], bool] = lambda: False
+        self.catch_up: Callable[[], None] = lambda: None
         self.asked_for: dict[str, float] = {}  # when a browser last showed or wanted each page
+        self.desk = Desk(self._current_shelf)
+        self.secret = secrets.token_urlsafe()
+        self._next_draft = ""
 
     def open_pages(self) -> list[str]:
         since = time.monotonic() - _SECONDS_A_PAGE_STAYS_OPEN
         self.asked_for = {page: when for page, when in self.asked_for.copy().items() if when > since}
-        return list(self.asked_for)
+        return [*self.asked_for, self._next_draft]
+
+    def desk_key(self, served: ServedSite) -> str:
+        """Changes whenever a page's bar may."""
+        return f"{os.getpid()}-{self.desk.turn}-{served.shelf.project.key.hex()}" if served.shelf else ""
+
+    def desk_state(self, served: ServedSite, page: str) -> dict[str, object] | None:
+        if served.shelf is None:
+            return None
+        key = self.desk_key(served)
+        bar = bar_for(page, served.shelf, self.desk)
+        if bar.place:
+            self._next_draft = bar.next
+        if bar.subject and served.problems:  # the page is older than the records, so nothing may be decided on it
+            bar.subject.mark = ""
+        return {"key": key, "secret": self.secret, "bar": bar}
+
+    def _current_shelf(self) -> Shelf:
+        self.catch_up()
+        while not (served := self.served):
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+        if served.shelf is None:
+            raise Failure(error("the digest cannot be read", "Mend what the terminal lists."))
+        return served.shelf
 
     def current(self) -> ServedSite | None:
         return None if self.is_behind() else self.served
@@ -72,24 +118,52 @@ class _Handler(BaseHTTPRequestHandler):
         if not _is_local(self.headers.get("Host", HOST)):
             self._send(403, b"This preview answers only at localhost.", ".txt")
         elif written == f"{_OWN}state":
-            self._send(200, json.dumps(self._state(parse_qs(query).get("page", [""])[0])).encode(), ".json")
-        elif written == f"{_OWN}reload.js":
-            self._send(200, b"".join(script.read_bytes() for script in _SCRIPTS), ".js")
+            asked = dict(parse_qsl(query))
+            self._send_json(200, self._state(asked.get("page", ""), asked.get("desk", "")))
+        elif written == f"{_OWN}preview.js":
+            parts = b"".join(part.read_bytes() for part in sorted(_BROWSER.glob("*.js")))
+            self._send(200, b'(() => {\n"use strict";\n%s})();\n' % parts, ".js")
+        elif written == f"{_OWN}preview.css":
+            self._send(200, (_BROWSER / "preview.css").read_bytes(), ".css")
         else:
             while not ((served := self.server.current()) and self._answer(served, written, query)):
-                time.sleep(_SECONDS_BETWEEN_LOOKS)
+                time.sleep(SECONDS_BETWEEN_LOOKS)
 
     do_HEAD = do_GET
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "")
+        if self.path != f"{_OWN}desk" or not self._is_from_own_page():
+            self._send_json(403, {"refused": "Only the preview's own pages can use the desk. Reload this one."})
+        elif not length.isdecimal() or int(length) > MOST_BYTES:
+            self._send_json(413, {"refused": "This is too long for a record."})
+        else:
+            try:
+                order = msgspec.json.decode(self.rfile.read(int(length)), type=Order)
+                self._send_json(200, self.server.desk.carry_out(order))
+            except (msgspec.DecodeError, UnicodeError) as fault:
+                self._send_json(400, {"refused": f"The desk cannot read this request: {fault}."})
+            except (Failure, OSError) as fault:
+                lines = [f"{problem}. {problem.hint}".strip() for problem in problems_in(fault, Path.cwd())]
+                self._send_json(409, {"refused": "\n".join(lines)})
+
+    def _is_from_own_page(self) -> bool:
+        host, secret = self.headers.get("Host", ""), self.headers.get("X-Desk-Secret", "")
+        if not _is_local(host) or self.headers.get("Origin") != f"http://{host}":
+            return False
+        return secrets.compare_digest(secret.encode(), self.server.secret.encode())
 
     def log_message(self, format: str, *args: Any) -> None:
         """Requests would bury the build's messages."""
 
-    def _state(self, page: str) -> dict[str, object]:
+    def _state(self, page: str, desk_key: str) -> dict[str, object]:
         """With no version until the build in hand has come to that page."""
         served = self.server.current() or ServedSite()
-        output = self._output(served, page)
+        output = None if page == urls.DRAFTS else self._output(served, page)
+        is_news = bool(output or served.is_complete or page == urls.DRAFTS) and desk_key != self.server.desk_key(served)
         return {
             "version": served.version(output) if output or served.is_complete else "",
+            "desk": self.server.desk_state(served, output.path if output else page) if is_news else None,
             "base_path": served.base_path,
             "is_complete": served.is_complete,
             "problems": served.problems,
@@ -111,12 +185,15 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(302, b"", ".txt", served.base_path)
             return True
         page = path.removeprefix(base) if path.startswith(base) else ".."
+        if page in (urls.DRAFTS, "drafts", "drafts/"):  # the desk draws the queue itself, even if no site can be built
+            self._send(200, self._with_script(_queue_page(served), served, urls.DRAFTS, None), ".html")
+            return True
         output = self._output(served, page)
         data = served.read(output) if output else None
         if data is None and not served.is_complete:
             return False
         if output is None or data is None:
-            self._send(404, _with_reload(_BEFORE_ANY_SITE, served, page, output), ".html")
+            self._send(404, self._with_script(_BEFORE_ANY_SITE, served, page, output), ".html")
         elif output.path == f"{page}/{urls.HOME}":
             self._send(302, b"", ".txt", f"{written}/?{query}" if query else f"{written}/")
         else:
@@ -126,10 +203,22 @@ class _Handler(BaseHTTPRequestHandler):
             )
             self._send(
                 404 if is_missing else 200,
-                _with_reload(data, served, page, output) if suffix == ".html" else data,
+                self._with_script(data, served, page, output) if suffix == ".html" else data,
                 suffix,
             )
         return True
+
+    def _with_script(self, data: bytes, served: ServedSite, page: str, output: Output | None) -> bytes:
+        desk = self.server.desk_state(served, output.path if output else page)
+        facts = {"page": page, "version": served.version(output), "base": served.base_path}
+        facts["state"] = msgspec.json.encode(desk).decode()
+        attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in facts.items())
+        tags = f'<link rel="stylesheet" href="{_OWN}preview.css"><script src="{_OWN}preview.js"{attributes}></script>'
+        before, end, after = data.rpartition(b"</body>")
+        return before + tags.encode() + end + after if end else data + tags.encode()
+
+    def _send_json(self, status: int, value: object) -> None:
+        self._send(status, msgspec.json.encode(value), ".json")
 
     def _send(self, status: int, data: bytes, suffix: str, location: str = "") -> None:
         self.send_response(status)
@@ -137,7 +226,9 @@ class _Handler(BaseHTTPRequestHandler):
             "Content-Type", _TYPES.get(suffix) or guess_type(f"x{suffix}")[0] or "application/octet-stream"
         )
         self.send_header("Content-Length", str(len(data)))
-        self.send_header("Cache-Control", "no-cache")
+        self.send_header("Cache-Control", "max-age=300" if suffix == ".woff2" else "no-cache")
+        for name, value in _ONLY_FOR_ITS_OWN_PAGES.items():
+            self.send_header(name, value)
         if location:
             self.send_header("Location", "/" + location.lstrip("/"))
         self.end_headers()
@@ -154,9 +245,7 @@ def _is_local(host: str) -> bool:
     return name in (HOST, "localhost", "::1") or name.endswith(".localhost")
 
 
-def _with_reload(data: bytes, served: ServedSite, page: str, output: Output | None) -> bytes:
-    facts = {"page": page, "version": served.version(output), "base": served.base_path}
-    attributes = "".join(f' data-{name}="{html.escape(value)}"' for name, value in facts.items())
-    tag = f'<script src="{_OWN}reload.js"{attributes}></script>'.encode()
-    before, end, after = data.rpartition(b"</body>")
-    return before + tag + end + after if end else data + tag
+def _queue_page(served: ServedSite) -> bytes:
+    title = served.shelf.project.settings.title if served.shelf else "reviewdigest"
+    page = Template((_BROWSER / "queue.html").read_text("utf-8"))
+    return page.substitute(root=html.escape(served.base_path), title=html.escape(title)).encode()

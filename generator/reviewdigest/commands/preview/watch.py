@@ -5,6 +5,7 @@ replaces on saving, linked folders and network drives, and it never looks at the
 """
 
 import os
+import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -35,10 +36,13 @@ class Watcher:
     def __init__(self, paths: Sequence[str]) -> None:
         self._paths = paths
         self._next_listing = 0.0
+        self.urged = threading.Event()  # by the desk, whose writes are complete and need no time to settle
         self._built = self._latest = self._list()
 
     def has_changed(self) -> bool:
         """Cheap enough to ask all the time: it looks again only after a pause."""
+        if self.urged.is_set():
+            return True
         if self._latest is self._built and time.monotonic() >= self._next_listing:
             listed = self._list()
             self._latest = self._built if listed == self._built else listed
@@ -48,12 +52,20 @@ class Watcher:
         """Whether one of a few files has changed since the build in hand began, even if no listing has shown it."""
         return any(_signature(file) != self._built.get(file) for file in files)
 
+    def is_current(self) -> bool:
+        """Whether every file is as it was when the build in hand began."""
+        return snapshot(self._paths) == self._built
+
     def wait_for_change(self) -> None:
         while not self.has_changed():
-            time.sleep(max(0.0, self._next_listing - time.monotonic()))
+            self.urged.wait(max(0.0, self._next_listing - time.monotonic()))
 
     def settle(self) -> None:
         """Wait until the files have stopped changing, so that a burst is one rebuild, and take them as built."""
+        if self.urged.is_set():
+            self.urged.clear()
+            self._built = self._latest = self._list()
+            return
         edited = {file for file, _ in self._latest.items() ^ self._built.items()}
         if len(edited) == 1:  # as when an editor saves
             time.sleep(_QUIET_AFTER_ONE_FILE)

@@ -146,7 +146,7 @@ def issue_warnings(
                 yield Problem(Severity.WARNING, message, "Correct the id, or remove it.", issue.file, field="picks")
 
 
-def _only_its_notice(paper: Paper, notice: Text) -> Paper:
+def _only_its_notice(paper: Paper, notice: Text | None) -> Paper:
     """A withdrawn paper, with nothing left of its reviews but their addresses and dates."""
     withdrawals = list(paper.withdrawals)
     for review in paper.reviews:
