@@ -1,3 +1,3 @@
 """The release. It has a module of its own, so that no part of the package need import the whole."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

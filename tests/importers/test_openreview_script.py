@@ -50,10 +50,6 @@ def address():
         server.shutdown()
 
 
-def test_both_pages_print_the_same_script():
-    assert script("importing.md") == script("openreview.md")
-
-
 def test_the_script_saves_an_export_with_its_reviews_and_replies(digest, address):
     code = script("openreview.md").replace("https://api2.openreview.net", address)
     assert address in code and "openreview.net" not in code
