@@ -6,9 +6,11 @@ from reviewdigest.records.imported import without_bookkeeping
 
 
 def add(digest, value, *flags):
-    result = digest.write("in.json", json.dumps(value)).run("add", "in.json", *flags)
-    assert result.exit_code == 0, result.output
-    return result.output
+    """What `add` has to guess is released too, unless it is held. Gives what the first command printed."""
+    said = digest.imports(value, *flags).output
+    if "is a guess" in said:
+        digest.release()
+    return said
 
 
 def refuse(digest, value, *flags):
@@ -17,7 +19,7 @@ def refuse(digest, value, *flags):
     return output
 
 
-def stored(digest):
+def stored(digest, folder="content/reviews"):
     """In order of the reviewers' names."""
-    records = [without_bookkeeping(json.loads(file.read_bytes())) for file in digest.content.glob("reviews/*.json")]
+    records = [without_bookkeeping(json.loads(file.read_bytes())) for file in digest.folder.glob(f"{folder}/*.json")]
     return sorted(records, key=lambda record: str(record.get("reviewer", {}).get("name")))

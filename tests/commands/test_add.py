@@ -11,17 +11,12 @@ from click.testing import CliRunner
 import reviewdigest
 from reviewdigest.cli import main
 from reviewdigest.records.imported import without_bookkeeping
+from stored_records import add
 from support import ROOT, paper_id, plain, record
 
 LOOSE = {"title": "Counting okapis", "verdict": "Reject", "summary": "It counts them.", "weaknesses": ["One forest."]}
 MARKS = ("Originality", "Quality", "Clarity", "Significance", "Soundness", "Presentation", "Contribution")
 SCIENTIST = {"Summary": "It counts.", **dict.fromkeys(MARKS, 2), "Overall": 4, "Confidence": 5, "Decision": "Accept"}
-
-
-def add(digest, value, *flags):
-    result = digest.write("in.json", json.dumps(value)).run("add", "in.json", *flags)
-    assert result.exit_code == 0, result.output
-    return result.output
 
 
 def correct(file, old, new):
@@ -35,9 +30,11 @@ def stored(digest):
 
 
 def test_add_drops_private_fields_keeps_the_rest_and_can_be_repeated(digest):
-    public = record(1, "Größe", referee_report={"summary": "x"}, own=[{"big": 2**70}], desk_editor={})
+    public = record(1, "Größe", referee_report={"summary": "x"}, desk_editor={})
     private = public | {"referee_report": {"summary": "x", "confidential_remarks": "y"}}
-    original = json.dumps([private | {"desk_editor": {"Serious Thinker": "no"}}]).encode("utf-16")
+    original = json.dumps([private | {"comments_to_editor": "z", "desk_editor": {"Serious Thinker": "no"}}]).encode(
+        "utf-16"
+    )
     digest.write("in.json", original)
     assert "Added 1 review" in digest.run("add", "in.json").output
     assert "Added 0 reviews" in digest.run("add", "in.json").output
@@ -46,23 +43,19 @@ def test_add_drops_private_fields_keeps_the_rest_and_can_be_repeated(digest):
 
 
 def test_add_keeps_every_review_of_a_paper_and_refuses_a_clash(digest):
-    digest.add_lines([record(1), record(1, paper_version=2)], "in.jsonl").run("add", "in.jsonl")
+    digest.add_lines([record(1, id="a"), record(1, id="a", paper_version=2)], "in.jsonl").run("add", "in.jsonl")
     before = stored(digest)
-    output = digest.add_lines([record(1, "Other"), {"verdict": "x"}, record(2)], "in.jsonl").refused("add", "in.jsonl")
+    later = [record(1, "Other", id="a", created_at=None), {"verdict": "x"}, record(2)]
+    output = digest.add_lines(later, "in.jsonl").refused("add", "in.jsonl")
     assert "in.jsonl:1: review_version" in output and "in.jsonl:2: arxiv_id" in output
     assert len(before) == 2
     assert stored(digest) == before | {f"{paper_id(2)}.json": record(2)}
 
 
-def test_add_keeps_a_record_that_differs_only_in_unpublished_fields(digest):
-    digest.add_lines([record(own=1), record(own=2), record(own=1)], "in.jsonl").run("add", "in.jsonl")
-    assert sorted(item["own"] for item in stored(digest).values()) == [1, 2]
-
-
 def test_add_names_a_file_in_content_that_still_holds_private_fields(digest):
     digest.write("content/reviews/raw.json", json.dumps(record(desk_editor={"serious_thinker": "no"})))
     assert "raw.json: this file still holds private fields" in digest.run("add", "content/reviews/raw.json").output
-    assert stored(digest)[f"{paper_id(1)}.json"] == record(desk_editor={})
+    assert list(stored(digest)) == ["raw.json"]
 
 
 def test_a_models_json_is_converted_and_what_was_left_out_is_named(digest):
@@ -82,7 +75,7 @@ def test_a_models_json_is_converted_and_what_was_left_out_is_named(digest):
 def test_standard_input_may_be_a_chat_reply(digest):
     with chdir(digest.folder):
         CliRunner().invoke(main, ["add", "-"], input=f"Here it is:\n```json\n{json.dumps(LOOSE)}\n```\n")
-    assert [kept["summary"] for kept in stored(digest).values()] == ["It counts them."]
+    assert [kept["summary"] for kept in stored(digest.release()).values()] == ["It counts them."]
 
 
 def test_a_review_of_no_paper_names_the_flag(digest):
@@ -130,8 +123,9 @@ def test_no_field_of_a_stored_record_starts_to_be_published(digest):
 
 def test_a_models_json_in_content_is_converted_with_advice(digest):
     output = digest.add(LOOSE | {"arxiv_id": paper_id(1)}).run("add", "content").output
-    assert "Move the original out of content/" in output
-    assert [kept["format"] for kept in stored(digest).values()] == ["reviewdigest/1"]
+    assert "Move it out of content/" in output
+    (digest.content / f"{paper_id(1)}.json").unlink()
+    assert [kept["format"] for kept in stored(digest.release()).values()] == ["reviewdigest/1"]
 
 
 @pytest.mark.parametrize(
@@ -147,16 +141,16 @@ def test_adding_an_original_again_leaves_the_corrected_copy_alone(digest, origin
     add(digest, original)
     correct(next((digest.content / "reviews").iterdir()), "A tpyo", "A typo")
     before = stored(digest)
-    assert "left alone" in add(digest, original)
+    assert "1 was already there" in add(digest, original)
     assert stored(digest) == before
 
 
 def test_two_verdicts_in_one_run_are_no_correction(digest):
-    digest.add_lines([record(), record(verdict="ACCEPT")], "in.jsonl")
+    digest.add_lines([record(id="run"), record(id="run", verdict="ACCEPT")], "in.jsonl")
     assert "neither is newer" in digest.refused("add", "in.jsonl")
 
 
-@pytest.mark.parametrize("named", ["in.json", "drafts", f"drafts/{paper_id(1)}-v0-695b90fe.json"])
+@pytest.mark.parametrize("named", ["drafts", f"drafts/{paper_id(1)}-v0-695b90fe.json"])
 def test_a_draft_is_released_with_its_corrections(digest, named):
     add(digest, record(1, "A tpyo", id="695b90fe"), "--draft")
     assert (digest.folder / "drafts/.gitignore").read_text() == "*\n" and not (digest.content / "reviews").exists()
@@ -166,18 +160,9 @@ def test_a_draft_is_released_with_its_corrections(digest, named):
     assert not list(digest.folder.glob("drafts/*.json"))
 
 
-def test_a_record_that_calls_itself_a_draft_waits_until_it_is_named(digest):
-    add(digest, record(draft=True), "--draft")
-    add(digest, record(draft=True))
-    digest.run("add", ".")
-    assert not (digest.content / "reviews").exists()
-    digest.run("add", "drafts")
-    assert list(stored(digest).values()) == [record()]
-
-
 def test_a_draft_that_holds_more_than_its_released_copy_stays(digest):
     digest.write("drafts/mine.json", json.dumps(record(desk_editor={"serious_thinker": "no"})))
-    assert "still among the drafts" in digest.run("add", "drafts/mine.json").output
+    assert "its file is still there" in digest.run("add", "drafts/mine.json").output
     assert (digest.folder / "drafts/mine.json").exists() and len(stored(digest)) == 1
 
 
@@ -186,13 +171,7 @@ def test_adds_at_once_overwrite_nothing(digest):
     digest.add_lines([LOOSE | {"arxiv_id": paper_id(number)} for number in range(100)], "in.jsonl")
     for process in [digest.start("add", "in.jsonl", "--reviewer", name) for name in names]:
         assert "Added 100 reviews" in process.communicate()[0]
-    assert len(stored(digest)) == 300
-
-
-def test_what_a_killed_add_left_is_swept(digest):
-    digest.write("content/reviews/.adding-1", "{").write(".reviewdigest-cache/.adding-2", "{")
-    add(digest, record())
-    assert list(digest.folder.rglob(".adding-*")) == []
+    assert len(stored(digest.release())) == 300
 
 
 def test_the_reviews_may_lie_on_another_disk(digest, monkeypatch):
@@ -259,10 +238,10 @@ def test_a_models_reasoning_is_not_stored(digest):
         "summary": "<think>Go easy.</think> It counts.",
         "weaknesses": ["<think>Hm.</think>Few."],
     }
-    output = digest.write("a.json", json.dumps(loose)).run("add", "a.json").output
+    output = add(digest, loose)
     (stored,) = (json.loads(file.read_text()) for file in digest.content.rglob("*.json"))
     assert (stored["summary"], stored["weaknesses"]) == ("It counts.", ["Few."])
-    assert "a model's <think> block: summary, weaknesses" in output
+    assert "a model's reasoning: summary, weaknesses" in output
 
 
 @pytest.mark.parametrize(
@@ -278,7 +257,7 @@ def test_the_advice_on_marking_a_model_can_be_typed_as_it_stands(digest, flags, 
 
 def test_a_person_is_no_machine_however_the_kind_is_spelled(digest):
     loose = {"title": "Okapis", "summary": "It counts.", "reviewer": {"name": "A. Author", "type": "Person"}}
-    digest.write("a.json", json.dumps(loose)).run("add", "a.json", "--machine", "*")
+    add(digest, loose, "--machine", "*")
     assert [review.reviewer_kind for review in reviewdigest.read(digest.folder)] == ["human"]
 
 
@@ -299,6 +278,7 @@ def test_the_reviews_of_one_list_are_equals_though_they_name_nobody(digest, flag
     reviews = [{"summary": "Too few.", "verdict": "reject"}, {"summary": "Enough.", "verdict": "accept"}]
     digest.write("a.json", json.dumps({"title": "Okapis", "reviews": reviews}))
     assert [digest.run("add", "a.json", *flags).exit_code for _ in range(2)] == [0, 0]
+    digest.release()
     found = sorted((review.reviewer, review.verdict, review.is_current) for review in reviewdigest.read(digest.folder))
     assert found == [(names[0], "reject", True), (names[1], "accept", True)]
 

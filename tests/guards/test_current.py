@@ -33,3 +33,20 @@ def test_a_draft_never_takes_the_address_of_a_live_review(digest):
     (own,) = pages(digest.write("drafts/a.json", json.dumps(draft)).build("--no-search", "--drafts")) - before
     assert digest.page(f"papers/{paper_id(1)}{own}").css_first("h1").text() == "The draft's claim"
     assert digest.paper().css_first("h1").text() == "The live claim"
+
+
+def test_two_reviews_that_name_nobody_are_equals(digest):
+    unnamed = plain(reviewer=None)
+    digest.add_lines([unnamed, unnamed | {"verdict": "accept", "created_at": "2026-02-03"}]).build("--no-search")
+    assert digest.listed("verdicts/reject.html") == digest.listed("verdicts/accept.html") == [paper_id(1)]
+
+
+def test_two_decisions_for_one_paper_are_refused(digest):
+    reviews = [plain(1, name, paper={"id": paper_id(1), "decision": name}) for name in ("Accept", "Reject")]
+    assert "Nothing says which is the later one" in digest.add_lines(reviews).refused()
+
+
+def test_one_title_with_different_authors_is_not_one_paper(digest):
+    reviews = [plain(1, name, paper={"title": "Editorial", "authors": [name]}) for name in ("Okapi", "Tapir")]
+    assert "may be two papers" in digest.write("in.json", json.dumps(reviews)).refused("add", "in.json")
+    assert "may be two papers" in digest.add_lines(reviews).refused()

@@ -6,7 +6,7 @@ import pytest
 
 from support import paper_id, plain, record
 
-DRAFTS = [("content/draft.json", {"draft": True}), ("drafts/draft.json", {})]
+DRAFTS = [("content/draft.json", {"draft": True}), ("drafts/draft.json", {}), ("content/drafts/draft.json", {})]
 
 
 @pytest.mark.parametrize(("file", "mark"), DRAFTS)
@@ -46,19 +46,16 @@ def test_the_mark_of_a_draft_counts_in_any_spelling(digest, mark, is_draft):
 
 
 @pytest.mark.parametrize("value", ["perhaps", ["yes"]])
-@pytest.mark.parametrize(("review", "severity"), [(plain(), "error"), (record(), "warning")])
-def test_an_unclear_mark_is_reported(digest, review, severity, value):
-    problem = digest.add_lines([review | {"draft": value}]).problems()[0]
-    assert (problem["severity"], problem["field"]) == (severity, "draft")
-    assert "neither true nor false" in problem["message"] and '"draft": true' in problem["hint"]
+@pytest.mark.parametrize("review", [plain(2, finding="A SECRET."), record(2, "A SECRET")])
+def test_an_unclear_mark_keeps_it_back(digest, review, value):
+    assert digest.add_lines([plain(), review | {"draft": value}]).build("--no-search").holding("SECRET") == []
+    assert "left out 1 draft" in digest.output
 
 
-def test_two_drafts_that_tie_stop_only_a_build_that_shows_them(digest):
-    digest.add_lines([plain()]).add_lines(
-        [plain(1, "model-b"), plain(1, "model-b", verdict="accept")], "drafts/a.jsonl"
-    )
-    assert digest.run("check").exit_code == 0
-    assert "neither is newer" in digest.refused("check", "--drafts")
+def test_two_drafts_that_tie_are_not_both_released(digest):
+    tied = [plain(1, "model-b"), plain(1, "model-b", verdict="accept")]
+    digest.add_lines([plain()]).add_lines(tied, "drafts/a.jsonl").build("--drafts", "--no-search")
+    assert "neither is newer" in digest.refused("add", "drafts/a.jsonl")
 
 
 def test_a_draft_beside_a_live_review_is_announced_in_the_preview_and_counts_for_nothing(digest):
@@ -67,3 +64,19 @@ def test_a_draft_beside_a_live_review_is_announced_in_the_preview_and_counts_for
     assert "model-b" in digest.paper().css_first("article .note.draft").text()
     assert [name for name in digest.holding("model-b") if name.startswith("data/")] == []
     assert digest.paper().css_first("[data-verdict]").attributes["data-verdict"] == "reject"
+
+
+def test_what_add_has_to_guess_waits_and_shows_the_guess(digest):
+    answer = {"arxiv_id": paper_id(2), "model": "model-a", "summary": "It counts.", "cons": ["A SECRET."]}
+    said = digest.imports(plain()).imports(answer).output
+    assert "cons" in said and "weaknesses" in said and "reviewdigest add drafts" in said
+    assert digest.build("--no-search").holding("SECRET") == []
+    assert digest.release().build("--no-search").holding("SECRET")
+
+
+@pytest.mark.parametrize("mark", [{"private": True}, {"status": "withdrawn"}, {"confidential": "yes"}])
+@pytest.mark.parametrize("review", [plain(2, finding="A SECRET."), record(2, "A SECRET")])
+def test_a_record_that_calls_itself_private_is_held(digest, review, mark):
+    assert "it says" in digest.imports(plain()).imports(review | mark).release().output
+    assert digest.files_with("SECRET", "content") == []
+    assert digest.add_lines([review | mark]).build("--no-search").holding("SECRET") == []

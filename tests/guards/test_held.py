@@ -158,3 +158,13 @@ def test_a_damaged_ledger_stops_every_command(digest, damage):
 def test_a_lost_ledger_stops_add(digest):
     (digest.imports(FIRST).content / "ledger.jsonl").unlink()
     assert "ledger.jsonl" in digest.write("in.json", json.dumps(NEXT)).refused("add", "in.json")
+
+
+def test_a_deleted_review_that_has_returned_as_a_draft_still_holds_its_kin(digest):
+    (file,) = digest.imports([FIRST, plain(2)]).files_with("SECRET", "content")
+    file.unlink()
+    assert digest.imports(FIRST).imports(NEXT).release().build("--no-search").holding("SECRET") == []
+
+
+def test_add_drafts_in_a_fresh_clone_has_nothing_to_do(digest):
+    assert "No draft is waiting" in digest.imports(FIRST).release().output

@@ -94,7 +94,7 @@ def test_only_the_object_in_doubt_is_refused(digest):
     digest.add_lines([LISTING, {"title": "Tapirs"} | ANSWER, LISTING | {"id": "2402.00002"}], "in.jsonl")
     output = digest.refused("add", "in.jsonl")
     assert "in.jsonl:1: not added" in output and "in.jsonl:3: not added" in output and output.count("--jq") == 1
-    assert [record["paper"]["title"] for record in stored(digest)] == ["Tapirs"]
+    assert [record["paper"]["title"] for record in stored(digest, "drafts")] == ["Tapirs"]
 
 
 def test_a_folder_of_markdown_is_not_read(digest):

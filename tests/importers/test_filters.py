@@ -126,7 +126,7 @@ def test_one_object_may_be_larger_than_a_record_but_no_record_may(digest):
 
 def test_a_wrapper_that_says_draft_holds_through_a_filter(digest):
     add(digest, {"title": "Okapis", "text": "Few.", "draft": True}, "--jq", SIMPLE)
-    assert [record["draft"] for record in stored(digest)] == [True]
+    assert [record["draft"] for record in stored(digest.release(), "drafts")] == [True]
 
 
 @pytest.mark.parametrize(

@@ -60,4 +60,4 @@ def test_the_points_of_one_review_are_no_list_of_reviews(digest):
 @pytest.mark.parametrize("wrapper", [{"draft": True}, {"metadata": {"is_draft": True}}])
 def test_a_wrapper_that_says_draft_holds_every_review_back(digest, wrapper):
     add(digest, {"title": "Okapis", "reviews": [REVIEWS[0], REVIEWS[1] | {"draft": False}]} | wrapper)
-    assert len(stored(digest)) == 2 and reviewdigest.read(digest.folder) == []
+    assert len(stored(digest.release(), "drafts")) == 2 and reviewdigest.read(digest.folder) == []

@@ -63,7 +63,6 @@ def convert(digest):
         ({"verdict": "Reject", "reasoning": "Let me see.", "tokens": 9}, {"verdict": "Reject", "sections": None}),
         ({"reasoning": "Let me see.", "response": {"summary": "A."}}, {"summary": "A.", "sections": None}),
         ({"summary": "A b.", "raw": '{"summary": "A b."}'}, {"summary": "A b."}),
-        ({"draft": False, "review": {"summary": "A.", "draft": True}}, {"draft": True}),
         ({"id": "review_001", "Paper Title": "Okapis"}, {"paper": {"id": "2402.00001", "title": "Okapis"}}),
     ],
 )
@@ -99,7 +98,7 @@ def test_an_undated_review_is_said_to_be_in_no_issue(digest):
 def test_a_plain_record_keeps_its_own_keys_and_gains_an_id(digest):
     original = {"format": "reviewdigest/1", "paper": {"title": "Okapis", "x": 1}, "Draft": True, "notes": "axolotl"}
     add(digest, original | {"scores": {"Overall": 6}, "minor_comments": '[{"comment": "A.", "aside": "axolotl"}]'})
-    (record,) = stored(digest)
+    (record,) = stored(digest, "drafts")
     assert record.pop("paper")["id"].startswith("local:okapis-")
     scores = [{"name": "Overall", "value": 6}]
     assert record == {
@@ -121,3 +120,8 @@ def test_a_plain_record_keeps_its_own_keys_and_gains_an_id(digest):
 )
 def test_the_title_of_a_template(tex, title):
     assert ai_scientist.paper_of(tex).get("title") == title
+
+
+def test_a_mark_inside_the_wrapper_holds_the_review(digest):
+    add(digest, {"title": "Okapis", "draft": False, "review": {"summary": "A.", "draft": True}})
+    assert stored(digest) == [] and len(stored(digest, "drafts")) == 1

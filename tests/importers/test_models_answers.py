@@ -161,9 +161,10 @@ def test_the_manuals_script_reviews_a_folder_once(digest, provider, tmp_path):
     counts = []
     for _ in range(2):
         done = subprocess.run(command, shell=True, cwd=digest.folder, env=environment, capture_output=True, text=True)
-        counts.append((len(requests), len(stored(digest))))
+        counts.append((len(requests), len(stored(digest, "drafts"))))
     assert counts == [(2, 1), (3, 2)], done.stderr
-    assert requests[0]["response_format"]["json_schema"]["schema"] == answer_schema()
+    assert requests[0]["response_format"]["json_schema"]["schema"]["required"] == answer_schema()["required"]
+    assert "additionalProperties" not in json.dumps(requests[0]["response_format"])  # which Gemini refuses
     assert "data:application/pdf" in json.dumps(requests[0]["messages"])
-    assert sorted(kept["paper"]["id"][:12] for kept in stored(digest)) == ["2402.00001v2", "local:counti"]
+    assert sorted(kept["paper"]["id"][:12] for kept in stored(digest.release())) == ["2402.00001v2", "local:counti"]
     assert "machine review" in digest.build("--strict", "--no-search").paper().text().lower()

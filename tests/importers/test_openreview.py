@@ -11,7 +11,8 @@ from reviewdigest.importing.openreview.notes import gather
 def convert(wrapper, machines=()):
     forums, omissions = {}, Omissions()
     gather(wrapper, "in.json", forums)
-    return *openreview.convert(forums[FORUM], machines, omissions), "\n".join(omissions.lines())
+    reviews, paper = openreview.convert(forums[FORUM], machines, omissions)
+    return [one.record for one in reviews], paper and paper.record, "\n".join(omissions.lines())
 
 
 def only_review(**fields):
@@ -26,7 +27,7 @@ def test_a_forum_becomes_reviews_and_a_paper(api):
     (record,), paper, _ = convert(list(map(api, notes)))
     assert (
         record.pop("source").items()
-        > {"url": f"https://openreview.net/forum?id={FORUM}&noteId=rev1", "licence": "CC BY 4.0"}.items()
+        == {"url": f"https://openreview.net/forum?id={FORUM}&noteId=rev1", "licence": "CC BY 4.0"}.items()
     )
     assert record == {
         "format": "reviewdigest/1",

@@ -12,7 +12,7 @@ from reviewdigest.problems import Unreadable
 from reviewdigest.records.dates import parse_date
 from reviewdigest.records.read import read_review
 from reviewdigest.records.values import separated
-from reviewdigest.site.pages.flat import FlatReview
+from reviewdigest.site.pages.body import Body
 from support import SAMPLES, Digest, record
 
 
@@ -74,7 +74,7 @@ def test_loose_values_equal_strict_ones():
         "referee_report": {"recommendation": "Major Revision", "major_comments": "Weak."},
     }
     assert contents(review(**loose)) == contents(review(**strict))
-    assert FlatReview(review(**loose)[0], None).recommendation == "major revision"
+    assert Body(review(**loose)[0]).fields["recommendation"] == "major revision"
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_citations_are_joined_and_none_is_dropped():
         },
         supporting_citations=[{"cited_title": "Alone"}, {"cited_title": "Sets", "evidence_quote": "Data."}],
     )
-    pairs = [(str(item.marker), str(item.title)) for item in FlatReview(read, None).citations]
+    pairs = [(str(item.marker), str(item.title)) for item in Body(read).fields["citations"]]
     assert pairs == [("[1]", "None"), ("[2]", "Sets"), ("None", "Alone")]
 
 

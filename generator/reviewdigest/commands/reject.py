@@ -17,9 +17,7 @@ def reject(names: Sequence[str]) -> None:
     """Changes nothing unless every name is a draft's."""
     with taking_turns():
         inventory = read_inventory()
-        tagged = {(one.file, one.place): one for records in inventory.papers.values() for one in records}
-        records = [tagged.get((one.file, one.place), one) for one in inventory.survey.records]
-        drafts = [record for record in records if record.head.is_draft]
+        drafts = [record for record in inventory.all_records() if record.head.is_draft]
         chosen = {(draft.file, draft.place): draft for name in names for draft in _drafts_called(name, drafts)}
         reject_drafts(list(chosen.values()), inventory)
     click.echo(f"Rejected {counted(len(chosen), 'draft')}. Adding the same originals again adds nothing.")

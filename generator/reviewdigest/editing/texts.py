@@ -1,5 +1,6 @@
 """Finding a text in its record, and changing it there."""
 
+import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,7 +17,7 @@ from reviewdigest.model.review import Head, Review
 from reviewdigest.problems import Failure, Unreadable, error, errors
 from reviewdigest.project.discover import CONTENT, DRAFTS
 from reviewdigest.records.read import read_review
-from reviewdigest.records.split import Piece, as_utf8, split
+from reviewdigest.records.split import Piece, split
 
 CHANGED = "this text has changed on disk since you opened it"
 
@@ -42,7 +43,7 @@ def item_of(field: str) -> str:
 
 def read_stored(entry: Entry) -> Stored:
     """The record as its file has it now, with the sections that the settings leave out."""
-    for piece in split(as_utf8(entry.file.read_bytes()), entry.file.name):
+    for piece in split(io.BytesIO(entry.file.read_bytes()), entry.file.name):
         if isinstance(piece, Piece) and piece.line == entry.record.line:
             review, _ = read_review(piece.data)
             if review and _identity(review.head) == _identity(entry.head):

@@ -36,7 +36,8 @@ def add(files: Sequence[InputFile], flags: Flags, inventory: Inventory, report: 
     for record in in_place:
         store.forget(record)
         report.warn("a build would read this beside its converted copy", "Move it out of content/.", record.file)
-    intake = Intake(store, Touches(inventory, apart_from=in_place), flags, report)
+    touches = Touches(inventory.with_ledger(store.ledger), apart_from=in_place)
+    intake = Intake(store, touches, flags, report)
 
     originals = []
     for file in files:
@@ -71,11 +72,10 @@ def add(files: Sequence[InputFile], flags: Flags, inventory: Inventory, report: 
 def _stored_in(files: Sequence[InputFile], inventory: Inventory) -> dict[InputFile, list[Record]]:
     """The digest's own records that the command names."""
     own = {os.path.realpath(file.path): file for file in files if file.is_draft or file.is_in_content}
-    tagged = {(record.file, record.place): record for records in inventory.papers.values() for record in records}
     found: dict[InputFile, list[Record]] = {}
-    for record in inventory.survey.records if own else ():
+    for record in inventory.all_records() if own else ():
         if file := own.get(os.path.realpath(record.file)):
-            found.setdefault(file, []).append(tagged.get((record.file, record.place), record))
+            found.setdefault(file, []).append(record)
     return found
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from reviewdigest.importing.leaves import Leaf, leaves_of
 from reviewdigest.model import one_line
-from reviewdigest.records.imported import without_bookkeeping
+from reviewdigest.records.imported import without_bookkeeping, without_marks
 from reviewdigest.records.values import bare_key
 
 _MOST_KEYS = 80
@@ -14,7 +14,7 @@ _SHORTEST_TEXT = 6  # characters; a shorter value may stand inside a text by cha
 
 
 def first_record_lines(record: dict[str, Any], original: object) -> Iterator[str]:
-    record = without_bookkeeping(record)
+    record = without_marks(without_bookkeeping(record))
     what = "paper's record" if record.get("role") == "paper" else "review"
     yield f"The first {what}, as it would be stored:"
     yield from json.dumps(record, ensure_ascii=False, indent=2).split("\n")

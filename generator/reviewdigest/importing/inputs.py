@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 from reviewdigest.encoding import text_of
 from reviewdigest.folders import visible_files
 from reviewdigest.problems import Failure, Unreadable, error
-from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS, SUFFIXES
+from reviewdigest.project.discover import CONTENT, DRAFTS, LEDGER, PAPERS, SUFFIXES
 from reviewdigest.records.decode import decode_exactly
 from reviewdigest.records.scanner import MOST_BYTES
 
@@ -41,10 +41,6 @@ class InputFile:
     def is_in_content(self) -> bool:
         return lies_in(self.path, CONTENT)
 
-    @cached_property
-    def is_stored(self) -> bool:
-        return lies_in(self.path, REVIEWS)
-
     def open(self) -> BinaryIO:
         if self.path == STANDARD_INPUT:
             return io.BytesIO(self.piped)
@@ -56,6 +52,8 @@ class InputFile:
 
 def find_inputs(paths: Sequence[str]) -> list[InputFile]:
     """It reads standard input now, so that a slow pipe keeps no other `add` waiting."""
+    # A fresh clone has no folder of drafts.
+    paths = [path for path in paths if os.path.exists(path) or Path(path) != Path(DRAFTS)]
     if missing := [path for path in paths if path != "-" and not os.path.exists(path)]:
         hint = "Name the files or folders that hold the reviews."
         raise Failure(*(error("no such file or folder, so there are no records", hint, file=path) for path in missing))
@@ -76,7 +74,7 @@ def find_inputs(paths: Sequence[str]) -> list[InputFile]:
 
 def record_files(folder: str) -> Iterator[str]:
     for file in visible_files(folder):
-        if file.lower().endswith(SUFFIXES) and Path(file).name not in (PAPERS, "ledger.jsonl"):
+        if file.lower().endswith(SUFFIXES) and Path(file).name not in (PAPERS, LEDGER):
             yield file
 
 

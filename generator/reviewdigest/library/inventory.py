@@ -29,6 +29,14 @@ class Inventory(NamedTuple):
     ledger: Ledger
     absent: dict[str, list[Original]]  # the lines of the ledger that have no record, by the key of their paper
 
+    def with_ledger(self, ledger: Ledger) -> "Inventory":
+        return self._replace(ledger=ledger, absent=_absent(ledger, self.survey.records))
+
+    def all_records(self) -> list[Record]:
+        """Copies too, in the order of their files. Those that have a tag come with it."""
+        tagged = {(record.file, record.place): record for records in self.papers.values() for record in records}
+        return [tagged.get((record.file, record.place), record) for record in self.survey.records]
+
 
 def take_inventory(found: Survey, project: Project, load: Load) -> Inventory:
     by_paper: dict[PaperId, list[Record]] = {}

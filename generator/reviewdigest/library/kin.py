@@ -71,9 +71,10 @@ class Touches:
         parents = {name: to for other in (*paper, head) for name, to in other.thread}
         touches = []
         for _, to in head.thread:
-            for _ in parents:  # they may answer each other in a circle
-                if to not in reviews:
-                    to = parents.get(to, to)
+            passed = set()  # they may answer each other in a circle
+            while to in parents and to not in reviews and to not in passed:
+                passed.add(to)
+                to = parents[to]
             keys: list[Hashable] = [("reviewer", key, REPLIES) for key in line.papers]
             for key in line.papers:
                 keys.append(("id", key, key_of(to)) if to in reviews else ("reviews", key))
@@ -102,6 +103,8 @@ class Touches:
             return f"you have edited {record.file}"
         if head.is_draft and head.imported.was_live:
             return f"you have taken back {record.file}"
+        if head.is_draft and head.held and head.is_review:  # it may be all that is left of one that was deleted
+            return f"{record.file} is held"
         return ""
 
     def _enter(self, touch: Touch, line: Original) -> None:

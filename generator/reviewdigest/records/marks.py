@@ -61,7 +61,7 @@ def _mark(fields: dict[str, Any]) -> str:
         elif kind == "state":
             if state := _private_state(value):
                 return f'"{key}": "{state}"'
-        elif not isinstance(value, dict | list):  # which would be a private field, and no mark
+        elif "draft" in key.lower() or not isinstance(value, dict | list):  # a private field is no mark
             says_no = bare_key(str(value)) in _NO
             if kind == "mark" and not says_no:
                 return f'"{shortened(key)}": true'

@@ -24,7 +24,7 @@ _NOT_FOR_READERS = re.compile("confidential|private|internal|editor|chair|prompt
 
 
 def meant_key(key: str, fields: Mapping[str, object], known: Collection[str]) -> str:
-    """The known key that an unknown one of `fields` seems to stand for, or "" if there is none or its value is not prose."""
+    """The known key that an unknown one seems to stand for, or "" if there is none or its value is not prose."""
     if not is_prose(fields[key]) or is_private(key):
         return ""
     bare = bare_key(key[:80])

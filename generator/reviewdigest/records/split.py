@@ -46,10 +46,6 @@ def is_utf8(start: bytes) -> bool:
     return open_text(io.BytesIO(start)).encoding == "utf-8"
 
 
-def as_utf8(data: bytes) -> BinaryIO:
-    return io.BytesIO(data)
-
-
 def split(
     stream: BinaryIO, name: str, on_read: Callable[[bytes], object] = len, most_bytes: int = MOST_BYTES
 ) -> Iterator[Piece | Problem]:

@@ -99,9 +99,13 @@ def points(value: object, path: str, omissions: Omissions) -> list[str]:
 def comments(value: object, path: str, omissions: Omissions) -> list[Any]:
     found: list[Any] = []
     for item in listed(value):
-        place = _key(item, _PLACE) if isinstance(item, dict) else None
-        if place and (body := text({key: part for key, part in item.items() if key != place}, path, omissions)):
-            found.append(filled({"section": text(item[place], path, omissions), "comment": body}))
+        rest = dict(item) if isinstance(item, dict) else {}
+        own = {}
+        for field, wanted in (("section", _PLACE), ("quote", names("quote"))):
+            if key := _key(rest, wanted):
+                own[field] = text(rest.pop(key), path, omissions)
+        if own and (body := text(rest, path, omissions)):
+            found.append(filled(own | {"comment": body}))
         else:
             found += points(item, path, omissions)
     return found

@@ -84,12 +84,6 @@ def reply_fields(note: ForumNote, omissions: Omissions) -> dict[str, str]:
     return filled({"title": title, "text": "\n\n".join(texts)})
 
 
-def places(name: str) -> list[str]:
-    """Where a form's field may have gone, as a merge names the parts of a record."""
-    own = "finding" if name == "title" else _own_field(bare_key(name))
-    return [own] if own else [f"sections.{heading(name)}", f"scores.{heading(name)}"]
-
-
 def _own_field(key: str) -> str | None:
     return next((field for field, names in _OWN_FIELDS.items() if names.fullmatch(key)), None)
 

@@ -21,7 +21,7 @@ from reviewdigest.library.identity import with_head
 from reviewdigest.library.outdated import AS_A_REPLY, edited_at, is_withheld
 from reviewdigest.library.reading import Record
 from reviewdigest.problems import Failure, shortened
-from reviewdigest.project.ledger import Original
+from reviewdigest.project.ledger import Original, key_of
 from reviewdigest.records.imported import WHOLE, without_bookkeeping
 
 _TEXTS = ("finding", "summary", "strengths", "weaknesses", "questions")
@@ -87,9 +87,8 @@ class ForumIntake:
             self._report.edited += 1
         checked = check(record)
         name = hash_of_json([hashes[0], edited, record.get("review_version")])
+        hashes = (*hashes, key_of(bookkeeping.forum, record["id"]))  # all wordings of a note are kin
         line = with_head(ledger.originals.get(name) or Original(name, (), hashes=hashes), checked.review.head)
-        if not versions and self._intake.was_added(hashes[0]):
-            self._report.require_readable_store()
         stored = self._intake.store_new(Arrival(checked, line, bookkeeping, file))
         if self._report.is_dry_run:
             self._report.converted(self._store.files.load(stored), item.note)

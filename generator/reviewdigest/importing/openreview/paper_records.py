@@ -41,8 +41,11 @@ class PaperRecords:
         if export and export.has_submission:
             self._withhold_lost_details(item, known, export.notes[forum].edited)
 
+        submitted = max((time for part, time in known.items() if _is_of_submission(part)), default=0)
         new = {}
         for part, edited in (dict.fromkeys(_parts_in(item.record), 0) | item.bookkeeping.edited).items():
+            if _is_of_submission(part) and 0 < edited < submitted:  # the later copy lacks it, so it has been taken away
+                continue
             if edited > known.get(part, -1) and not self._intake.was_rejected(part_hash(forum, part, edited)):
                 new[part] = edited
         if new or not (stored or item.bookkeeping.edited):
@@ -74,7 +77,7 @@ class PaperRecords:
         """To an ordinary account, a restricted field is simply absent."""
         forum = item.bookkeeping.forum
         for part, time in known.items():
-            if part.startswith("paper.") and part not in (_DECISION, *item.bookkeeping.edited) and 1 < time < edited:
+            if _is_of_submission(part) and part not in item.bookkeeping.edited and 1 < time < edited:
                 self._store.ledger.withhold(edited - 1, forum, forum, part.removeprefix("paper."))
 
     def _in_groups(self, item: FromForum, new: dict[str, int]) -> Iterator[dict[str, int]]:
@@ -107,8 +110,6 @@ class PaperRecords:
         bookkeeping = replace(item.bookkeeping, edited=parts, decision=evidence)
         name = hash_of_json([bookkeeping.forum, parts])
         line = with_head(Original(name, ()), checked.review.summarised(b""))
-        if name in self._store.ledger.originals:
-            self._intake.report.require_readable_store()
         record = self._intake.store_new(Arrival(checked, line, bookkeeping, file))
         if is_first and "title" not in paper:
             hint = "The export lacks the submission. Add one that has it, or a paper's record with the title."
@@ -125,6 +126,10 @@ def without_withheld(record: dict[str, Any], head: Head, ledger: Ledger, machine
         if not is_withheld_reply(head, str(reply.get("id")), ledger):
             replies.append(reply)
     return filled(record | {"paper": details, "replies": replies})
+
+
+def _is_of_submission(part: str) -> bool:
+    return part.startswith("paper.") and part != _DECISION
 
 
 def _parts_in(record: dict[str, Any]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from reviewdigest.importing.importer import Converted, Original, Run
+from reviewdigest.importing.inputs import REVIEWS, lies_in
 from reviewdigest.importing.loose.keys import has_more_than_five_role
 from reviewdigest.importing.omissions import Omissions, Reason
 from reviewdigest.records import five_role
@@ -23,7 +24,7 @@ def recognises(original: Original, run: Run) -> bool:
     if has_roles(value) or not has_more_than_five_role(value):
         return True
     # It was stored as a five-role record, and converting it would publish fields that have never been public.
-    return original.file.is_stored or bool(original.file.digest)
+    return lies_in(original.file.path, REVIEWS) or bool(original.file.digest)
 
 
 def convert(original: Original, run: Run) -> Iterator[Converted]:

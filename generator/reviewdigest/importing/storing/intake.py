@@ -17,6 +17,7 @@ from reviewdigest.importing.storing.arrival import Arrival, Incoming, arrival_of
 from reviewdigest.importing.storing.checked import check
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.library.details import are_two_papers, two_papers
+from reviewdigest.library.identity import with_head
 from reviewdigest.library.kin import Touches
 from reviewdigest.library.reading import Record, fingerprint
 from reviewdigest.model.review import Head
@@ -92,6 +93,8 @@ class Intake:
             head = arrival.checked.review.summarised(b"")
             others = [record.head for record in self.store.of_paper(head.paper)]
         touch = self.touches.of_kin(arrival.line, head, others)
+        if touch and not touch.record and self.store.ledger.originals[touch.name].state != "rejected":
+            self.report.require_readable_store()
         return touch.said if touch else ""
 
     def found_again(self, record: Record) -> None:
@@ -139,8 +142,9 @@ class Intake:
             self.report.rejected += 1
         elif records := self.store.of_line(line.name):
             self.found_again(records[0])
+            if not records[0].head.filing:  # only its original can say who it was by before any correction
+                self.store.ledger.originals[line.name] = with_head(line, arrival.head)
         else:
-            self.report.require_readable_store()
             return self.store_new(arrival._replace(line=line))  # which its own line holds back
         return None
 

@@ -40,11 +40,8 @@ class Store:
         self._index: dict[Hashable, dict[tuple[str, int], Record]] = {}
         self._taken = {paper: set(shared) for paper, shared in inventory.shared.items()}
         self._new: set[str] = set()
-        for record in inventory.survey.records:
+        for record in inventory.all_records():
             self._enter(record)
-        for records in inventory.papers.values():
-            for record in records:
-                self._enter(record)  # again, with its tag
 
     def of_line(self, name: str) -> list[Record]:
         return self._found("line", name)

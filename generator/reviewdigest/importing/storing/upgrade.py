@@ -52,7 +52,7 @@ def _first_line(line: Original, record: Record, store: Store) -> Original:
     stored = {other.head.id for other in store.of_forum(earlier.forum)}
     for deleted in earlier.reviews.keys() - stored:
         name = key_of(earlier.forum, deleted)
-        store.ledger.originals.setdefault(name, Original(name, line.papers, ids=(key_of(deleted),)))
+        store.ledger.originals.setdefault(name, Original(name, line.papers, ids=(key_of(deleted),), hashes=(name,)))
     if earlier.originals or not earlier.original:
         return replace(line, hashes=tuple(earlier.originals), flags=earlier.flags)
     flags = {"reviewer": hash_of_json(record.head.reviewer.name.casefold())}

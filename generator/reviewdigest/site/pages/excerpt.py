@@ -78,9 +78,10 @@ def _free_texts(body: Body) -> list[tuple[Section, Text]]:
     texts = []
     for section in body.sections:
         block = section.blocks[0]
-        if section.place == "body" and section.key in ("summary", "further") and isinstance(block, Passage):
-            if any(part.kind for part in divide(parsed(block.text), "weakness")):  # "See above" has none
-                texts.append((section, block.text))
+        if not (section.place == "body" and section.key in ("summary", "further") and isinstance(block, Passage)):
+            continue
+        if any(part.kind for part in divide(parsed(block.text), "weakness")):  # "See above" has none
+            texts.append((section, block.text))
     return texts
 
 
