@@ -123,5 +123,5 @@ def test_the_title_of_a_template(tex, title):
 
 
 def test_a_mark_inside_the_wrapper_holds_the_review(digest):
-    add(digest, {"title": "Okapis", "draft": False, "review": {"summary": "A.", "draft": True}})
+    add(digest, {"title": "Okapis", "review": {"summary": "A.", "cons": ["B."], "draft": True}})
     assert stored(digest) == [] and len(stored(digest, "drafts")) == 1

@@ -10,7 +10,7 @@ from reviewdigest.project.settings import load_settings
 from reviewdigest.project.verdicts import VERDICTS, WITHDRAWN
 from reviewdigest.theme.extraction import extract
 from reviewdigest.theme.language import Language
-from support import ROOT, SAMPLES, plain, words
+from support import ROOT, SAMPLES, paper_id, plain, words
 
 LANGUAGES = ["de", "es", "fr", "ja", "zh"]
 RENEW = "Run `python -m reviewdigest.theme.extraction`, and translate what is new."
@@ -205,3 +205,24 @@ def test_numbered_reviewers_and_scores_are_in_the_sites_language(digest):
 
 def test_an_unknown_language_is_an_error(digest):
     assert 'language: expected a language, found the text "German"' in in_language(digest, "German").refused()
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "ja", "zh"])
+def test_a_shipped_translation_counts_as_what_it_translates(digest, language):
+    with (SHIPPED / f"{language}.po").open("rb") as file:
+        catalogue = read_po(file)
+    verdicts = ["Accept", "Conditional", "Reject"]
+    reply = {"from": catalogue["The authors"].string, "text": "We object."}
+    digest.add_lines(plain(n, verdict=catalogue[name].string, replies=[reply]) for n, name in enumerate(verdicts))
+    digest.build("--strict", "--no-search")
+    assert [digest.listed(f"verdicts/{name.lower()}.html") for name in verdicts] == [[paper_id(n)] for n in range(3)]
+    assert "Authors replied" in words(digest.paper().body)
+
+
+def test_numbered_reviewers_the_authors_and_scores_follow_the_language(digest):
+    review = plain(name="Reviewer 1", scores=[{"name": "Overall", "value": 6.5, "of": 10}])
+    digest.add_lines([review | {"replies": [{"from": "Authors", "text": "Nein."}]}, plain(scores=review["scores"])])
+    digest.write("reviewdigest.toml", 'language = "de"').build("--no-search")
+    pages = " ".join(words(digest.page(name).body) for name in digest.files() if name.startswith("papers/"))
+    assert all(text in pages for text in ("Gutachter 1", "Die Autoren", "6,5/10")) and "6.5" not in pages
+    assert b"Reviewer 1,model,Overall,6.5" in digest.files()["data/scores.csv"]

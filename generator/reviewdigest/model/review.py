@@ -18,7 +18,8 @@ Kind = Literal["model", "human", ""]
 _AUTHORS = re.compile(
     r"""(?: ^ | [(,]\s* | \b(?:for|behalf\ of|one\ of)\  ) (?:(?:the|all|an)\ )?
         (?:(?:paper['’]?s?|submission|first|lead|last|senior|corresponding)\ ?\d*\ )? (?:co-?)?authors?\b
-        (?!\ of\ (?!(?:the|this)\ paper))""",
+        (?!\ of\ (?!(?:the|this)\ paper))
+    | ^ (?: (?:die\ )?autoren | (?:los\ )?autores | (?:les\ )?auteurs | 著者 | 作者 ) $  # as the catalogues have it""",
     re.IGNORECASE | re.VERBOSE,
 )
 

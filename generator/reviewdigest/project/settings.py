@@ -12,7 +12,7 @@ from reviewdigest.problems import Problem, Unreadable, describe, did_you_mean
 from reviewdigest.project.licences import Licence, licence_named
 from reviewdigest.project.reviewers import ReviewerRule, ScaleRule, read_reviewers, read_scales
 from reviewdigest.project.sections import SECTIONS
-from reviewdigest.project.verdicts import VERDICTS, WITHDRAWN, Verdict, built_in
+from reviewdigest.project.verdicts import VERDICTS, WITHDRAWN, Verdict, built_in, translated_aliases
 from reviewdigest.slugs import slug, topic_slug, verdict_slug
 from reviewdigest.theme.catalogue import ENGLISH
 from reviewdigest.tomlfile.table import Table, count, line, name, switch, text, texts
@@ -281,7 +281,7 @@ def _with_verdicts(table: Table, settings: Settings) -> Settings:
             if alias in described or aliases.setdefault(alias, meant) != meant:
                 entry.report("aliases", "one of these already names another verdict", "Keep it under one verdict.")
     own_labels = {label: meant[0] for label, meant in labels.items() if len(meant) == 1 and label not in described}
-    return replace(settings, verdicts=verdicts, verdict_aliases=own_labels | aliases)
+    return replace(settings, verdicts=verdicts, verdict_aliases=translated_aliases(described) | own_labels | aliases)
 
 
 def _topics(table: Table) -> dict[str, Topic]:

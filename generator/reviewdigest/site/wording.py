@@ -174,7 +174,7 @@ class Wording:
         if level in _CONFIDENCES:
             return self._from(_CONFIDENCES, level)
         if level[0].isdigit():
-            return self.language.gettext("confidence %(figure)s", figure=level)
+            return self.language.gettext("confidence %(figure)s", figure=self.language.figure(level))
         return self.language.gettext("%(level)s confidence", level=level)
 
     def shown(self, verdict: Verdict) -> Verdict:
@@ -192,31 +192,33 @@ class Wording:
 
     def reviewer(self, name: str) -> str:
         rules = () if self.is_for_exports else self.settings.reviewers
-        return (rule_for(name, rules).label or name) if rules else name
+        return (rules and rule_for(name, rules).label) or self.language.signature(name)
 
     def score(self, score: Score) -> str:
         """With its scale, if one is stated."""
         scale = score.scale
         if self.is_for_exports or not scale or scale.is_observed:
-            return score.figure
-        return f"{score.value}/{scale.high:g}" if scale.low in (0, 1) else self.scores(score.value, score)
+            return self.language.figure(score.figure)
+        if scale.low in (0, 1):
+            return self.language.figure(f"{score.value}/{scale.high:g}")
+        return self.scores(score.value, score)
 
     def scores(self, values: str, like: Score) -> str:
         """Several on one scale."""
-        gettext, scale = self.language.gettext, like.scale
+        gettext, scale, values = self.language.gettext, like.scale, self.language.figure(values)
         if scale and scale.low not in (0, 1) and not scale.is_observed:
-            return gettext("%(scores)s (from %(low)s to %(high)s)", scores=values, **self._ends(scale))
+            return gettext("%(scores)s (from %(low)s to %(high)s)", scores=values, **self.ends(scale))
         top = f"{scale.high:g}" if scale and not scale.is_observed else like.of
-        return gettext("%(scores)s of %(top)s", scores=values, top=top) if top else values
+        return gettext("%(scores)s of %(top)s", scores=values, top=self.language.figure(top)) if top else values
 
     def stand_in(self, scale: Scale | None) -> str:
         """What is known of a scale that nobody has stated."""
         if not (scale and scale.is_observed):
             return ""
-        return self.language.gettext("lowest given %(low)s, highest %(high)s", **self._ends(scale))
+        return self.language.gettext("lowest given %(low)s, highest %(high)s", **self.ends(scale))
 
-    def _ends(self, scale: Scale) -> dict[str, str]:
-        return {"low": f"{scale.low:g}", "high": f"{scale.high:g}"}
+    def ends(self, scale: Scale) -> dict[str, str]:
+        return {"low": self.language.figure(f"{scale.low:g}"), "high": self.language.figure(f"{scale.high:g}")}
 
     def page_name(self, path: str, contents: Contents) -> str:
         """Of a page that the site names itself."""

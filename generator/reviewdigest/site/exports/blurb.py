@@ -134,7 +134,7 @@ def _stand_in_scales(paper: PaperView) -> Iterator[str]:
     gettext = paper.language.gettext
     for line in paper.scale_lines:
         if line.scale.is_observed:
-            ends = {"score": line.name, "low": f"{line.scale.low:g}", "high": f"{line.scale.high:g}"}
+            ends = {"score": line.name, **paper.wording.ends(line.scale)}
             yield gettext("%(score)s at this venue: lowest given %(low)s, highest %(high)s", **ends)
 
 

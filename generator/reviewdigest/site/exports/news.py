@@ -39,7 +39,8 @@ def told(step: Step, paper: Paper, wording: Wording) -> Told:
             if reply.comment:
                 what = gettext("Reply to major comment %(number)s", number=reply.comment)
                 path += f"#major-{reply.comment}"
-            return Told(_label(dotted([reply.author, what]), review, date, paper, wording), path, reply.text)
+            what = dotted([wording.language.signature(reply.author), what])
+            return Told(_label(what, review, date, paper, wording), path, reply.text)
         case Tested(date, review, outcome):
             label = _label(wording.outcome(outcome.result), review, date, paper, wording)
             return Told(label, f"{path}#falsifier", outcome.text, outcome.url)

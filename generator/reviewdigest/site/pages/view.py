@@ -190,7 +190,8 @@ class PaperView:
         if review := self._by_signature.get(reply.author):
             return review.name, (reply.kind or review.head.reviewer.kind) == "model"
         rule = rule_for(reply.author, [rule for rule in self.settings.reviewers if rule.is_named(reply.author)])
-        return rule.label or reply.author or self.language.gettext("Unsigned"), (reply.kind or rule.kind) == "model"
+        name = rule.label or self.language.signature(reply.author) or self.language.gettext("Unsigned")
+        return name, (reply.kind or rule.kind) == "model"
 
     @cached_property
     def _by_signature(self) -> dict[str, ReviewView]:
