@@ -1,4 +1,4 @@
-// Text as the words that search and filters compare. library/words.py reads the reviews by the same rules, and gives
+// Text as the words that search and filters compare. library/subjects/words.py reads the reviews by the same rules, and gives
 // the reasons. This is a classic script, because the keyword index also works in a page opened from disk.
 "use strict";
 {

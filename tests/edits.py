@@ -40,7 +40,7 @@ def edit_at_random(digest, chance):
             (f"content/other{number}.json", json.dumps(plain(number, verdict=verdict, summary=subject))),
             (f"drafts/{number}.json", chance.choice([json.dumps(review | {"paper_version": 3}), None])),
             ("content/papers.jsonl", json.dumps(row)),
-            ("content/editorial.toml", f'[papers."{paper}"]\n{decision}'),
+            ("content/editorial.toml", f'[papers."{paper}"]\neven_if_absent = true\n{decision}'),
             (f"content/issues/2026-W0{chance.choice('67')}.md", f'+++\npicks = ["{paper}"]\n+++\n# {word}\n\n{word}'),
             ("reviewdigest.toml", "\n".join(chance.sample(SETTINGS, 2))),
             ("templates/base.html", footer),

@@ -2,7 +2,7 @@
 
 import json
 
-from reviewdigest.records.imported import without_bookkeeping
+from reviewdigest.records.bookkeeping.imported import without_bookkeeping
 
 
 def add(digest, value, *flags):

@@ -55,7 +55,14 @@ def test_problems_are_returned_with_names_from_the_folder(digest):
 def test_read_gives_what_is_published_and_no_more(digest):
     scored = plain(1, "model-b", verdict="Accept", scores=[{"name": "Overall", "value": 6, "of": 10}], falsifier="x")
     digest.add_lines(
-        [record(1, created_at="2025-01-01"), record(1), scored, record(2), record(3), record(4, draft=True)]
+        [
+            record(1, id="a", created_at="2025-01-01"),
+            record(1, id="a"),
+            scored,
+            record(2),
+            record(3),
+            record(4, draft=True),
+        ]
     )
     decisions = f'[papers."{paper_id(2)}"]\nhidden = true\n[papers."{paper_id(3)}"]\nwithdrawn = "No."'
     digest.write("content/editorial.toml", decisions).write("reviewdigest.toml", "sections.falsifier = false")
@@ -74,4 +81,4 @@ def test_a_models_reasoning_is_not_among_what_is_read(digest):
     (review,) = reviewdigest.read(digest.folder)
     assert (review.headline, review.finding, review.major_comments) == ("", "Add seeds.", ("One.",))
     warned = {problem["field"] for problem in digest.problems() if "<think>" in problem["message"]}
-    assert warned == {"headline", "finding", "major_comments[0].comment"}
+    assert warned == {"headline", "finding", "major_comments"}

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from reviewdigest import urls
 from reviewdigest.counts import counted
 from reviewdigest.engine.engine import Engine
-from reviewdigest.library.alike_keywords import alike_keywords
 from reviewdigest.library.grouping import Library, group
 from reviewdigest.library.reading import survey_project
-from reviewdigest.library.related_jobs import related_job
+from reviewdigest.library.subjects.alike_keywords import alike_keywords
+from reviewdigest.library.subjects.related_jobs import related_job
 from reviewdigest.problems import Problem, Severity, error, errors
 from reviewdigest.project.folder import Project
 from reviewdigest.records.read import located

@@ -161,11 +161,9 @@ def test_it_says_that_it_is_loading_and_keeps_its_place_on_remove_and_reload(sit
     assert abs(second.bounding_box()["y"] - top) < 30
 
 
-def test_reviews_under_one_licence_are_credited_in_one_sentence(digest):
+def test_each_review_beside_others_is_credited(digest):
     sources = {name: {"url": f"https://a.example/{name}", "licence": "CC BY 4.0"} for name in ("model-a", "model-b")}
     digest.add_lines([plain(paper_id(1), name, "accept") | {"source": source} for name, source in sources.items()])
-    (credit,) = digest.build("--no-search").paper().css(".credit")
-    assert "under CC BY 4.0. Originals: " in words(credit)
-    assert {link.text(): link.attributes["href"] for link in credit.css("a")} == {
-        name: source["url"] for name, source in sources.items()
-    }
+    credits = digest.build("--no-search").paper().css(".credit")
+    assert list(map(words, credits)) == [f"By {name}, from the original, under CC BY 4.0." for name in sources]
+    assert [credit.css_first("a").attributes["href"] for credit in credits] == [one["url"] for one in sources.values()]

@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
-from reviewdigest.library.words import words
+from reviewdigest.library.subjects.words import words
 from reviewdigest.site.search import index as search_index
 from support import Digest, paper_id, record
 

@@ -176,7 +176,7 @@ def test_a_pasted_passage_leads_with_its_source_and_keeps_its_form(panel, host, 
     excerpt = page.locator(".match p").first
     expect(excerpt.locator("mark .katex")).to_be_visible()
     assert excerpt.locator("strong mark").inner_text() == "error"
-    assert re.fullmatch(r"… .{40,70} Why is .* samples\? .{10,} …", " ".join(excerpt.inner_text().split()))
+    assert re.fullmatch(r"Why is .* samples\? .{10,} …", " ".join(excerpt.inner_text().split()))
     quoted = f'"{PASSAGE}"'
     assert asked(page, [quoted])[quoted]["numbers"] == [1]
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import reviewdigest
 from reviewdigest.cli import main
-from reviewdigest.records.imported import without_bookkeeping
+from reviewdigest.records.bookkeeping.imported import without_bookkeeping
 from stored_records import add
 from support import ROOT, paper_id, plain, record
 

@@ -6,7 +6,7 @@ import pytest
 
 import reviewdigest
 from reviewdigest.identifiers import former_paper_id, parse_paper_id
-from reviewdigest.records.imported import without_bookkeeping
+from reviewdigest.records.bookkeeping.imported import without_bookkeeping
 from stored_records import add
 from support import Digest, paper_id, plain, record
 

@@ -80,7 +80,7 @@ def test_it_warns_of_this_issue_and_its_papers_and_of_nothing_else(digest):
     links = f"![x](nope.png) [a](/papers/{paper_id(9)}.html#falsifier) [b](/stats.html#gecko)"
     digest.write("content/issues/2026-W06.md", f'+++\npicks = ["{paper_id(3)}", "2402.09999"]\n+++\n{links}')
     digest.write("content/issues/2026-W07.md", "![x](tapir.png)").write("content/pages/a.md", "# A\n[x](tapir.md)")
-    result = sent(digest.write("content/editorial.toml", '[papers."2402.10000"]\nhidden = true'))
+    result = sent(digest.write("content/editorial.toml", '[papers."2402.10000"]\nnote = "A note."'))
     expected = "okapi", "nope.png", "gecko", f"{paper_id(3)} is still a draft", "2402.09999", "2402.10000"
     assert [word for word in expected if word not in result.stderr] == []
     assert "6 warnings" in result.stderr and "tapir" not in result.stderr and "warning" not in result.stdout
@@ -101,9 +101,7 @@ def test_a_paper_without_a_title_is_named_once(digest):
 
 
 def test_it_warns_of_a_whole_file_that_holds_one_of_its_papers(digest):
-    digest.write("content/drafts/early.json", json.dumps(record(1)))
-    digest.write("content/drafts/other-week.json", json.dumps(record(9)))
+    digest.write("content/other-week.json", json.dumps(plain(9, created_at="2026-01-01", paper={"title": r"$\tapir$"})))
     paper = {"id": paper_id(2), "title": r"On $\okapi$"}
     result = sent(digest.add_lines([plain(2, paper=paper)]))
-    assert "early.json: the name of its folder does not keep" in result.stderr and "okapi" in result.stderr
-    assert "other-week" not in result.stderr
+    assert "okapi" in result.stderr and "other-week" not in result.stderr

@@ -271,7 +271,7 @@ def test_an_address_vanishes_only_if_the_editor_has_hidden_it(digest, remote):
     assert f"gh-pages:papers/{paper_id(2)}.html" in output and "4 errors" in output and tip(remote) == before
 
     hiding = f'[papers."{paper_id(5)}".reviews.{tag}]\nhidden = true\n[papers."{paper_id(2)}"]\nhidden = true\n'
-    digest.add_lines([plain(5, "model-a"), *versions]).write("content/editorial.toml", hiding)
+    digest.add_lines([plain(5, "model-a"), *versions]).write("content/editorial.toml", hiding + "even_if_absent = true")
     assert "would vanish" not in publishing(digest, "--dry-run")
     publishing(digest.add(record(2)), "--strict")
 

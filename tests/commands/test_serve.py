@@ -135,8 +135,9 @@ def test_once_idle_the_preview_equals_a_clean_build(digest, tmp_path, seed):
     folder.site = digest.folder / ".reviewdigest-cache/preview-1/site"
 
     def without_the_desk(files):
-        added = rb'<link rel="stylesheet" href="/__.*?</script>| data-field="[^"]*" data-mark="\w*"|</?span>'
-        return {path: re.sub(added, b"", data) for path, data in files.items() if path != "drafts/index.html"}
+        added = rb'<link rel="stylesheet" href="/__.*?</script>| data-field="[^"]*" data-mark="\w*"'
+        pages = {path: re.sub(added, b"", data) for path, data in files.items() if path != "drafts/index.html"}
+        return {path: re.sub(rb"</?span>", b"", data) for path, data in pages.items()}
 
     def is_in_place():
         with suppress(FileNotFoundError):  # a file that has just been removed

@@ -19,4 +19,4 @@ def test_a_pattern_is_expanded_among_the_files_and_nowhere_else(digest, monkeypa
     monkeypatch.setattr(cli, "sys", SimpleNamespace(**vars(cli.sys) | {"platform": "win32"}))
     with chdir(digest.folder):
         cli.main(standalone_mode=False)
-    assert [record["reviewer"] for record in stored(digest)] == [{"kind": "model"}] * 3
+    assert [record["reviewer"] for record in stored(digest, "drafts")] == [{"kind": "model"}] * 3

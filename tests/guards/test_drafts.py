@@ -6,7 +6,7 @@ import pytest
 
 from support import paper_id, plain, record
 
-DRAFTS = [("content/draft.json", {"draft": True}), ("drafts/draft.json", {}), ("content/drafts/draft.json", {})]
+DRAFTS = [("content/draft.json", {"draft": True}), ("drafts/draft.json", {}), ("content/Drafts/draft.json", {})]
 
 
 @pytest.mark.parametrize(("file", "mark"), DRAFTS)

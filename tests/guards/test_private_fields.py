@@ -8,7 +8,7 @@ from support import record
 
 PLACES = {
     "list": {"referee_report": {"major_comments": [{"comment": "Kept.", "confidential_remarks": "SECRET"}]}},
-    "list in a list": {"runs": [[{"note": "Kept.", "serious_thinker": "SECRET"}]]},
+    "list in a list": {"lead": "Kept.", "runs": [[{"serious_thinker": "SECRET"}]]},
     "model_set": {"model_set": {"reader": "Kept.", "serious_thinker": "SECRET", "confidential_remarks": "SECRET"}},
 }
 

@@ -59,3 +59,10 @@ def test_a_list_that_has_become_shorter_under_a_numbered_reply_is_an_error(diges
     file.write_text(json.dumps(stored | {"major_comments": [{"removed": True}, "Second.", "Third."]}))
     text = digest.build("--no-search").paper().css_first("#major-2").text()
     assert "Second." in text and "Agreed." in text
+
+
+@pytest.mark.parametrize("has_unread", [True, False])
+def test_nobody_is_advised_to_remove_a_takedown(digest, has_unread):
+    digest.add(record(2)).write("content/editorial.toml", HIDE).write("content/a.json", "{" if has_unread else "[]")
+    (hint,) = [problem["hint"] for problem in digest.problems() if problem["file"].endswith("editorial.toml")]
+    assert "remove" not in hint.lower() and hint.startswith("A record could not be read") is has_unread

@@ -1,10 +1,12 @@
+import io
 import json
 
 import pytest
 
 from reviewdigest.records import scanner
 from reviewdigest.records.decode import decode
-from reviewdigest.records.read import read_file
+from reviewdigest.records.read import pieces_of, read_review
+from reviewdigest.records.split import Piece, split
 from support import Digest, paper_id, record
 
 RECORDS = [record(1, 'Größe "}{" \\'), record(2, "图 [")]
@@ -28,7 +30,7 @@ FORMS = {
 
 def read(folder, data, name="a.txt"):
     (folder / name).write_bytes(data)
-    return [decode(found.piece.data) for found in read_file(str(folder / name))]
+    return [decode(piece.data) for piece in pieces_of(str(folder / name))]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -117,7 +119,9 @@ def test_a_console_that_is_not_utf8(digest):
 @pytest.mark.parametrize("bad", [r'{"arxiv_id": "$\sigma$"}', json.dumps({"arxiv_id": "x" * 3_000_000})], ids=len)
 def test_a_bad_record_in_an_array_on_one_line_costs_only_itself(tmp_path, bad):
     (tmp_path / "a.json").write_text(f"[{LINES[0]}, {bad}, {LINES[1]}]", "utf-8")
-    assert [bool(found.review) for found in read_file(str(tmp_path / "a.json"))] == [True, False, True]
+    with (tmp_path / "a.json").open("rb") as file:
+        are_read = [isinstance(item, Piece) and bool(read_review(item.data)[0]) for item in split(file, "a.json")]
+    assert are_read == [True, False, True]
 
 
 @pytest.mark.parametrize(
@@ -135,13 +139,5 @@ def test_reasoning_before_a_files_json_is_passed_over(tmp_path, start):
         ("a.json", "# Summary\n\nIt counts.", "this is not JSON, and Markdown and CSV are not read"),
     ],
 )
-def test_a_file_of_another_kind_is_not_called_broken(tmp_path, name, text, message):
-    (tmp_path / name).write_text(text)
-    assert [problem.message for found in read_file(str(tmp_path / name)) for problem in found.problems] == [message]
-
-
-def test_a_folder_of_drafts_inside_content_gets_a_warning(digest):
-    digest.write("content/Drafts/a.json", LINES[0]).write("content/first-drafts.json", LINES[1])
-    assert [
-        (problem["severity"], problem["file"]) for problem in digest.problems() if "folder" in problem["message"]
-    ] == [("warning", "content/Drafts/a.json")]
+def test_a_file_of_another_kind_is_not_called_broken(name, text, message):
+    assert [problem.message for problem in split(io.BytesIO(text.encode()), name)] == [message]

@@ -61,21 +61,21 @@ def test_a_superseded_split_is_flagged_without_a_link_to_a_list_that_lacks_it(di
     assert digest.listed("splits/index.html") == []
 
 
-def test_two_decisions_for_one_paper_are_warned_of(digest):
+def test_two_decisions_for_one_paper_are_an_error(digest):
     def decided(name, decision, **fields):
         return plain(1, name, paper={"id": paper_id(1), "decision": decision}, **fields)
 
-    def warnings(*records):
+    def errors(*records):
         return [
             problem["message"] for problem in digest.add_lines(records).problems() if "decision" in problem["field"]
         ]
 
     first = decided("model-a", "Reject", created_at="2026-01-01")
-    assert warnings(first, decided("model-b", "Accept")) == [
-        'this record gives the decision "Reject", but "Accept" from content/all.jsonl:2 is shown'
+    assert errors(first, decided("model-b", "Accept")) == [
+        'this gives the decision "Reject" and content/all.jsonl:2 gives "Accept"'
     ]
-    assert warnings(first, decided("model-a", "Accept")) == []
-    assert warnings(decided("model-a", "accept"), decided("model-b", "Accept (poster)")) == []
+    assert errors(first, decided("model-a", "Accept")) == []
+    assert errors(decided("model-a", "accept"), decided("model-b", "Accept (poster)")) == []
     own = {"format": "reviewdigest/1", "role": "paper", "paper": {"id": paper_id(1), "decision": "Accept"}}
-    assert warnings(first, decided("model-b", "Accept"), own) == []
-    assert len(warnings(first, own, own | {"paper": own["paper"] | {"decision": "Reject"}})) == 1
+    assert errors(first, decided("model-b", "Accept"), own) == []
+    assert len(errors(first, own, own | {"paper": own["paper"] | {"decision": "Reject"}})) == 1

@@ -45,7 +45,7 @@ def test_weeks(text, week):
 def test_an_issue(text, title, introduction, picks):
     issues, problems = read_issues({"issues/2026-w33.md": text.encode("utf-8-sig")})
     issue = issues["2026-W33"]
-    assert (issue.title and issue.title.source, issue.picks, problems) == (title, picks, [])
+    assert (issue.title and issue.title.source, tuple(issue.picks), problems) == (title, picks, [])
     assert (issue.introduction and issue.introduction.source.strip()) == introduction
 
 
@@ -54,7 +54,7 @@ def test_an_issue(text, title, introduction, picks):
     [
         ("2026-33.md", "", "no ISO week"),
         ("2026-W33.md", "+++\n\npiks = []\n+++", ':3: piks: unknown key; did you mean "picks"?'),
-        ("2026-W33.md", "+++\npicks = [2402.00001]\n+++", ":2: picks: expected text"),
+        ("2026-W33.md", "+++\npicks = [2402.00001]\n+++", ":2: picks: expected a paper's id"),
         ("2026-W33.md", '+++\npicks = ["the first"]\n+++', "expected a paper's id"),
         ("2026-W33.md", "+++\npicks = []", "no closing +++"),
         ("2026-W33.md", "---\npicks: []\n---", "between +++ lines"),

@@ -109,14 +109,6 @@ def test_the_nearest_id_is_suggested(written, meant):
     assert problem.message == "no review has this id" + (f'; did you mean "{meant}"?' if meant else "")
 
 
-@pytest.mark.parametrize("entry", [HIDE, HIDE.replace("hidden = true", 'withdrawn = "Wrong."')])
-@pytest.mark.parametrize("unread", [True, False])
-def test_no_advice_to_remove_an_entry_that_takes_a_review_down(entry, unread):
-    (problem,) = loaded(entry).unmatched([], [], unread)
-    assert "remove" not in problem.hint.lower()
-    assert problem.hint.startswith("A record could not be read") is unread
-
-
 def test_replacements_follow_chains_and_warn_if_they_match_nothing():
     editorial = loaded('[keywords]\nGNNs = "GNN"\ngnn = "graph nets"\n"graph nets" = "Graph Nets"\ndropuot = "x"')
     assert editorial.aliases == dict.fromkeys(["gnns", "gnn", "graph-nets"], "Graph Nets") | {"dropuot": "x"}

@@ -44,7 +44,10 @@ def two_versions(digest):
 def test_a_reply_stands_under_its_comment_and_is_flagged(digest):
     built(digest.add(record(1, **PARTS), record(2)), reply("comment = 2") + reply(text="On the whole."))
     page = digest.paper()
-    assert words(page.css_first("#major-2 [data-reply] .byline")) == "The authors, 1 March 2026"
+    assert (
+        words(page.css_first("#major-2 [data-reply] .byline"))
+        == "The authors, 1 March 2026, in answer to major comment 2"
+    )
     assert page.css("#major-2 [data-reply] .katex") and not page.css("#major-1 [data-reply]")
     assert "On the whole." in words(page.css_first("#replies"))
     flagged = [
@@ -81,7 +84,7 @@ def test_a_reply_is_text(digest):
     ],
 )
 def test_a_reply_belongs_to_one_review(digest, notes, claim):
-    pages = [name for name in built(two_versions(digest), notes).holding("quokka") if name.endswith(".html")]
+    pages = [name for name in built(two_versions(digest), notes).holding("quokka") if name.startswith("papers/")]
     assert [words(digest.page(name).css_first("h1")) for name in pages] == [claim]
 
 
@@ -171,4 +174,5 @@ def test_placing_replies_by_date_costs_in_proportion(digest, monkeypatch):
     digest.add_lines(plain(created_at=f"{year}-01-01", finding=f"Found in {year}.") for year in years)
     built(digest, "".join(reply(date=f"{year}-06-01", text=f"Answer{year}") for year in years))
     assert len(compared) < 10 * len(years)
-    assert ["data/each-review.csv", *digest.holding("Answer1990")] == digest.holding("Found in 1990.")
+    (page,) = [name for name in digest.holding("Answer1990") if name.startswith("papers/")]
+    assert page in digest.holding("Found in 1990.")

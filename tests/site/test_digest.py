@@ -163,7 +163,8 @@ def test_what_is_switched_off_relates_nothing(digest, section, fields):
 def edit_at_random(digest, chance):
     number, other, week = chance.randrange(1, 16), chance.randrange(1, 16), chance.choice(["2026-W06", "2026-W07"])
     answer = f'replies = [{{from = "The authors", date = 2026-03-0{other % 9 + 1}, text = "No."}}]'
-    decisions = "hidden = true", 'withdrawn = "Wrong."', 'note = "[x](#related)"\nnote_date = 2026-05-01', answer
+    takedowns = "hidden = true\neven_if_absent = true", 'withdrawn = "Wrong."\neven_if_absent = true'
+    decisions = *takedowns, 'note = "[x](#related)"\nnote_date = 2026-05-01', answer
     settings = "issues = false", "page_size = 2", "sections.related = false", 'topics.own.keywords = ["stars"]'
     fields = {"lead": chance.choice([STARS, GRAPHS]), "draft": chance.random() < 0.2}
     files = {

@@ -30,12 +30,17 @@ def test_the_objection_is_found_in_whichever_field_holds_it(digest, fields):
     assert "pangolin" in column(digest, **fields)
 
 
-@pytest.mark.parametrize(
-    "fields",
-    [
-        {"sections": sections(Was_gut_ist=PRAISE * 3, Was_fehlt="Das Pangolin.")},
-        {"summary": f"{PRAISE * 6}\n\nHowever, the pangolin undoes the proof.\n\n{PRAISE * 6}"},
-    ],
-)
-def test_no_text_is_shown_where_it_might_be_the_praise_alone(digest, fields):
-    assert "pleasure" not in column(digest, **fields)
+def test_no_text_is_shown_where_it_might_be_the_praise_alone(digest):
+    assert "pleasure" not in column(digest, sections=sections(Was_gut_ist=PRAISE * 3, Was_fehlt="Das Pangolin."))
+
+
+def test_of_a_long_text_the_paragraph_with_its_doubts_is_shown(digest):
+    paragraphs = [
+        PRAISE * 30,
+        "A tapir is counted.",
+        "However, the pangolin undoes the proof.",
+        "So is a gecko.",
+        PRAISE,
+    ]
+    shown = column(digest, summary="\n\n".join(paragraphs))
+    assert "pangolin" in shown and "tapir" not in shown

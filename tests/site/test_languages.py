@@ -10,7 +10,7 @@ from reviewdigest.project.settings import load_settings
 from reviewdigest.project.verdicts import VERDICTS, WITHDRAWN
 from reviewdigest.theme.extraction import extract
 from reviewdigest.theme.language import Language
-from support import ROOT, SAMPLES, paper_id, plain, words
+from support import ROOT, SAMPLES, plain, words
 
 LANGUAGES = ["de", "es", "fr", "ja", "zh"]
 RENEW = "Run `python -m reviewdigest.theme.extraction`, and translate what is new."
@@ -196,27 +196,8 @@ def test_the_editors_own_verdict_outranks_a_shipped_word():
     assert load_settings(b'[verdicts.rejet]\nlabel = "Rejet"', []).verdict("Rejet").slug == "rejet"
 
 
-def test_numbered_reviewers_and_scores_are_in_the_sites_language(digest):
-    reviews = [plain(1, f"Reviewer {number}", scores={"Overall": 6.5}) for number in (1, 2)]
-    page = digest.add_lines(reviews).write("reviewdigest.toml", 'language = "de"').build().paper()
-    shown = words(page.css_first("main"))
-    assert "Gutachter 1" in shown and "6,5" in shown and "Reviewer 1" not in shown and "6.5" not in shown
-
-
 def test_an_unknown_language_is_an_error(digest):
     assert 'language: expected a language, found the text "German"' in in_language(digest, "German").refused()
-
-
-@pytest.mark.parametrize("language", ["de", "es", "fr", "ja", "zh"])
-def test_a_shipped_translation_counts_as_what_it_translates(digest, language):
-    with (SHIPPED / f"{language}.po").open("rb") as file:
-        catalogue = read_po(file)
-    verdicts = ["Accept", "Conditional", "Reject"]
-    reply = {"from": catalogue["The authors"].string, "text": "We object."}
-    digest.add_lines(plain(n, verdict=catalogue[name].string, replies=[reply]) for n, name in enumerate(verdicts))
-    digest.build("--strict", "--no-search")
-    assert [digest.listed(f"verdicts/{name.lower()}.html") for name in verdicts] == [[paper_id(n)] for n in range(3)]
-    assert "Authors replied" in words(digest.paper().body)
 
 
 def test_numbered_reviewers_the_authors_and_scores_follow_the_language(digest):

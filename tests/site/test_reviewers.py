@@ -99,7 +99,7 @@ def test_an_address_that_two_reviews_could_claim_leads_to_both(digest):
 
 def test_the_history_is_announced_and_tells_two_of_one_day_apart(digest):
     times = ["09:00:00", "10:30:00", "10:30:20", "11:00:00"]
-    page = digest.add_lines(record(created_at=f"2026-02-02T{time}Z") for time in times).build("--no-search").paper()
+    page = digest.add_lines(plain(created_at=f"2026-02-02T{time}Z") for time in times).build("--no-search").paper()
     assert "3 earlier reviews" in words(page.css_first(".opening"))
     assert [words(link).rpartition(", ")[2] for link in page.css("#history a")] == [
         *("10:30:20 UTC", "10:30:00 UTC", "09:00 UTC")

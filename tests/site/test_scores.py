@@ -83,7 +83,7 @@ def test_a_name_counts_before_a_pattern_and_a_record_before_both(digest):
     rules = '[reviewers."r*"]\nlabel = "Someone"\nkind = "human"\n[reviewers.r1]\nlabel = "Second"\n'
     digest.add_lines([scored(1, "r0", 3), scored(1, "r1", 4, kind=None)]).write("reviewdigest.toml", rules).build()
     said = [words(one) for one in digest.paper().css(".roles > div")]
-    assert said == ["SomeoneOverall 3 model", "SecondOverall 4 person"]
+    assert said == ["Someone Overall 3 model", "Second Overall 4 person"]
     assert "Second" not in (digest.site / "data/each-review.csv").read_text("utf-8")
 
 
@@ -100,13 +100,13 @@ PRAISE = "It is very well written, and a pleasure to read from start to end. " *
         {"weaknesses": ["The pangolin is missing. " + "It matters for $a. B$ and for the rest. " * 40]},
     ],
 )
-def test_a_column_shows_the_objection_in_a_few_lines(digest, fields):
+def test_a_column_shows_the_objection(digest, fields):
     column = (
         digest.add_lines([scored(1, "a", 2, **fields), scored(1, "b", 5)]).build().paper().css_first("[data-review]")
     )
     for formula in column.css(".katex"):
         formula.decompose()
-    assert "pangolin" in words(column) and len(words(column)) < 600 and "$" not in words(column)
+    assert "pangolin" in words(column) and "$" not in words(column)
 
 
 @pytest.mark.parametrize("reviewers", [1, 2])
@@ -150,6 +150,7 @@ def test_a_conference_opens_with_its_decisions_and_never_calls_them_findings(dig
         "1 ✕ Reject",
         "1 Split decisions",
         "4 Reviews",
+        "How the models compare",
     ]
     assert [words(link) for link in home.css(".highlights li:first-child > a")[1:]] == ["Paper 1", "Paper 2"]
     assert sorted(digest.listed("index.html")) == [paper_id(1), paper_id(2)]

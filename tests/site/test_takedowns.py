@@ -65,12 +65,10 @@ def test_a_papers_only_review_takes_the_paper_with_it(digest, line, is_left):
     assert digest.listed("index.html") == [paper_id(2)] and digest.holding("pangolin") == []
 
 
-def test_a_mistyped_tag_is_a_warning_that_names_the_real_ones(digest):
+def test_a_mistyped_tag_is_an_error_that_names_the_real_ones(digest):
     address = paths(digest.add_lines([FALSE]))["model-b", True]
     (problem,) = rule(digest, "0000dead", "hidden = true").problems()
-    assert (
-        problem["severity"] == "warning" and "still published" in problem["hint"] and tag_of(address) in problem["hint"]
-    )
+    assert problem["severity"] == "error" and tag_of(address) in problem["hint"]
 
 
 def test_a_reply_to_a_hidden_review_never_moves_to_another(digest):

@@ -3,9 +3,9 @@ import tomllib
 
 import pytest
 
-from reviewdigest.library.related import Relation, related
-from reviewdigest.library.terms import terms_of
-from reviewdigest.library.topics import topics_of
+from reviewdigest.library.subjects.related import Relation, related
+from reviewdigest.library.subjects.terms import terms_of
+from reviewdigest.library.subjects.topics import topics_of
 from reviewdigest.project.settings import Settings, load_settings
 from support import ROOT, SAMPLES
 
@@ -22,7 +22,7 @@ def test_categories_and_venues_are_topics_but_subject_codes_are_not():
 
 
 def test_no_two_categories_share_a_name():
-    names = tomllib.loads((ROOT / "generator/reviewdigest/library/categories.toml").read_text("utf-8"))
+    names = tomllib.loads((ROOT / "generator/reviewdigest/library/subjects/categories.toml").read_text("utf-8"))
     assert len(set(names.values())) == len(names) > 170
 
 

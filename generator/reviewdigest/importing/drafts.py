@@ -20,7 +20,7 @@ from reviewdigest.library.reading import Record, fingerprint
 from reviewdigest.problems import Failure, Unreadable
 from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS
 from reviewdigest.project.paper_store import release_rows
-from reviewdigest.records.imported import UNKNOWN, content_hash, with_bookkeeping, without_marks
+from reviewdigest.records.bookkeeping.imported import UNKNOWN, content_hash, with_bookkeeping, without_marks
 from reviewdigest.records.plain.table import is_plain
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from reviewdigest.importing.leaves import Leaf, leaves_of
 from reviewdigest.model import one_line
-from reviewdigest.records.imported import without_bookkeeping, without_marks
+from reviewdigest.records.bookkeeping.imported import without_bookkeeping, without_marks
 from reviewdigest.records.values import bare_key
 
 _MOST_KEYS = 80

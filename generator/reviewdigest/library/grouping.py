@@ -7,12 +7,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from reviewdigest.library.inventory import Inventory, Load, lost_ledger, take_inventory
-from reviewdigest.library.keywords import without_rare_pages, written_slugs
 from reviewdigest.library.kin import Draft, waiting_drafts
 from reviewdigest.library.papers import PaperMaker
 from reviewdigest.library.reading import Record, Survey
 from reviewdigest.library.scales import scale_problems, with_scales
 from reviewdigest.library.splits import is_split
+from reviewdigest.library.subjects.keywords import without_rare_pages, written_slugs
 from reviewdigest.model import KNOWN_VERDICTS, Text
 from reviewdigest.model.paper import Paper
 from reviewdigest.problems import Problem, Severity, did_you_mean, shortened

@@ -1,7 +1,7 @@
 """Several reviews of one paper: which are current, and which are versions of one."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, time
 from itertools import pairwise
 
 from reviewdigest.model.dates import UNDATED
@@ -26,6 +26,11 @@ def is_anonymous(head: Head) -> bool:
     return not head.reviewer.name and not head.id
 
 
+def has_time_of_day(head: Head) -> bool:
+    """Two reviews that name nobody may share a day, but those that share a moment are one review."""
+    return head.created is not None and head.created.time() != time.min
+
+
 def are_equals(one: Head, other: Head) -> bool:
     """Whether two reviews with one `reviewer_key` stand side by side all the same."""
     return is_anonymous(one) and age(one)[:2] == age(other)[:2]
@@ -46,8 +51,10 @@ def names(head: Head) -> set[str]:
 
 def cannot_be_ordered(one: Head, other: Head) -> bool:
     """Whether neither of two different reviews of a paper is newer, although one must supersede the other."""
-    if reviewer_key(one) != reviewer_key(other) or age(one)[:2] != age(other)[:2] or is_anonymous(one):
+    if reviewer_key(one) != reviewer_key(other) or age(one)[:2] != age(other)[:2]:
         return False
+    if is_anonymous(one):
+        return one.created == other.created and has_time_of_day(one)
     return one.created is None or other.created is None or one.created == other.created
 
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from reviewdigest.library import history
 from reviewdigest.model.review import Details, Head
 from reviewdigest.project.ledger import Ledger
-from reviewdigest.records.imported import WHOLE
+from reviewdigest.records.bookkeeping.imported import WHOLE
 
 AS_A_REPLY = "as a reply"  # the part of a note that is withheld where only its copy among the replies must go
 

@@ -12,9 +12,9 @@ from reviewdigest.library.addresses import Address
 from reviewdigest.library.answers import notes_of, with_answers
 from reviewdigest.library.details import details_of, disputes, verdicts_of
 from reviewdigest.library.inventory import Inventory, Load
-from reviewdigest.library.keywords import Keywords
 from reviewdigest.library.reading import Record
-from reviewdigest.library.topics import topics_of
+from reviewdigest.library.subjects.keywords import Keywords
+from reviewdigest.library.subjects.topics import topics_of
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper, Withdrawal
 from reviewdigest.model.review import Details, Head

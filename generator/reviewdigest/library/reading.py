@@ -14,7 +14,7 @@ from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.jobs import Bench, Job
 from reviewdigest.folders import printable
 from reviewdigest.hashes import SIZE, hash_of
-from reviewdigest.library.terms import terms_of
+from reviewdigest.library.subjects.terms import terms_of
 from reviewdigest.model.review import Head, Passage, Review, Value
 from reviewdigest.model.text import contents
 from reviewdigest.problems import Failure, Problem, Severity, error

@@ -10,11 +10,11 @@ from reviewdigest.identifiers import former_paper_id, parse_paper_id
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Problem, Unreadable, errors
 from reviewdigest.records import five_role
+from reviewdigest.records.bookkeeping.provenance import with_provenance
 from reviewdigest.records.decode import decode, line_of
 from reviewdigest.records.fields import Fields
 from reviewdigest.records.plain import reader as plain
 from reviewdigest.records.plain.table import is_plain
-from reviewdigest.records.provenance import with_provenance
 from reviewdigest.records.recognise import refusal, report_unread
 from reviewdigest.records.split import Piece, split
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from reviewdigest import urls
 from reviewdigest.library.grouping import Library
-from reviewdigest.library.related import Relation
+from reviewdigest.library.subjects.related import Relation
 from reviewdigest.model.paper import Note, Paper, Withdrawal
 from reviewdigest.site.jobs import Card, Neighbour, PageJob, PaperJob
 

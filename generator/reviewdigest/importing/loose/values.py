@@ -42,7 +42,8 @@ def tidied(value: Any, path: str, omissions: Omissions) -> Any:
         return [tidied(item, path, omissions) for item in value]
     if not isinstance(value, dict):
         return value
-    if (path or "readers" in value) and is_restricted(value, path or "a whole review", omissions):
+    is_whole_review = not path or bare_key(path) in keys.WRAPPERS  # whose mark makes it a held draft
+    if (not is_whole_review or "readers" in value) and is_restricted(value, path or "a whole review", omissions):
         return None
     if path and value.keys() - {"readers"} == {"value"}:
         return tidied(value["value"], path, omissions)

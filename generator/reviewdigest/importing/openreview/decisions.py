@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
 from reviewdigest.project.ledger import Ledger
-from reviewdigest.records.imported import Statement
+from reviewdigest.records.bookkeeping.imported import Statement
 
 _ACCEPTED, _REJECTED = "Accept", "Reject"
 _STANDINGS = {

@@ -22,7 +22,7 @@ from reviewdigest.library.outdated import AS_A_REPLY, edited_at, is_withheld
 from reviewdigest.library.reading import Record
 from reviewdigest.problems import Failure, shortened
 from reviewdigest.project.ledger import Original, key_of
-from reviewdigest.records.imported import WHOLE, without_bookkeeping
+from reviewdigest.records.bookkeeping.imported import WHOLE, without_bookkeeping
 
 _TEXTS = ("finding", "summary", "strengths", "weaknesses", "questions")
 _WITHOUT_ITS_WORDS = ("format", "role", "paper", "reviewer", "id", "created_at", "review_version")

@@ -12,7 +12,7 @@ from reviewdigest.importing.openreview import decisions
 from reviewdigest.importing.openreview.forms import never_taken, reply_fields, review_fields
 from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
 from reviewdigest.model.dates import from_milliseconds
-from reviewdigest.records.imported import WHOLE, Bookkeeping
+from reviewdigest.records.bookkeeping.imported import WHOLE, Bookkeeping
 from reviewdigest.records.plain.table import FORMAT
 from reviewdigest.records.values import bare_key, separated
 

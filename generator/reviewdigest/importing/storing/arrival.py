@@ -17,9 +17,9 @@ from reviewdigest.library import history
 from reviewdigest.library.identity import with_head
 from reviewdigest.model.review import Head
 from reviewdigest.project.ledger import Original
-from reviewdigest.records.imported import Bookkeeping, content_hash
+from reviewdigest.records.bookkeeping.imported import Bookkeeping, content_hash
+from reviewdigest.records.bookkeeping.provenance import bookkeeping_of
 from reviewdigest.records.private import without_private
-from reviewdigest.records.provenance import bookkeeping_of
 
 
 class Incoming(NamedTuple):

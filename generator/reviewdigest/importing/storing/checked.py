@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from reviewdigest.model.review import Review
 from reviewdigest.problems import Failure, Problem, error, errors
+from reviewdigest.records.bookkeeping.imported import record_hash
 from reviewdigest.records.decode import decode
-from reviewdigest.records.imported import record_hash
 from reviewdigest.records.read import read_review
 from reviewdigest.records.scanner import MOST_BYTES
 

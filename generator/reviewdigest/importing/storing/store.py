@@ -20,14 +20,14 @@ from reviewdigest.library.reading import Record
 from reviewdigest.model.review import Filing, Head, Imported
 from reviewdigest.project.discover import DRAFTS
 from reviewdigest.project.ledger import Original
-from reviewdigest.records.imported import (
+from reviewdigest.records.bookkeeping.imported import (
     UNKNOWN,
     Bookkeeping,
     with_bookkeeping,
     without_bookkeeping,
     without_marks,
 )
-from reviewdigest.records.provenance import bookkeeping_of
+from reviewdigest.records.bookkeeping.provenance import bookkeeping_of
 from reviewdigest.records.tags import filing_hashes
 
 
@@ -55,7 +55,7 @@ class Store:
     def rivals(self, head: Head) -> list[Record]:
         """The reviews that neither come before nor after this one, as `history.cannot_be_ordered` has it."""
         if history.is_anonymous(head):
-            return []
+            return self._found("dated", _slot(head), head.created) if history.has_time_of_day(head) else []
         if not head.created:
             return self._found("slot", _slot(head))
         return self._found("dated", _slot(head), head.created) + self._found("dated", _slot(head), None)

@@ -14,7 +14,7 @@ from reviewdigest.library.inventory import Inventory, lost_ledger
 from reviewdigest.library.reading import Record
 from reviewdigest.problems import Failure
 from reviewdigest.project.ledger import Original, key_of
-from reviewdigest.records import migration
+from reviewdigest.records.bookkeeping import migration
 
 _AFTER_STEM = re.compile(r"(?:-v\d+-[0-9a-f]{8}|-paper)(?:-\d+)?$")
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, msgpack
 
-from reviewdigest.library.words import UNSPACED, words
+from reviewdigest.library.subjects.words import UNSPACED, words
 
 FACETS = ("verdict", "confidence", "risk", "keyword", "reviewer", "topic")
 GAP = "|"  # takes a word's place, so that no phrase runs from one text into the next

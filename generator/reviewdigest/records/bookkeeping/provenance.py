@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from reviewdigest.model.dates import from_milliseconds
 from reviewdigest.model.review import Filing, Head, Imported
 from reviewdigest.problems import Severity
-from reviewdigest.records import migration
+from reviewdigest.records.bookkeeping import migration
+from reviewdigest.records.bookkeeping.imported import UNKNOWN, WHOLE, Bookkeeping, record_hash, written_bookkeeping
 from reviewdigest.records.fields import Fields
-from reviewdigest.records.imported import UNKNOWN, WHOLE, Bookkeeping, record_hash, written_bookkeeping
 from reviewdigest.records.marks import why_private
 from reviewdigest.records.parts import is_draft_key
 from reviewdigest.records.tags import filing_hashes

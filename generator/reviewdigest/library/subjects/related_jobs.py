@@ -6,8 +6,8 @@ from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.jobs import Bench, Job
 from reviewdigest.identifiers import PaperId
 from reviewdigest.library.grouping import Library
-from reviewdigest.library.related import Relation, related
-from reviewdigest.library.terms import terms_of
+from reviewdigest.library.subjects.related import Relation, related
+from reviewdigest.library.subjects.terms import terms_of
 from reviewdigest.model.paper import Paper
 from reviewdigest.project.settings import Settings
 

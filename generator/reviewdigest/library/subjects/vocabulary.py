@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import chain, groupby
 
-from reviewdigest.library.terms import JOINER, is_clause, term_key
-from reviewdigest.library.words import words
+from reviewdigest.library.subjects.terms import JOINER, is_clause, term_key
+from reviewdigest.library.subjects.words import words
 
 _TERMS_SHOWN = 3
 _FIRST_SYLLABLE = "\u3000"  # from here on a character is a syllable; before, in Thai or Khmer, it is a letter

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
-from reviewdigest.library.terms import ENGLISH
-from reviewdigest.library.vocabulary import Vocabulary
+from reviewdigest.library.subjects.terms import ENGLISH
+from reviewdigest.library.subjects.vocabulary import Vocabulary
 
 T = TypeVar("T")
 

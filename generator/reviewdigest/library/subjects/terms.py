@@ -10,7 +10,7 @@ from importlib.resources import files
 from itertools import chain, compress, pairwise
 from typing import NamedTuple
 
-from reviewdigest.library.words import UNSPACED, words
+from reviewdigest.library.subjects.words import UNSPACED, words
 
 JOINER = "_"  # stands for the space in a phrase
 ENGLISH = "ENGLISH"
@@ -133,7 +133,7 @@ def _language(prose: str, row: list[str]) -> str:
 
 @cache
 def _common() -> _Common:
-    lists = tomllib.loads(files("reviewdigest.library").joinpath("common_words.toml").read_text("utf-8"))
+    lists = tomllib.loads(files("reviewdigest.library.subjects").joinpath("common_words.toml").read_text("utf-8"))
     grammar, scholarly = lists["grammar"].split(), lists["scholarly"].split()
     roots = [root for word in scholarly for root in (word, word.removesuffix("e"), word + word[-1], word[:-1] + "i")]
     forms = [root + ending for root in roots for ending in ("s", "es", "ed", "ing")]

@@ -71,5 +71,5 @@ def _category(code: str) -> Topic | None:
 
 @cache
 def _taxonomy() -> dict[str, Topic]:
-    names = tomllib.loads(files("reviewdigest.library").joinpath("categories.toml").read_text("utf-8"))
+    names = tomllib.loads(files("reviewdigest.library.subjects").joinpath("categories.toml").read_text("utf-8"))
     return {code.lower(): Topic(topic_slug(code), name, categories=(code,)) for code, name in names.items()}

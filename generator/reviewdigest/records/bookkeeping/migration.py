@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from reviewdigest.hashes import hash_of_json
 from reviewdigest.model.review import Head
-from reviewdigest.records.imported import (
+from reviewdigest.records.bookkeeping.imported import (
     UNKNOWN,
     WHOLE,
     Bookkeeping,

@@ -1,0 +1,1 @@
+"""What papers are about: their keywords, their topics, and which are related."""
