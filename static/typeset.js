@@ -242,6 +242,20 @@ globalThis.reviewdigestTypeset = (() => {
   // Once, as KaTeX's extensions do. To hand them over with each formula would take a fifth of its time.
   for (const [name, body] of Object.entries({ ...standard, "\\smash": unsmash })) katex.__defineMacro(name, body);
 
+  // Formulas are a third of a site, so their markup loses what changes nothing on the page.
+  const NEEDLESS = [
+    / xmlns="[^"]*"/g,
+    / mtight(?=")| class="m(?:bin|rel|open|close|punct|inner)(?: mtight)?"/g, // KaTeX's stylesheet has no rule for these
+    / class="mspace"(?= style="margin-right)/g,
+    /(?<=em);(?=")/g,
+  ];
+
+  /** KaTeX escapes the quotation marks in a formula's own text, so only attributes can match. */
+  function shortened(html) {
+    for (const pattern of NEEDLESS) html = html.replace(pattern, "");
+    return html.replace(/="(?!katex")([\w.:;/-]+)"(?!\/)/g, (_, value) => "=" + value.replace(/(?<=:-?)0\./g, "."));
+  }
+
   function refuse({ command }) {
     throw new Error(`${command} is not allowed in a formula`);
   }
@@ -256,12 +270,8 @@ globalThis.reviewdigestTypeset = (() => {
       maxSize: 10,
       maxExpand: expansions(tex),
     });
-    // MathML's namespace, a style's last semicolon and a class that has no style come to 1.5 KB a review.
-    const html = tree.toMarkup()
-      .replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
-      .replaceAll('em;"', 'em"')
-      .replaceAll(' mtight"', '"');
+    const html = shortened(withNamedColours(tree.toMarkup()));
     if (html.length > MOST_HTML) throw new Error("It is too large");
-    return boxed(withNamedColours(html), tree, tex, display);
+    return boxed(html, tree, tex, display);
   };
 })();

@@ -53,6 +53,11 @@ def paper(paper_id: PaperId) -> str:
     return f"papers/{paper_id.stem}.html"
 
 
+def beside(path: str) -> str:
+    """As a page in the same folder links to it, which is shorter where a page has dozens of such links."""
+    return path.rpartition("/")[2]
+
+
 def review(paper_id: PaperId, paper_version: int | None, tag: str) -> str:
     return f"papers/{paper_id.stem}-v{paper_version or 0}-{tag}.html"
 

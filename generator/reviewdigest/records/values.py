@@ -1,6 +1,7 @@
 """Loosely typed JSON values, read as what they plainly mean. Each reader raises Unreadable otherwise."""
 
 import re
+from functools import lru_cache
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
@@ -26,6 +27,7 @@ def is_blank(value: object) -> bool:
     return not value and (value is None or isinstance(value, list | dict))
 
 
+@lru_cache(maxsize=1024)
 def bare_key(key: str) -> str:
     """What "Major Comments", "majorComments" and "major_comments" share."""
     return re.sub(r"[\W_]+", "", key.lower())

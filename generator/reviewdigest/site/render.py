@@ -26,12 +26,13 @@ from reviewdigest.site.pages.view import PaperView
 from reviewdigest.site.search.entry import search_entry
 from reviewdigest.site.search.texts import searchable
 from reviewdigest.site.wording import Wording, sentence_case
-from reviewdigest.site.writer import Sheet, Writer
+from reviewdigest.site.writer import Writer
 from reviewdigest.theme.catalogue import UNTRANSLATED
 from reviewdigest.theme.language import Language
 from reviewdigest.theme.templates import Templates
 from reviewdigest.version import VERSION
 
+_PAPERS_PAGES = ("paper.html", "panel.html", "withdrawn.html")
 _EXPORTS = citations.bibtex, citations.paper_bibtex, citations.coins, citations.checklist, citations.structured_data
 
 
@@ -42,7 +43,7 @@ class Renderer:
         self._settings = self._wording.settings
         # Exports are read by programs, so they are in English whatever the site's language.
         self._english = Wording(frame.settings, Language(UNTRANSLATED), is_for_exports=True)
-        self._writer = Writer(frame.settings.macros, self._language.tag, self._language.direction, frame.is_preview)
+        self._writer = Writer(frame.settings.macros, self._language.tag, self._language.direction)
         self._formulas = Formulas(frame)
         navigation = self._navigation()
         self._tabs = {path for _, path in navigation}
@@ -88,7 +89,7 @@ class Renderer:
         ).urn
 
     def card(self, paper: Paper) -> Callable[[], Card]:
-        self._writer.sheet = Sheet()
+        self._writer.begin()
         pending = self._pending("excerpts/card.html", {"paper": self.view(paper)})
         return lambda: Card(html := self._formulas.filled(pending), hash_of(html))
 
@@ -115,8 +116,7 @@ class Renderer:
             by_path[review.path] = self._page(review.path, "paper.html", context | {"review": review, "cited": english})
         if paper.is_panel:
             by_path[paper.path] = self._page(paper.path, "panel.html", context)
-        if len(by_path) > 1:  # what follows repeats their texts, whose problems are not the last page's
-            self._writer.sheet = Sheet()
+        self._writer.begin()  # what follows repeats their texts, whose problems are not the last page's
         for path in _forwarding(paper):
             by_path[path] = self._pending("forward.html", {"paper": paper, "path": path})
         tests = _with_tests(paper)
@@ -155,7 +155,7 @@ class Renderer:
         ]
 
     def _page(self, path: str, template: str, context: dict[str, Any]) -> Pending:
-        self._writer.sheet = Sheet()
+        self._writer.begin(is_editable=self._frame.is_preview and template in _PAPERS_PAGES)
         return self._pending(template, context | {"path": path})
 
     def _pending(self, template: str, context: dict[str, Any]) -> Pending:

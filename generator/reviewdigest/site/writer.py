@@ -90,14 +90,15 @@ class Sheet:
 
 
 class Writer:
-    def __init__(
-        self, macros: Mapping[str, str], language: str = "en", direction: str = "ltr", is_preview: bool = False
-    ) -> None:
+    def __init__(self, macros: Mapping[str, str], language: str = "en", direction: str = "ltr") -> None:
         self._macros = tuple(macros.items())
         self._site = Writing(language, direction)
-        self._is_preview = is_preview
-        self._may_leave_bare = self._site.is_latin and not is_preview
-        self.sheet = Sheet()
+        self.begin()
+
+    def begin(self, is_editable: bool = False) -> None:
+        """Starts the sheet of another page. On one that is editable, each text says which field it is."""
+        self.sheet, self._is_editable = Sheet(), is_editable
+        self._may_leave_bare = self._site.is_latin and not is_editable
 
     def filters(self) -> dict[str, Callable[..., Any]]:
         as_html = self.prose, self.line, self.label, self.document, self.unwrapped, self.wrapped
@@ -171,7 +172,7 @@ class Writer:
         """The attributes by which the preview's desk finds a text's source, and sees whether that has changed."""
         if isinstance(text, Piece):
             text = text.whole
-        if not (self._is_preview and isinstance(text, Text) and text.field):
+        if not (self._is_editable and isinstance(text, Text) and text.field):
             return ""
         if text.file and not text.file.endswith(".toml"):
             return ""

@@ -1,6 +1,7 @@
 """A filled-in OpenReview form to the fields of a plain record. Forms change with every venue and year."""
 
 import re
+from functools import lru_cache
 from collections.abc import Iterator
 from typing import Any
 
@@ -84,6 +85,7 @@ def reply_fields(note: ForumNote, omissions: Omissions) -> dict[str, str]:
     return filled({"title": title, "text": "\n\n".join(texts)})
 
 
+@lru_cache(maxsize=1024)
 def _own_field(key: str) -> str | None:
     return next((field for field, names in _OWN_FIELDS.items() if names.fullmatch(key)), None)
 
@@ -112,6 +114,7 @@ def _answer(value: object) -> str | int | float:
     return value if isinstance(value, str | int | float) else ""
 
 
+@lru_cache(maxsize=1024)
 def never_taken(name: str) -> Reason | None:
     if name.startswith("_"):
         return Reason.BOOKKEEPING
