@@ -10,8 +10,7 @@ from reviewdigest.text.blocks import LABEL, lines, text_of
 from reviewdigest.text.points import is_reference
 from reviewdigest.text.prose import Prose
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")  # each Chinese or Japanese character counts as a word
-_JOINER = re.compile("[-‐‑'’\xad\u200b]")
+_JOINERS = "-‐‑'’\xad\u200b"
 _END_OF_CLAUSE = re.compile(r"""["“”«»」\]。？：]|[.?!:](?= )""")
 _NUMBER = r"(w|weakness(?:es)?|q|questions?)[-.# ]{0,2}(\d\d?)\b"
 _NUMBERS = re.compile(rf"\W*(?:(?:re|response|reply|answer|regarding|to)\W+)*(?:{_NUMBER}(?:\W|and)*)+", re.IGNORECASE)
@@ -44,15 +43,29 @@ class _Quote(NamedTuple):
     words: int
 
 
+class _Spacing(dict[int, str]):
+    """A table for `str.translate`, which finds words far faster than a pattern does."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if "\u3040" <= character <= "\u9fff":  # each Chinese or Japanese character counts as a word
+            character = f" {character} "
+        elif not character.isalnum():
+            character = "" if character in _JOINERS else " "
+        return self.setdefault(code, character)
+
+
+_SPACING = _Spacing()
+
+
 def words(text: str) -> list[str]:
-    return _WORD.findall(_JOINER.sub("", text.lower()))
+    return text.lower().translate(_SPACING).split()
 
 
 def repeats(removed: str, text: str) -> bool:
     """Whether a text has a run of the removed words, or all of them if they are few."""
     wanted = words(removed.replace("-", " "))
-    length = min(len(wanted), _REMOVED_RUN)
-    return not set(_runs(wanted, length)).isdisjoint(_runs(words(text.replace("-", " ")), length))
+    return _share_a_run(wanted, words(text.replace("-", " ")), min(len(wanted), _REMOVED_RUN))
 
 
 def find_answers(
@@ -117,6 +130,10 @@ def _runs(said: Sequence[str], length: int) -> Iterator[Run]:
     return zip(*[said[start:] for start in range(length)], strict=False)
 
 
+def _share_a_run(one: Sequence[str], other: Sequence[str], length: int) -> bool:
+    return not set(_runs(one, length)).isdisjoint(_runs(other, length))
+
+
 def _without_label(text: str) -> str:
     label = _NUMBERS.match(text) or LABEL.match(text) or _SPEAKER.match(text)
     return text[label.end() :] if label else text
@@ -124,29 +141,31 @@ def _without_label(text: str) -> str:
 
 def _quotes(points: Sequence[str], passages: Mapping[Passage, str]) -> Iterator[_Quote]:
     said = [words(_without_label(text)) for text in points]
-    runs = [set(_runs(each, _RUN)) for each in said]
-    any_run = set().union(*runs)
+    owners: dict[Run, set[int]] = {}
+    for point, own in enumerate(said):
+        for run in _runs(own, _RUN):
+            owners.setdefault(run, set()).add(point)
     for passage, whole in passages.items():
         text = _without_label(whole)
         line = words(text)
         if 1 < len(line) < _RUN and said.count(line) == 1:
             yield _Quote(said.index(line), passage, True, len(line))
-        if any_run.isdisjoint(_runs(line, _RUN)) or is_reference(whole):
+        if owners.keys().isdisjoint(_runs(line, _RUN)) or is_reference(whole):
             continue
-        for point, shared in _shared_words(list(_runs(line, _RUN)), runs):
-            opening = len(words(_END_OF_CLAUSE.split(text.lstrip('"“«[ '), 1)[0]))
-            is_opening = opening > _RUN and len(shared & set(range(opening))) >= 0.7 * opening
+        opening = len(words(_END_OF_CLAUSE.split(text.lstrip('"“«[ '), 1)[0]))
+        for point, shared in _shared_words(line, owners):
+            is_opening = opening > _RUN and len(shared.intersection(range(opening))) >= 0.7 * opening
             if is_opening or len(shared) >= 0.6 * len(line):
                 yield _Quote(point, passage, True, len(shared))
-            elif not set(_runs(said[point], _LONG_RUN)).isdisjoint(_runs(line, _LONG_RUN)):
+            elif len(shared) >= _LONG_RUN and _share_a_run(said[point], line, _LONG_RUN):
                 yield _Quote(point, passage, False, len(shared))
 
 
-def _shared_words(line: Sequence[Run], points: Sequence[set[Run]]) -> Iterator[tuple[int, set[int]]]:
+def _shared_words(line: Sequence[str], owners: Mapping[Run, set[int]]) -> Iterator[tuple[int, set[int]]]:
     """The places of the words that a line has from each point, unless another point has all of those too."""
     shared: dict[int, set[int]] = {}
-    for point, runs in enumerate(points):
-        for start in (start for start, run in enumerate(line) if run in runs) if not runs.isdisjoint(line) else ():
+    for start, run in enumerate(_runs(line, _RUN)):
+        for point in owners.get(run, ()):
             shared.setdefault(point, set()).update(range(start, start + _RUN))
     for point, places in shared.items():
         if all(len(places - others) >= _RUN or places > others for other, others in shared.items() if other != point):
