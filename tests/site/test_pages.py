@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from reviewdigest.site.pages.authors import author_names
-from support import SAMPLES, paper_id, record, words
+from support import SAMPLES, paper_id, plain, record, words
 
 EVERY_ROLE = {
     "referee_report": {"recommendation": "reject"},
@@ -174,3 +174,13 @@ def test_author_lists():
         "A. One",
         "B. Two",
     ]
+
+
+def test_a_publishers_tags_are_markup_in_a_title_and_an_abstract_alone(digest):
+    paper = {"id": paper_id(1), "title": "CO<sub>2</sub> in <i>Okapia</i>"}
+    paper["abstract"] = "<jats:p>We count 10<jats:sup>3</jats:sup> plots.</jats:p>"
+    page = digest.add_lines([plain(1, paper=paper, finding="The tag <i>x</i> is wrong.")]).build("--no-search").paper()
+    assert "CO<sub>2</sub> in <em>Okapia</em>" in page.css_first(".opening").html
+    assert page.css_first("#abstract .prose p").html == "<p>We count 10<sup>3</sup> plots.</p>"
+    assert r"CO\textsubscript{2} in \emph{Okapia}" in page.css_first("#paper-bibtex").text()
+    assert "The tag <i>x</i> is wrong." in words(page.css_first("#finding"))

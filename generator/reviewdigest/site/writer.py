@@ -16,6 +16,7 @@ from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.katex import Typeset
 from reviewdigest.text.output.to_tex import to_tex
 from reviewdigest.text.prose import Prose, is_bare
+from reviewdigest.text.publishers import with_tex_for_tags
 from reviewdigest.text.remarks import Remark
 from reviewdigest.text.writing import Writing
 from reviewdigest.urls import ROOT
@@ -154,9 +155,9 @@ class Writer:
 
     def _blocks(self, classes: str, text: Written, form: Form, top_heading: int) -> Markup:
         prose = self.sheet.prose(text, form)
-        html = prose.html(top_heading)
+        html, whole = prose.html(top_heading), _whole(text)
         if _form(text, form) in BY_THE_EDITOR:
-            html = with_links_from(ROOT, html, _file(text))
+            html = with_links_from(ROOT, html, whole.file if isinstance(whole, Text) else "")
         return Markup(f'<div class="{classes}"{prose.attributes(self._site)}{self._origin(text)}>{html}</div>')
 
     def _line(self, text: Written, form: Form) -> str:
@@ -170,8 +171,7 @@ class Writer:
 
     def _origin(self, text: Written) -> str:
         """The attributes by which the preview's desk finds a text's source, and sees whether that has changed."""
-        if isinstance(text, Piece):
-            text = text.whole
+        text = _whole(text)
         if not (self._is_editable and isinstance(text, Text) and text.field):
             return ""
         if text.file and not text.file.endswith(".toml"):
@@ -180,12 +180,14 @@ class Writer:
 
 
 def _source(text: Written) -> str:
-    return text.source if isinstance(text, Text) else str(text or "")
+    if not isinstance(text, Text):
+        return str(text or "")
+    is_publishers = text.markup == "arxiv" or text.field == "paper.abstract"
+    return with_tex_for_tags(text.source) if is_publishers else text.source
 
 
 def _form(text: Written, form: Form) -> Form:
-    if isinstance(text, Piece):
-        text = text.whole
+    text = _whole(text)
     return _FORMS.get((text.markup, form), form) if isinstance(text, Text) else form
 
 
@@ -195,7 +197,5 @@ def _bare(text: Written) -> str:
     return source if type(source) is str and _is_bare(source) else ""
 
 
-def _file(text: Written) -> str:
-    if isinstance(text, Piece):
-        text = text.whole
-    return text.file if isinstance(text, Text) else ""
+def _whole(text: Written) -> Text | str | None:
+    return text.whole if isinstance(text, Piece) else text
