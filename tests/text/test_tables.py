@@ -25,6 +25,7 @@ def rows(source, form=Form.BLOCKS):
     [
         "1. Results:\n| a | b |\n|---|---|\n| 1 | 2 |\n2. More",
         "- Results:\nWe ran it.\na|b\n-|:-:\n1|2",
+        "   4. Results:\n   | a | b |\n   |---|---|\n   | 1 | 2 |\n   So it holds.",
         "* | a | b |\n|---|---|\n| 1 | 2 |",
         "> | a | b |\n|---|---|\n| 1 | 2 |",
         "> Results:\n> | a | b |\n> |---|---|\n> | 1 | 2 |\n> So it holds.",

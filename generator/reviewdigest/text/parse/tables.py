@@ -26,9 +26,9 @@ def with_tidy_tables(text: str) -> str:
         header = _MARGIN.sub("", lines[start])
         margin = lines[start].removesuffix(header)
         follows_prose = start > 0 and lines[start - 1].strip()
-        if follows_prose and not margin:
+        if follows_prose and not margin.strip():
             tidy.append("")
-            margin = "  "  # which keeps it in the list item above, if there is one
+            margin = margin or "  "  # which keeps it in the list item above, if there is one
         below = re.sub(r"[^>\t]", " ", margin)
         header, *rows = _padded(header, *map(_without_margin, lines[start + 1 : end]))
         tidy += [margin + header, *(below + row for row in rows)]
