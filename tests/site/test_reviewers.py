@@ -106,6 +106,12 @@ def test_the_history_is_announced_and_tells_two_of_one_day_apart(digest):
     ]
 
 
+def test_reviews_that_their_writers_names_tell_apart_have_no_time_of_day(digest):
+    reviews = [plain(1, name, created_at=f"2026-02-02T0{hour}:00:00Z") for hour, name in enumerate("abc", 1)]
+    page = digest.add_lines(reviews).build("--no-search").page(reviewdigest.read(digest.folder)[0].path)
+    assert [words(link).rpartition(", ")[2] for link in page.css("#history a")] == ["2 February 2026"] * 2
+
+
 def test_replies_are_threaded_under_the_review_that_they_answer(digest):
     def reply(name, to, day):
         return {"id": name, "to": to, "from": "Authors", "date": f"2026-03-0{day}", "text": name}

@@ -117,15 +117,15 @@ class History:
         return threads[-1][0]
 
     def _dated_lines(self) -> Iterator[HistoryLine]:
-        """Each review is dated so that two of one day are told apart."""
+        """Each review is dated so that two of one name and one day are told apart."""
         reviews = self._paper.reviews
-        days = Counter(review.head.created and review.head.created.date() for review in reviews)
+        days = Counter((review.name, _day(review.head.created)) for review in reviews)
         minutes = Counter(review.head.created and f"{review.head.created:%F %R}" for review in reviews)
         for review in reviews:
             words = [self._called(review)]
             if created := review.head.created:
                 words.append(self._language.day(created))
-                if days[created.date()] > 1 and has_time(created):
+                if days[review.name, created.date()] > 1 and has_time(created):
                     words.append(f"{created:%T} UTC" if minutes[f"{created:%F %R}"] > 1 else f"{created:%R} UTC")
             if (review.head.version or 1) > 1:
                 words.append(self._language.gettext("revision %(number)s", number=review.head.version))
