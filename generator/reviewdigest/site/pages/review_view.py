@@ -229,7 +229,7 @@ class ReviewView:
             if point.quoted_at and point.quoted_at[0] == post.anchor:
                 name = self._wording.point_name(point.kind, point.number)
                 label = escape(self._language.gettext("Back to %(point)s", point=name))
-                link = f'<a class="to-point" href="#{point.anchor}" aria-label="{label}"></a>'
+                link = f' <a class="to-point" href="#{point.anchor}" aria-label="{label}"></a>'
                 line = point.quoted_at[1]
                 marks[line] = Mark(point.answer, marks[line].html + link if line in marks else link)
         return Piece(text, marked(parsed(text), marks)) if text and marks else text
