@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from reviewdigest.text.form import Form
 from reviewdigest.text.math.latex import math_symbols
-from reviewdigest.text.output.to_markdown import checklist_item
+from reviewdigest.text.output.to_markdown import checklist_item, to_markdown
 from reviewdigest.text.output.to_tex import escape_tex, to_tex
 from reviewdigest.text.prose import Prose
 
@@ -42,7 +42,7 @@ def reading(html):
 def test_another_reader_sees_in_the_checklist_what_the_page_shows(source):
     prose = Prose(source, Form.BLOCKS)
     if prose.formulas:
-        html, markdown = prose.plain_html(), prose.markdown(plain_math=True)
+        html, markdown = prose.plain_html(), to_markdown(prose.tokens, plain_math=True, macros=())
     else:
         html, markdown = prose.html(), prose.markdown()
     assert reading(READER.render(checklist_item("", markdown))) == reading(f"<ul><li>[ ] {html}</li></ul>")

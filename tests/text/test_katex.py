@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from reviewdigest.text.form import Form
 from reviewdigest.text.math import katex, v8
 from reviewdigest.text.math.formula import Formula
-from reviewdigest.text.parse.parser import Form
 from reviewdigest.text.prose import Prose
 
 

@@ -16,7 +16,7 @@ from reviewdigest.text.output.to_markdown import escape_line_starts, escape_mark
 from reviewdigest.text.output.to_plain import formula_as_plain, to_plain, with_single_spaces
 from reviewdigest.text.parse import outline
 from reviewdigest.text.parse.entities import ENTITY
-from reviewdigest.text.parse.ligatures import may_have_ligatures, with_ligatures
+from reviewdigest.text.parse.ligatures import with_ligatures
 from reviewdigest.text.parse.litter import may_cite, may_have_litter, without_litter
 from reviewdigest.text.parse.parser import parse
 from reviewdigest.text.parse.spans import MARK, Code, lift, without_comments
@@ -75,9 +75,8 @@ class Prose:
             self.formulas = [span for span in self._spans if isinstance(span, Formula)]
             if self.repairs:
                 self.remarks = [*self.remarks, *on_repairs(self.repairs)]
-        if form in FROM_ARXIV and may_have_ligatures(self._text):
-            self._text = with_ligatures(self._text)
-            self._is_simple = False
+        if form in FROM_ARXIV:
+            self._text, self._is_simple = with_ligatures(self._text), False
         if may_bypass and not self._is_simple and len(self._spans) == len(self.formulas):
             self._is_simple = _is_simple(self._text, form)
 
@@ -124,9 +123,9 @@ class Prose:
         text = self._with_formulas(self._text, lambda formula: formula_as_plain(formula, macros))
         return with_single_spaces(text.replace("\n\n", " "))
 
-    def markdown(self, plain_math: bool = False, macros: Macros = ()) -> str:
-        if not self._is_simple or (self.formulas and (plain_math or any(each.display for each in self.formulas))):
-            return to_markdown(self.tokens, plain_math, macros)
+    def markdown(self) -> str:
+        if not self._is_simple or any(formula.display for formula in self.formulas):
+            return to_markdown(self.tokens, plain_math=False, macros=())
         text = self._text.replace("\n\n", " ") if self._form in ONE_LINE else self._text
         return escape_line_starts(self._with_formulas(escape_markdown(text), formula_as_markdown))
 

@@ -16,10 +16,6 @@ _LIGATURE = re.compile(
 _ABBREVIATION_OR_WORD = re.compile(r"(?:[^\W\d]{2}|[.,;:)}\x03])\Z")
 
 
-def may_have_ligatures(text: str) -> bool:
-    return "--" in text or "~" in text or "`" in text or ("\\" in text and "cite" in text)
-
-
 def with_ligatures(text: str) -> str:
     return _LIGATURE.sub(_set, text)
 

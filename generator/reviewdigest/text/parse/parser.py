@@ -12,8 +12,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
-from reviewdigest.text.form import BY_THE_EDITOR, LABELS, ONE_LINE
-from reviewdigest.text.form import Form as Form
+from reviewdigest.text.form import BY_THE_EDITOR, LABELS, ONE_LINE, Form
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.parse import block_rules, emphasis, inline_rules, lines, tex_rules, token_rules
 from reviewdigest.text.parse.outline import mark_directions, name_headings
