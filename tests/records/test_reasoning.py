@@ -17,6 +17,9 @@ REASONED = [
     "◁think▷pangolin◁/think▷Few seeds.",
     "<|channel>thought\npangolin<channel|>Few seeds.",
     "<|channel|>analysis<|message|>pangolin<|end|><|start|>assistant<|channel|>final<|message|>Few seeds.<|return|>",
+    "Thinking...\npangolin\n...done thinking.\n\nFew seeds.",
+    "<|inner_prefix|>pangolin<|inner_suffix|>Few seeds.",
+    "<inner_monologue>pangolin</inner_monologue>Few seeds.",
     "Few seeds. <think>pangolin</think>",
     "Few seeds.\n\n<think>\nThe pangolin, and",
 ]
@@ -54,4 +57,4 @@ def test_add_stores_no_reasoning_in_either_format(digest):
     written = [plain(1, weaknesses=REASONED[:-1]), record(2, referee_report={"major_comments": REASONED[:-1]})]
     assert digest.write("in.json", json.dumps(written)).run("add", "in.json").exit_code == 0
     stored = "".join(file.read_text("utf-8") for file in digest.content.rglob("*.json"))
-    assert (stored.count("Few seeds."), "pangolin" in stored) == (18, False)
+    assert (stored.count("Few seeds."), "pangolin" in stored) == (24, False)

@@ -22,9 +22,10 @@ _STATE = re.compile(
     "(?:status|state|stage|visibility|access|privacy|audience|classification|confidentiality|sensitivity)(?:level)?"
     "|tags?|labels|flags?"
 )
+_OPEN = re.compile("publi|open|every|any|all|visible|world|listed|live|default")
 _NO = ("false", "no", "n", "0", "off", "none", "null", "na")
 # The objects in which a mark speaks for the whole record.
-_PARTS = re.compile("meta(?:data)?|review|paper|pithextraction|refereereport|skepticcritique|deskeditor")
+_PARTS = re.compile("meta(?:data)?|flags|source|review|paper|pithextraction|refereereport|skepticcritique|deskeditor")
 _SECRET_WORD = re.compile(_SECRET)
 
 
@@ -61,6 +62,8 @@ def _mark(fields: dict[str, Any]) -> str:
         elif kind == "state":
             if state := _private_state(value):
                 return f'"{key}": "{state}"'
+            if bare_key(key) == "visibility" and isinstance(value, str) and not _OPEN.match(bare_key(value)):
+                return f'"{key}": "{shortened(value, 30)}"'
         elif "draft" in key.lower() or not isinstance(value, dict | list):  # a private field is no mark
             says_no = bare_key(str(value)) in _NO
             if kind == "mark" and not says_no:
@@ -91,6 +94,8 @@ def _private_state(value: object) -> str:
         candidates = [value, *re.split(r"[\W_]+", value)]
     elif isinstance(value, list):
         candidates = value
+    elif isinstance(value, dict):
+        candidates = list(value.values())
     for candidate in candidates:
         if isinstance(candidate, str) and _MARK.fullmatch(bare_key(candidate)):
             return shortened(candidate)

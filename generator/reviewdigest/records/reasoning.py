@@ -6,14 +6,14 @@ A reviewer may also write about these marks. So one in backticks, or in the midd
 import re
 from typing import Any
 
-_TAG = "(?:seed:|mm:)?(?:think(?:ing)?|thoughts?|reasoning|scratchpad|reflection)"
+_TAG = "(?:seed:|mm:)?(?:think(?:ing)?|thoughts?|reasoning|scratchpad|reflection|inner_monologue)"
 OPENING = (
-    rf"<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking|think)\|>|<\|channel>thought"
+    rf"<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking|think|inner_prefix)\|>|<\|channel>thought"
     r"|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>"
 )
 CLOSING = (
-    rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking|/think)\|>|<channel\|>"
-    r"|<\|channel\|>final(?: ?<\|constrain\|> ?\w+)?<\|message\|>"
+    rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking|/think|inner_suffix)\|>|<channel\|>"
+    r"|<\|channel\|>final(?: ?<\|constrain\|> ?\w+)?<\|message\|>|\.\.\.done thinking\."
 )
 _MARK = re.compile(rf"```(?s:.*?)```|`[^`\n]*`|(?P<opening>{OPENING})|(?P<closing>{CLOSING})", re.IGNORECASE)
 _ANY_MARK = re.compile(f"{OPENING}|{CLOSING}", re.IGNORECASE)
@@ -41,7 +41,7 @@ def without_reasoning(value: Any) -> Any:
 
 def _may_have_mark(text: str) -> bool:
     """Looking for single characters first is many times faster."""
-    return ("<" in text or "◁" in text or "[T" in text or "[/" in text) and bool(_ANY_MARK.search(text))
+    return any(sign in text for sign in ("<", "◁", "[T", "[/", "...done")) and bool(_ANY_MARK.search(text))
 
 
 def _said(text: str) -> str:

@@ -1,7 +1,6 @@
 """Loosely typed JSON values, read as what they plainly mean. Each reader raises Unreadable otherwise."""
 
 import re
-from functools import lru_cache
 import unicodedata
 from contextlib import suppress
 from functools import lru_cache
