@@ -22,7 +22,7 @@ PAGES = "pages"
 ISSUES = "issues"
 SUFFIXES = (".json", ".jsonl", ".ndjson", ".txt")
 
-_TAKEDOWN = re.compile(r"(?ms)^\W*papers\b.*\b(?:hidden|withdrawn)\s*=")
+_TAKEDOWN = re.compile(r"(?ms)^\W*papers\b.*\b(?:hidden|withdrawn)\s*[=:]")
 _BACKUPS = ("~", ".bak", ".orig")
 
 
@@ -63,6 +63,7 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
     draft_folders = _distinct(root, [os.path.join(digest, DRAFTS) for digest in digests])
     all_files = [file for files in listed.values() for file in files]
     decisions = [file for file in all_files if file.lower().endswith(os.sep + EDITORIAL)]
+    near_editorial = [file for file in (*all_files, *os.listdir(root)) if _is_nearly_editorial(root, file)]
     pages, issues = (
         [file for at in folders for file in files_in(root, os.path.join(at, name))] for name in (PAGES, ISSUES)
     )
@@ -97,7 +98,7 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
         drafts_papers=existing(PAPERS, draft_folders),
         ledgers=existing(LEDGER, folders),
         editorial=_distinct(root, [*decisions, *existing(EDITORIAL, ["", *above])]),
-        near_editorial=[file for file in (*all_files, *os.listdir(root)) if _is_nearly_editorial(root, file)],
+        near_editorial=[*near_editorial, *existing(EDITORIAL, [DRAFTS])],
         pages=[file for file in pages if _is_markdown(file)],
         issues=[file for file in issues if _is_markdown(file)],
         beside=[file for file in (*pages, *issues) if not _is_markdown(file)],
@@ -110,8 +111,8 @@ def misnamed_takedowns(files: Mapping[str, bytes]) -> Iterator[Problem]:
     """Whoever wrote a takedown into one of these believes that the review is off the site."""
     for file, data in files.items():
         if _TAKEDOWN.search(text_of(data, "replace")):
-            message = f"this hides or withdraws something, but only a file called {EDITORIAL} is read"
-            yield error(message, f"Rename it, or move its entries into {CONTENT}/{EDITORIAL}.", file=file)
+            message = f"this hides or withdraws something, but only {CONTENT}/{EDITORIAL} is read"
+            yield error(message, "Move its entries there.", file=file)
 
 
 def _is_nearly_editorial(root: Path, file: str) -> bool:
