@@ -337,6 +337,12 @@ def test_nor_one_that_was_published_before_it_was_committed(digest, remote, coll
     publishing(colleague.add(record(3)), "--remote", "public")
 
 
+def test_nor_by_a_commit_that_the_same_person_made_in_another_copy(digest, remote, colleague):
+    publishing(digest.write("content/editorial.toml", HIDING))
+    commit(colleague.add(record(3)))
+    assert "not committed there" in colleague.refused("publish", "--remote", "public")
+
+
 def test_ones_own_copy_may_amend_but_goes_back_only_by_force(digest, remote):
     commit(digest.write("content/editorial.toml", HIDING))
     publishing(digest)
