@@ -95,3 +95,13 @@ def test_a_paper_that_was_corrected_before_the_upgrade_holds_its_kin(digest, rel
     correct(stored_by(release, name, digest), "pangolin", "person")
     correct(digest, "2402.0000", "2402.1000")
     assert digest.imports(LATER[name]).release().files_with("pangolin", "content") == []
+
+
+@each_release
+def test_a_wording_that_openreview_had_replaced_before_the_upgrade_never_returns(digest, release):
+    (file,) = stored_by(release, "forum", digest).files_with("pangolin", "content")
+    edited = json.loads(file.read_text()) | {"summary": "A tapir.", "review_version": 2}
+    edited["source"]["imported"]["edited"] += 1
+    digest.write("content/reviews/later.json", json.dumps(edited)).imports(plain(9))
+    (digest.content / "reviews/later.json").unlink()
+    assert digest.build("--no-search").holding("pangolin") == []

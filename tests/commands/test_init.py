@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from reviewdigest.commands import init as scaffold
-from support import Digest, record
+from support import Digest, plain, record
 
 SOURCE = "git+https://git.example/lab/tool@abc123"
 
@@ -36,12 +36,13 @@ def test_git_sees_only_what_a_digest_needs(digest):
         "templates/a.html",
     ]
     private = ["papers/a.pdf", "answers/a.json", "export.json", ".env", "drafts/a.json", "content/drafts/a.json"]
+    private.append("content/_drafts/a.json")
     for name in (*needed, *private, "content/reviews/a.PDF"):
         digest.write(name, "x")
     digest.run("init", ".")
     subprocess.run(["git", "init", "--quiet"], cwd=digest.folder, check=True)
     seen = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=digest.folder, text=True)
-    assert set(seen.split()) == {*needed, ".gitignore", "reviewdigest.toml", scaffold.WORKFLOW}
+    assert set(seen.split()) == {*needed, ".gitattributes", ".gitignore", "reviewdigest.toml", scaffold.WORKFLOW}
 
 
 def test_init_overwrites_nothing(digest):
@@ -69,3 +70,19 @@ def test_the_workflow_installs_from_where_this_copy_came(digest, monkeypatch, or
 @pytest.mark.parametrize("name", ["reviewdigest", "reviewdigest==0.1.0", "-e ."])
 def test_the_bare_name_is_refused(digest, name):
     assert digest.run("init", ".", "--from", name).exit_code == 2
+
+
+def test_git_merges_the_ledgers_of_two_branches(digest):
+    def git(*arguments):
+        who = "-c", "user.name=editor", "-c", "user.email=editor@lab.example"
+        subprocess.run(["git", *who, *arguments], cwd=digest.folder, check=True, capture_output=True)
+
+    digest.run("init", ".")
+    git("init")
+    for branch, numbers in (("start", [1]), ("one", range(2, 6)), ("other", range(6, 10))):
+        git("checkout", "-b", branch, *([] if branch == "start" else ["start"]))
+        digest.imports(list(map(plain, numbers)))
+        git("add", "-A")
+        git("commit", "-m", "Add reviews")
+    git("merge", "--no-edit", "one")
+    assert "9 were already there" in digest.imports(list(map(plain, range(1, 10)))).output

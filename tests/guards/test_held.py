@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from forums import comment, review, submission
+from forums import comment, note, review, submission
 from support import paper_id, plain, record
 
 CUT = "A SECRET hand wrote it."
@@ -168,3 +168,69 @@ def test_a_deleted_review_that_has_returned_as_a_draft_still_holds_its_kin(diges
 
 def test_add_drafts_in_a_fresh_clone_has_nothing_to_do(digest):
     assert "No draft is waiting" in digest.imports(FIRST).release().output
+
+
+TITLED = FIRST | {"paper": {"title": "Okapis"}}
+IDENTIFIED = FIRST | {"paper": {"id": paper_id(1), "title": "Okapis"}}
+QUESTION = note("q1", "Question", by="Reviewer_cD34", comment=CUT)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (TITLED, IDENTIFIED),
+        (IDENTIFIED, TITLED),
+        (FIVE, FIVE | {"model_set": {"reader": "model-b"}, "review_version": 2}),
+        (FIRST | {"reviewer": None}, NEXT),
+        ([QUESTION], [note("q1", "Question", by="Reviewer_cD34", comment=CUT, rating="3: reject", day=1)]),
+    ],
+    ids=["the paper gains an id", "it loses it", "another reader", "a reviewer is named", "a reply gains a rating"],
+)
+def test_a_review_is_known_by_its_id_and_a_paper_by_its_title(digest, first, second):
+    cut(digest.imports(first)).imports(second).release()
+    assert digest.files_with("SECRET", "content") == [] != digest.files_with("SECRET", "drafts")
+
+
+FILTER = ["--jq", "{paper: {title}, summary}"]
+NAMING_FILTER = ["--jq", '{paper: {title}, summary, reviewer: "model-b"}']
+
+
+@pytest.mark.parametrize(("flags", "others"), [(FILTER, NAMING_FILTER), ([], NAMING_FILTER), (NAMING_FILTER, MODEL)])
+def test_an_original_is_the_same_under_any_filter(digest, flags, others):
+    cut(digest.imports(ANSWER, *flags).release()).imports(ANSWER, *others).release()
+    assert digest.files_with("SECRET", "content") == []
+
+
+def test_the_reviews_of_one_object_are_no_kin(digest):
+    listed = {
+        "title": "Okapis",
+        "reviews": [{"reviewer": "a", "summary": CUT}, {"reviewer": "b", "summary": "Tapirs."}],
+    }
+    assert cut(digest.imports(listed), "drafts").release().files_with("Tapirs.", "content")
+
+
+@pytest.mark.parametrize("flags", [MODEL, FILTER, NAMING_FILTER])
+def test_saying_what_a_file_is_replaces_the_guess(digest, flags):
+    digest.imports(ANSWER).imports(ANSWER, *flags)
+    assert len(digest.files_with("SECRET", "content")) == 1 and digest.files_with("SECRET", "drafts") == []
+    assert "already there" in digest.imports(ANSWER, *flags).output
+
+
+@pytest.mark.parametrize("act", [lambda digest: cut(digest, "drafts"), lambda digest: digest.run("reject", "drafts")])
+def test_but_it_is_held_if_the_guess_was_touched(digest, act):
+    act(digest.imports(ANSWER))
+    digest.imports(ANSWER, *MODEL).release()
+    assert digest.files_with("SECRET", "content") == [] != digest.files_with("SECRET", "drafts")
+
+
+def test_a_guess_that_was_released_is_no_longer_one(digest):
+    assert "already there" in digest.imports(ANSWER).release().imports(ANSWER, *MODEL).output
+
+
+def test_of_two_lines_with_one_name_the_stricter_counts(digest):
+    ledger = digest.imports(FIRST, "--draft").content / "ledger.jsonl"
+    waiting = ledger.read_text()
+    digest.run("reject", "drafts")
+    for merged in (waiting + ledger.read_text(), ledger.read_text() + waiting):
+        ledger.write_text(merged)
+        assert "you have rejected" in digest.imports(FIRST).output and not digest.files_with("SECRET", "drafts")

@@ -14,7 +14,7 @@ from reviewdigest.bundled import bundled
 from reviewdigest.commands import terminal
 from reviewdigest.folders import visible_files
 from reviewdigest.problems import Failure, Problem, Severity, system_error
-from reviewdigest.project.discover import CONTENT
+from reviewdigest.project.discover import CONTENT, LEDGER
 from reviewdigest.project.settings import FILE
 
 WORKFLOW = ".github/workflows/pages.yml"
@@ -28,6 +28,7 @@ def start_digest(folder: Path, sample: bool, source: str | None) -> None:
     files = {
         FILE: (_STARTER / FILE).read_bytes(),
         ".gitignore": (_STARTER / "gitignore").read_bytes(),
+        ".gitattributes": f"{LEDGER} merge=union\n".encode(),  # or two branches that ran `add` would conflict
         WORKFLOW: workflow.encode(),
     }
     for file in visible_files(str(bundled(CONTENT))) if sample else ():

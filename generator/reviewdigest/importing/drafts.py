@@ -8,15 +8,16 @@ from msgspec.structs import replace
 
 from reviewdigest.hashes import hash_of_json
 from reviewdigest.importing.flags import Flags, five_role_with_flags, plain_with_flags
+from reviewdigest.importing.leaves import leaves_of
 from reviewdigest.importing.own import five_role, plain
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.storing.checked import CheckedRecord, check
+from reviewdigest.importing.storing.checked import check
 from reviewdigest.importing.storing.intake import clash
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.importing.storing.upgrade import fill_ledger
 from reviewdigest.library.identity import identity
 from reviewdigest.library.inventory import Inventory
-from reviewdigest.library.reading import Record, fingerprint
+from reviewdigest.library.reading import Record
 from reviewdigest.problems import Failure, Unreadable
 from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS
 from reviewdigest.project.paper_store import release_rows
@@ -42,7 +43,7 @@ def open_store(inventory: Inventory) -> Store:
 
 def release_draft(draft: Record, store: Store, report: AddReport, flags: Flags | None = None) -> None:
     written = without_marks(store.files.load(draft))
-    line = replace(identity(draft.head, store.ledger), state="")
+    line = replace(identity(draft.head, store.ledger), state="", is_guess=False)
     bookkeeping = replace(store.bookkeeping(draft), state="live", held="")
     if draft.head.imported:
         checked = check(with_bookkeeping(written, bookkeeping))
@@ -52,14 +53,14 @@ def release_draft(draft: Record, store: Store, report: AddReport, flags: Flags |
         bookkeeping = replace(bookkeeping, stored=UNKNOWN)
 
     rivals = [rival for rival in store.rivals(draft.head) if not (rival.head.is_draft or store.is_replaced(rival))]
-    is_live = any(_says_the_same(rival, checked, store) for rival in rivals)
+    is_live = bool(store.twin_among(rivals, checked))
     tag = ""
     if not is_live and (unedited := _supersede(rivals, draft, store)):
         tag = unedited.head.tag
         line = replace(line, hashes=(*line.hashes, *store.ledger.originals.pop(store.line_of(unedited).name).hashes))
         store.remove(unedited)
     store.forget(draft)
-    if draft.head.imported or _leaves(written) <= _leaves(checked.record):
+    if draft.head.imported or _values(written) <= _values(checked.record):
         store.files.remove(draft)
     else:
         hint = "It holds more than the released copy, so it was not removed. Move it out of the digest."
@@ -125,10 +126,6 @@ def _supersede(rivals: Sequence[Record], draft: Record, store: Store) -> Record 
     return None
 
 
-def _says_the_same(record: Record, checked: CheckedRecord, store: Store) -> bool:
-    return fingerprint(check(store.files.load(record)).review) == fingerprint(checked.review)
-
-
 def _public_part(record: dict[str, Any], flags: Flags, report: AddReport) -> dict[str, Any]:
     """Of a draft that `add` did not write."""
     if is_plain(record):
@@ -136,9 +133,5 @@ def _public_part(record: dict[str, Any], flags: Flags, report: AddReport) -> dic
     return five_role_with_flags(five_role.allowed_fields(record, report.omissions), flags, report)
 
 
-def _leaves(value: object) -> set[object]:
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return set().union(*map(_leaves, value))
-    return set() if value in (None, "") else {value}
+def _values(record: dict[str, Any]) -> set[object]:
+    return {leaf.value for leaf in leaves_of(record)}

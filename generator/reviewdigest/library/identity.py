@@ -1,13 +1,12 @@
 """Who and what a record is, and was when it came, in the hashes that the ledger holds."""
 
-from collections.abc import Iterable
 from itertools import product
 
 from msgspec.structs import replace
 
 from reviewdigest.library import history
 from reviewdigest.model.review import Details, Head
-from reviewdigest.project.ledger import Ledger, Original, key_of, paper_key
+from reviewdigest.project.ledger import Ledger, Original, joined, key_of, paper_key
 
 DETAILS, REPLIES = "details", "replies"  # what stands for the reviewer of a paper's own record
 
@@ -26,23 +25,19 @@ def identity(head: Head, ledger: Ledger) -> Original:
 
 
 def with_head(line: Original, head: Head) -> Original:
-    line = replace(line, papers=_joined(line.papers, [paper_key(head.paper)]))
+    line = replace(line, papers=joined(line.papers, [paper_key(head.paper)]))
     if not head.is_review:
         has_details = head.details and replace(head.details, venue="") != Details()
         holds = [name for name, is_held in ((DETAILS, has_details), (REPLIES, head.thread)) if is_held]
-        return replace(line, reviewers=_joined(line.reviewers, holds))
+        return replace(line, reviewers=joined(line.reviewers, holds))
     return replace(
         line,
-        reviewers=_joined(line.reviewers, sorted(history.names(head))),
-        ids=_joined(line.ids, [key_of(head.id)]),
-        tags=_joined(line.tags, [head.tag, head.filing.tag if head.filing else ""]),
+        reviewers=joined(line.reviewers, sorted(history.names(head))),
+        ids=joined(line.ids, [key_of(head.id)]),
+        tags=joined(line.tags, [head.tag, head.filing.tag if head.filing else ""]),
     )
 
 
 def families(line: Original) -> set[tuple[str, str, str]]:
     """Versions of one review have one of these in common: a paper, a reviewer and an id."""
     return set(product(line.papers, line.reviewers, line.ids))
-
-
-def _joined(known: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*known, *filter(None, more)]))

@@ -8,6 +8,7 @@ from itertools import product
 from pathlib import PurePath
 from typing import NamedTuple
 
+from reviewdigest.identifiers import local_id, parse_paper_id
 from reviewdigest.library.identity import REPLIES, identity
 from reviewdigest.library.inventory import Inventory
 from reviewdigest.library.outdated import is_withheld
@@ -56,7 +57,15 @@ class Touches:
 
     def of_kin(self, line: Original, head: Head, paper: Sequence[Head]) -> Touch | None:
         """What holds a record back. `paper` is all the other records of its paper."""
-        keys: list[Hashable] = [*_keys(line), *_clues(head)]
+        if not self._by_key:
+            return None
+        keys = list(_keys(line))
+        for key in line.papers:
+            keys.append(("date", key, head.created))
+            keys += [("title", key, reviewer) for reviewer in line.reviewers]
+            if head.id:  # it is one review, even if it now names another reviewer
+                keys.append(("id", key, key_of(head.id)))
+        keys += [("reviewer", _title_key(head), reviewer) for reviewer in line.reviewers]
         if not head.is_review:
             for touch in self.of_replies(line, head, paper):
                 if touch:
@@ -108,13 +117,11 @@ class Touches:
         return ""
 
     def _enter(self, touch: Touch, line: Original) -> None:
-        keys: list[Hashable] = [*line.papers, *_keys(line)]
+        keys: list[Hashable] = [*line.papers, *_keys(line), ("original", line.source)]
         for paper, review in product(line.papers, line.ids):
             keys += [("reviews", paper), ("id", paper, review)]
-        record = touch.record
-        # Nothing says under which name such a record came, so its id or its date must do.
-        if record and not record.head.filing and PurePath(record.file).is_relative_to(PurePath(CONTENT, REVIEWS)):
-            keys += _clues(record.head, line.papers)
+        if touch.record:
+            keys += _clues(touch.record, line)
         for key in keys:
             touches = self._by_key.setdefault(key, [])
             if len(touches) < 2 and touch not in touches:  # one of them may be the very record that is asked about
@@ -143,7 +150,23 @@ def _keys(line: Original) -> Iterator[Hashable]:
         yield "original", original
 
 
-def _clues(head: Head, papers: Sequence[str] = ()) -> Iterator[Hashable]:
-    for paper in papers or [paper_key(head.paper)]:
-        for clue in filter(None, (head.id, head.created)):
-            yield "clue", paper, clue
+def _clues(record: Record, line: Original) -> Iterator[Hashable]:
+    """What a record that is still there is also known by."""
+    head = record.head
+    for reviewer in line.reviewers:
+        yield "title", _title_key(head), reviewer
+    # Nothing says under which name such a record came, so its date must do.
+    is_unfiled = not head.filing and PurePath(record.file).is_relative_to(PurePath(CONTENT, REVIEWS))
+    for paper in line.papers:
+        if is_unfiled and head.created:
+            yield "date", paper, head.created
+        for part in head.imported.edited if head.imported else ():
+            if part.startswith("replies."):  # a later export may show it to be a review
+                yield "id", paper, key_of(part.removeprefix("replies."))
+
+
+def _title_key(head: Head) -> str:
+    """The key that its paper would have if it had come with only a title."""
+    title = head.details and head.details.title
+    parsed = parse_paper_id(local_id(title.source)) if title else None
+    return paper_key(parsed[0]) if parsed else ""

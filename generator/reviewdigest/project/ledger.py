@@ -3,7 +3,7 @@
 It holds hashes and tags, and no word of any review. Its lines are sorted, so that git can merge it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import PurePath
@@ -11,16 +11,14 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reviewdigest.encoding import text_of
 from reviewdigest.hashes import hash_of_values
 from reviewdigest.identifiers import PaperId
 from reviewdigest.problems import Problem, Unreadable, error
 
-_MEND = (
-    "After a merge, keep the lines of both sides, and delete git's markers. Of two lines with one name, keep the one"
-    ' that has a "state". Otherwise restore the file from git.'
-)
+_MEND = "After a merge, keep the lines of both sides, and delete git's markers. Otherwise restore the file from git."
 
 
 class _Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag=str.lower):
@@ -36,6 +34,8 @@ class Original(_Line, frozen=True):
     tags: tuple[str, ...] = ()
     hashes: tuple[str, ...] = ()  # by which it is known when it is added again
     flags: dict[str, str] = {}  # of the reviewer and the paper that the command named
+    source: str = ""  # a hash of the whole object that it was made from, under whichever flags or filter
+    is_guess: bool = False  # it is a draft only because nobody has said which key is which field
     comments: int = 0  # how many major comments it came with
     state: Literal["", "rejected", "replaced"] = ""
 
@@ -82,26 +82,39 @@ class Ledger:
 def read_ledger(files: Mapping[str, bytes], problems: list[Problem]) -> Ledger:
     ledger = Ledger()
     for file, data in files.items():
-        own: dict[str, Original] = {}
         number = 0
         try:
             for number, written in enumerate(text_of(data).splitlines(), 1):  # noqa: B007 (the error names it)
                 if written.strip():
-                    _enter(_DECODER.decode(written), ledger, own)
+                    _enter(_DECODER.decode(written), ledger)
         except (msgspec.DecodeError, Unreadable):
             message = "the ledger is damaged here, or has a merge conflict, so nobody can say what must stay out"
             problems.append(error(message, _MEND, file=file, line=number))
-        ledger.originals |= own
     return ledger
 
 
-def _enter(line: Original | Withheld | Unfinished, ledger: Ledger, originals: dict[str, Original]) -> None:
+def _enter(line: Original | Withheld | Unfinished, ledger: Ledger) -> None:
     if isinstance(line, Withheld):
         ledger.withhold_all({line.name: line.edited})
     elif isinstance(line, Unfinished):
         ledger.unfinished.add(line.name)
-    elif originals.setdefault(line.name, line) != line:
-        raise Unreadable("two lines have one name")
+    elif line.name in ledger.originals:
+        ledger.originals[line.name] = _merged(ledger.originals[line.name], line)
+    else:
+        ledger.originals[line.name] = line
+
+
+def _merged(one: Original, other: Original) -> Original:
+    """Two branches have changed one line, and git has kept both. Whatever either keeps out stays out."""
+    lists = {}
+    for name in ("papers", "reviewers", "ids", "tags", "hashes"):
+        lists[name] = joined(getattr(one, name), getattr(other, name))
+    return replace(one, **lists, is_guess=one.is_guess and other.is_guess, state=one.state or other.state)
+
+
+def joined(known: Iterable[str], more: Iterable[str]) -> tuple[str, ...]:
+    """One of a line's lists, with each value once."""
+    return tuple(dict.fromkeys(filter(None, [*known, *more])))
 
 
 def key_of(*values: object) -> str:

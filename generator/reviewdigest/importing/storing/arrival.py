@@ -16,7 +16,7 @@ from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.library import history
 from reviewdigest.library.identity import with_head
 from reviewdigest.model.review import Head
-from reviewdigest.project.ledger import Original
+from reviewdigest.project.ledger import Original, joined
 from reviewdigest.records.bookkeeping.imported import Bookkeeping, content_hash
 from reviewdigest.records.bookkeeping.provenance import bookkeeping_of
 from reviewdigest.records.private import without_private
@@ -45,13 +45,13 @@ class Arrival(NamedTuple):
         return self.checked.review.head
 
 
-def arrival_of(incoming: Incoming, flags: Flags, repeats: Counter[str]) -> Arrival:
+def arrival_of(incoming: Incoming, flags: Flags, source: str, repeats: Counter[str]) -> Arrival:
     """`repeats` counts the hashes of the records before it in one list, so that two alike are told apart."""
     checked, record = check(incoming.record), incoming.record
     if flags.date and record.get("created_at") == flags.date:
         record = record | {"created_at": None}
-    # Beside the rest of a record, a short private field could be guessed from its hash.
-    original, content = hash_of_json(without_private(incoming.known_by)), content_hash(record)
+    original = source if incoming.known_by is incoming.source.value else public_hash(incoming.known_by)
+    content = content_hash(record)
     if incoming.mark:
         content = hash_of_json([content, incoming.mark])
     repeats.update({original, content})
@@ -67,8 +67,15 @@ def arrival_of(incoming: Incoming, flags: Flags, repeats: Counter[str]) -> Arriv
         bookkeeping = replace(bookkeeping, held=f"it says {incoming.mark}")
     elif incoming.is_guess:
         bookkeeping = replace(bookkeeping, state="draft")
-    line = Original(content, (), hashes=tuple(dict.fromkeys(hashes)), flags=flag_hashes(flags))
+    line = Original(
+        content, (), hashes=joined(hashes, ()), flags=flag_hashes(flags), source=source, is_guess=incoming.is_guess
+    )
     return Arrival(checked, with_head(line, checked.review.head), bookkeeping, incoming.source.file.path, original)
+
+
+def public_hash(value: object) -> str:
+    """Beside the rest of a record, a short private field could be guessed from its hash, so those are left out."""
+    return hash_of_json(without_private(value))
 
 
 def flag_hashes(flags: Flags) -> dict[str, str]:

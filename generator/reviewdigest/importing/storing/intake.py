@@ -13,16 +13,15 @@ from msgspec.structs import replace
 
 from reviewdigest.importing.flags import Flags, marked
 from reviewdigest.importing.report import AddReport
-from reviewdigest.importing.storing.arrival import Arrival, Incoming, arrival_of, renamed, told_apart
-from reviewdigest.importing.storing.checked import check
+from reviewdigest.importing.storing.arrival import Arrival, Incoming, arrival_of, public_hash, renamed, told_apart
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.library.details import are_two_papers, two_papers
 from reviewdigest.library.identity import with_head
 from reviewdigest.library.kin import Touches
-from reviewdigest.library.reading import Record, fingerprint
+from reviewdigest.library.reading import Record
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure, Problem, Severity, error
-from reviewdigest.project.ledger import Original
+from reviewdigest.project.ledger import Original, joined
 from reviewdigest.records.read import located
 
 _NO_PAPER = "Name the paper with --paper, which takes its arXiv id, DOI, OpenReview address or title."
@@ -33,17 +32,23 @@ class Intake:
     def __init__(self, store: Store, touches: Touches, flags: Flags, report: AddReport) -> None:
         self.store, self.touches, self.flags, self.report = store, touches, flags, report
         self._lines: dict[str, list[str]] = {}  # the names of the ledger's lines, by each of their hashes
+        self._guesses: dict[str, list[str]] = {}  # the names of those that are guesses, by their source
         for line in store.ledger.originals.values():
             self._index(line)
+            if line.is_guess:
+                self._guesses.setdefault(line.source, []).append(line.name)
 
     def add(self, equals: Sequence[Incoming]) -> Iterator[Arrival]:
         """Takes the records made from one object. Gives back those of OpenReview, which wait for their forum."""
         repeats: Counter[str] = Counter()
         arrivals, sources = [], []
+        source = public_hash(equals[0].source.value)
         for incoming in equals:
             with self._reporting(incoming):
-                arrivals.append(arrival_of(incoming, self.flags, repeats))
+                arrivals.append(arrival_of(incoming, self.flags, source, repeats))
                 sources.append(incoming)
+        if arrivals and not sources[0].is_guess:
+            self._discard_guesses(source)
         if len(arrivals) > 1:
             is_new_list = not any(map(self.line_of, arrivals))
             papers = {arrival.head.paper for arrival in arrivals if is_new_list}
@@ -65,7 +70,8 @@ class Intake:
         for known_by in (arrival.line.name, arrival.original):
             for line in filter(None, map(self.store.ledger.originals.get, self._lines.get(known_by, ()))):
                 has_same_flags = all(line.flags.get(flag, value) == value for flag, value in arrival.line.flags.items())
-                if has_same_flags or known_by == arrival.line.name:
+                is_explained = line.is_guess and not arrival.line.is_guess
+                if (has_same_flags and not is_explained) or known_by == arrival.line.name:
                     return line
         return None
 
@@ -82,8 +88,9 @@ class Intake:
         held = bookkeeping.held or self.why_held(arrival)
         is_draft = held or self.report.as_draft or bookkeeping.state == "draft"
         bookkeeping = replace(bookkeeping, state="draft" if is_draft else "live", held=held)
-        record = self.store.put(arrival.checked, bookkeeping, arrival.line)
-        self._index(self.store.ledger.originals[arrival.line.name])
+        line = replace(arrival.line, is_guess=arrival.line.is_guess and not self.report.as_draft)
+        record = self.store.put(arrival.checked, bookkeeping, line)
+        self._index(line)
         self.report.took(record)
         return record
 
@@ -92,7 +99,9 @@ class Intake:
         if not head.is_review:
             head = arrival.checked.review.summarised(b"")
             others = [record.head for record in self.store.of_paper(head.paper)]
-        touch = self.touches.of_kin(arrival.line, head, others)
+        # Only other flags make a new record of an object, and then nobody can say which of its reviews this is.
+        line = replace(arrival.line, hashes=joined(arrival.line.hashes, [arrival.line.source]))
+        touch = self.touches.of_kin(line, head, others)
         if touch and not touch.record and self.store.ledger.originals[touch.name].state != "rejected":
             self.report.require_readable_store()
         return touch.said if touch else ""
@@ -114,6 +123,14 @@ class Intake:
     def is_untouched(self, record: Record) -> bool:
         return not self.touches.of_record(record) and self.store.files.is_alone(record)
 
+    def _discard_guesses(self, source: str) -> None:
+        """The command now says what the object is, so the drafts that were guessed from it give way, unless touched."""
+        for name in self._guesses.pop(source, ()):
+            records = self.store.of_line(name)
+            if len(records) == 1 and self.is_untouched(records[0]):
+                self.store.remove(records[0])
+                del self.store.ledger.originals[name]
+
     def _take(self, arrival: Arrival, may_rename: bool) -> Record | None:
         """The record that was stored, if any was."""
         if line := self.line_of(arrival):
@@ -123,7 +140,7 @@ class Intake:
         if arrival.head.paper.scheme == "local":
             self._refuse_another_paper(arrival.head)
         rivals = [rival for rival in self.store.rivals(arrival.head) if not self.store.is_replaced(rival)]
-        twin = next((rival for rival in rivals if self._says_the_same(rival, arrival)), None)
+        twin = self.store.twin_among(rivals, arrival.checked)
         if twin and not arrival.bookkeeping.held:
             self.found_again(twin)
             return None
@@ -132,7 +149,7 @@ class Intake:
         if not rivals or self.why_held(arrival):
             return self.store_new(arrival)
         if twin or self._is_mended(rivals[0], arrival):
-            return self._replace(twin or rivals[0], arrival)
+            return self.mend(twin or rivals[0], arrival)
         if arrival.bookkeeping.held:
             return self.store_new(arrival)
         raise Failure(clash(rivals[0]))
@@ -148,9 +165,6 @@ class Intake:
             return self.store_new(arrival._replace(line=line))  # which its own line holds back
         return None
 
-    def _says_the_same(self, record: Record, arrival: Arrival) -> bool:
-        return fingerprint(check(self.store.files.load(record)).review) == fingerprint(arrival.checked.review)
-
     def _is_mended(self, record: Record, arrival: Arrival) -> bool:
         """Whether a review that is neither older nor newer is this one, as its source had it before."""
         if self.store.is_new(record) or not record.head.imported:
@@ -159,13 +173,13 @@ class Intake:
             return True
         return bool(record.head.id) and (record.head.id, record.head.created) == (arrival.head.id, arrival.head.created)
 
-    def _replace(self, record: Record, arrival: Arrival) -> Record:
-        """At the same address. A draft stays one, and a mended review that calls itself private becomes one."""
+    def mend(self, record: Record, arrival: Arrival) -> Record:
+        """Replaces it at the same address. A draft stays one, and a review that now calls itself private becomes one."""
         held = arrival.bookkeeping.held or record.head.held
         if (self.report.as_draft or arrival.bookkeeping.state == "draft") and not (record.head.is_draft or held):
             return self.store_new(arrival)
         is_draft, line = bool(held) or record.head.is_draft, self.store.line_of(record)
-        line = replace(line, hashes=tuple(dict.fromkeys([*line.hashes, *arrival.line.hashes])), comments=0)
+        line = replace(line, hashes=joined(line.hashes, arrival.line.hashes), source=arrival.line.source, comments=0)
         self.store.remove(record)
         file = Path(record.file) if record.head.is_draft == is_draft else None
         bookkeeping = replace(arrival.bookkeeping, state="draft" if is_draft else "live", held=held)

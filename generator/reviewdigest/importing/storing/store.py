@@ -1,6 +1,6 @@
 """The digest's records and their ledger, as `add` and the editor's acts look them up and change them."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from reviewdigest.library.addresses import Address, free_tag
 from reviewdigest.library.identity import identity, ledger_name, with_head
 from reviewdigest.library.inventory import Inventory
 from reviewdigest.library.outdated import AS_A_REPLY, edited_at
-from reviewdigest.library.reading import Record
+from reviewdigest.library.reading import Record, fingerprint
 from reviewdigest.model.review import Filing, Head, Imported
 from reviewdigest.project.discover import DRAFTS
 from reviewdigest.project.ledger import Original
@@ -60,6 +60,13 @@ class Store:
             return self._found("slot", _slot(head))
         return self._found("dated", _slot(head), head.created) + self._found("dated", _slot(head), None)
 
+    def twin_among(self, records: Iterable[Record], checked: CheckedRecord) -> Record | None:
+        """The first that would make the same page."""
+        for record in records:
+            if fingerprint(check(self.files.load(record)).review) == fingerprint(checked.review):
+                return record
+        return None
+
     def is_new(self, record: Record) -> bool:
         return record.file in self._new
 
@@ -95,7 +102,7 @@ class Store:
         self.ledger.originals[line.name] = with_head(replace(line, comments=line.comments or head.major_comments), head)
         record = Record(head, "", b"", str(file), 1)
         if not head.is_draft:
-            self._outdate_earlier_copies(head)
+            self.outdate_earlier_copies(head)
         self._enter(record)
         return record
 
@@ -127,7 +134,7 @@ class Store:
     def is_replaced(self, record: Record) -> bool:
         return self.line_of(record).state == "replaced"
 
-    def _outdate_earlier_copies(self, head: Head) -> None:
+    def outdate_earlier_copies(self, head: Head) -> None:
         """A note's earlier wording must not return if this file is deleted."""
         forum = head.imported.forum if head.imported else ""
         for other in self.of_forum(forum):

@@ -13,7 +13,7 @@ from reviewdigest.library.identity import identity
 from reviewdigest.library.inventory import Inventory, lost_ledger
 from reviewdigest.library.reading import Record
 from reviewdigest.problems import Failure
-from reviewdigest.project.ledger import Original, key_of
+from reviewdigest.project.ledger import Original, joined, key_of
 from reviewdigest.records.bookkeeping import migration
 
 _AFTER_STEM = re.compile(r"(?:-v\d+-[0-9a-f]{8}|-paper)(?:-\d+)?$")
@@ -21,7 +21,7 @@ _AFTER_STEM = re.compile(r"(?:-v\d+-[0-9a-f]{8}|-paper)(?:-\d+)?$")
 
 def fill_ledger(store: Store, inventory: Inventory) -> None:
     """Each line also learns what its record has been corrected to, so that this outlasts the file."""
-    continued = []
+    continued, notes = [], []
     for records in inventory.papers.values():
         for record in records:
             imported = record.head.imported
@@ -32,9 +32,13 @@ def fill_ledger(store: Store, inventory: Inventory) -> None:
             line = identity(record.head, store.ledger)
             if line.name not in store.ledger.originals:
                 line = _first_line(line, record, store)
+                if imported and imported.forum and not record.head.is_draft:
+                    notes.append(record.head)
                 if imported and imported.forum and imported.is_edited and not record.head.is_review:
                     continued.append(record)
             store.ledger.originals[line.name] = line
+    for head in notes:
+        store.outdate_earlier_copies(head)
     for record in continued:
         _restamp_if_unedited(record, store)
 
@@ -42,7 +46,7 @@ def fill_ledger(store: Store, inventory: Inventory) -> None:
 def _first_line(line: Original, record: Record, store: Store) -> Original:
     # A file keeps its name when the paper in it is corrected.
     named_after = key_of(_AFTER_STEM.sub("", Path(record.file).stem))
-    line = replace(line, papers=tuple(dict.fromkeys([*line.papers, named_after])))
+    line = replace(line, papers=joined(line.papers, [named_after]))
     if not record.head.imported:
         return line
     earlier = migration.earlier_bookkeeping(store.files.load(record))
