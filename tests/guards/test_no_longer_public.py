@@ -59,3 +59,14 @@ def test_a_note_that_a_later_whole_forum_lacks_has_gone(digest, gone):
 def test_an_older_or_partial_export_removes_nothing(digest, export):
     digest.imports(whole(REVIEW | {"mdate": START + 1})).imports(export)
     assert digest.build("--no-search").holding("SECRET")
+
+
+def test_a_forums_last_note_has_gone_if_another_forum_shows_that_the_export_is_later(digest):
+    last = REPLY | {"mdate": START + 1}
+    digest.imports(whole(last)).imports([*whole(), submission("other", day=1)]).imports(whole(last))
+    assert digest.build("--no-search").holding("SECRET") == [] and digest.holding("Reviewer_z")
+
+
+def test_add_says_so_when_it_cannot_tell_whether_a_missing_note_has_gone(digest):
+    assert "lacks the stored note com1" in digest.imports(whole(REPLY | {"mdate": START + 1})).imports(whole()).output
+    assert "lacks" not in digest.imports(whole(day=1)).imports(whole()).output

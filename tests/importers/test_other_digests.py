@@ -81,3 +81,17 @@ def test_nothing_is_taken_if_its_decisions_cannot_be_read(digest, other):
 def test_a_download_that_only_lies_in_its_folder_can_be_named(digest, other):
     other.write("downloads/a.json", json.dumps(plain()))
     assert "What model-a found." in take(digest, "../other/downloads")
+
+
+def test_a_forum_that_came_from_another_digest_is_known_in_its_export(digest, other):
+    notes = [submission(), review(), comment()]
+    before = take(digest, other.imports(notes).folder)
+    assert "edited on OpenReview" not in digest.imports(notes).output and json.dumps(stored(digest)) == before
+
+
+def test_its_correction_of_a_forums_review_arrives(digest, other):
+    take(digest, other.imports([submission(), review(summary="An axolotl.")]).folder)
+    (file,) = other.files_with("axolotl", "content")
+    file.write_text(file.read_text().replace("axolotl", "okapi"))
+    assert "axolotl" not in take(digest, other.folder) and digest.build("--no-search").holding("An okapi.")
+    assert "already there" in digest.release(other.folder).output

@@ -54,7 +54,7 @@ def remember_withheld(forum: Forum, stored: Evidence, ledger: Ledger) -> None:
     for source in stored.keys() & _SOURCES.keys() - shown.keys():
         times = [note.edited for note in forum.notes.values() if note.kind is _SOURCES[source]]
         if forum.whole:
-            times.append(forum.whole.edited - 1)
+            times.append(forum.whole.exported - 1)
         if times:
             ledger.withhold(max(times), forum.id, "decision", source)
 

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 from reviewdigest.importing.importer import Converted, Original, Run
-from reviewdigest.importing.openreview.notes import gather, is_note, looks_like_export, notes_in
+from reviewdigest.importing.openreview.notes import gather, is_note, notes_in
 from reviewdigest.problems import Unreadable
 from reviewdigest.records.marks import why_private
 from reviewdigest.records.plain.table import is_plain
-
-__all__ = ["convert", "looks_like_export", "recognises"]
 
 
 def recognises(original: Original, run: Run) -> bool:

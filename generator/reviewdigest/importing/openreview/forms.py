@@ -1,8 +1,8 @@
 """A filled-in OpenReview form to the fields of a plain record. Forms change with every venue and year."""
 
 import re
-from functools import lru_cache
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from reviewdigest.importing.names import filled, heading, score

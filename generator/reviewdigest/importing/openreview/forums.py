@@ -8,6 +8,7 @@ from typing import Any
 
 from reviewdigest.hashes import hash_of_json
 from reviewdigest.identifiers import PaperId
+from reviewdigest.importing.names import filled
 from reviewdigest.importing.openreview import records as openreview
 from reviewdigest.importing.openreview.notes import Forum
 from reviewdigest.importing.openreview.paper_records import PaperRecords, without_withheld
@@ -24,6 +25,8 @@ from reviewdigest.problems import Failure, shortened
 from reviewdigest.project.ledger import Original, key_of
 from reviewdigest.records.bookkeeping.imported import WHOLE, without_bookkeeping
 
+_MAY_BE_OLDER = "which stays, because nothing shows that the export is the later one"
+_IF_GONE = "If the note has gone from OpenReview, hide that review, or take that reply out of its paper's record."
 _TEXTS = ("finding", "summary", "strengths", "weaknesses", "questions")
 _WITHOUT_ITS_WORDS = ("format", "role", "paper", "reviewer", "id", "created_at", "review_version")
 
@@ -35,7 +38,13 @@ class ForumIntake:
 
     def add_export(self, export: Forum) -> None:
         stored = self._store.of_forum(export.id)
-        forum = remember_withheld(export, _times_of_notes(stored), self._store.ledger)
+        times = _times_of_notes(stored)
+        forum = remember_withheld(export, times, self._store.ledger)
+        for name in sorted(times.keys() - export.whole.notes) if export.whole else ():
+            if not self._store.ledger.is_withheld(times[name], export.id, name):
+                self._report.warn(
+                    f"this export lacks the stored note {shortened(name)}, {_MAY_BE_OLDER}", _IF_GONE, export.file
+                )
         reviews, paper = openreview.convert(forum, self._machines(stored), self._report.omissions)
         for review in reviews:
             self._add(review, forum.file)
@@ -80,6 +89,10 @@ class ForumIntake:
             if not self._is_newer(item, latest):
                 self._intake.found_again(latest)
                 return
+            is_corrected_copy = item.note is None and edited == edited_at(latest.head)
+            if is_corrected_copy and self._intake.is_untouched(latest) and not self._report.as_draft:
+                self._intake.mend(latest, Arrival(check(record), Original("", (), hashes=hashes), bookkeeping, file))
+                return
             for earlier in versions:
                 if _parts(self._store.files.load(earlier)) - _parts(record):
                     self._store.mark_replaced(earlier)  # at once, even if the new version has to wait
@@ -96,14 +109,14 @@ class ForumIntake:
     def _is_newer(self, item: FromForum, latest: Record) -> bool:
         """Who may read a field can change while the note's date does not, so at one date less is later than more."""
         edited, stored = item.bookkeeping.edited.get(WHOLE, 0), edited_at(latest.head)
-        known = self._store.line_of(latest).hashes
         if edited > stored:
+            known = self._store.line_of(latest).hashes
             return item.hashes[0] not in known or is_withheld(latest.head, self._store.ledger)
         if edited < stored or self._intake.was_added(item.hashes[0]):
             return False
-        had, has = _parts(self._store.files.load(latest)), _parts(item.record)
-        is_export = item.note is not None
-        return has <= had and is_export and (bool(known) or has < had)
+        if item.note is None:  # another digest's copy, which has a hash from before an edit only if it was corrected
+            return bool(item.bookkeeping.stored)
+        return _parts(item.record) < _parts(self._store.files.load(latest))
 
     def _machines(self, stored: Sequence[Record]) -> list[str]:
         """A name that was marked as a model's stays so."""
@@ -130,7 +143,7 @@ class ForumIntake:
                 kept = {key: value for key, value in written.items() if key in _WITHOUT_ITS_WORDS}
             else:
                 continue
-            if kept != written and self._intake.is_untouched(record):
+            if kept != filled(written) and self._intake.is_untouched(record):
                 self._store.rewrite(record, kept)
                 self._report.erased += 1
 

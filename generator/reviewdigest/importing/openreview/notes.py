@@ -75,9 +75,10 @@ class ForumNote:
 
 
 class WholeForum(NamedTuple):
-    """A submission with its `details.replies`. What it lacks had gone by the time of its latest edit."""
+    """A submission with its `details.replies`. What it lacks had gone by the time that it was exported."""
 
-    edited: int
+    edited: int  # its latest edit
+    exported: int  # at the earliest: the latest edit in its whole file
     notes: frozenset[str]
 
 
@@ -135,22 +136,18 @@ def notes_in(wrapper: object) -> Iterator[dict[str, Any]]:
 
 def gather(wrapper: object, file: str, forums: dict[str, Forum]) -> None:
     """Adds the wrapper's notes to their forums. Of two copies of a note, the later one stays."""
-    for raw in notes_in(wrapper):
-        note = _note(raw)
+    found = [(raw, _note(raw)) for raw in notes_in(wrapper)]
+    exported = max((note.edited for _, note in found), default=0)
+    for raw, note in found:
         forum = forums.setdefault(note.forum, Forum(note.forum, file))
         forum.notes[note.id] = max(forum.notes.get(note.id, note), note, key=_precedence)
-        whole = _whole_forum(raw) if note.id == note.forum else None
-        if whole and not (forum.whole and forum.whole.edited > whole.edited):
-            forum.whole = whole
+        details = raw.get("details")
+        if note.id == note.forum and isinstance(details, dict) and isinstance(details.get("replies"), list):
+            notes = list(map(_note, notes_in(raw)))
+            whole = WholeForum(max(one.edited for one in notes), exported, frozenset(one.id for one in notes))
+            if not forum.whole or (whole.exported, whole.edited) >= (forum.whole.exported, forum.whole.edited):
+                forum.whole = whole
     _find_titles(wrapper, forums, MOST_LEVELS)
-
-
-def _whole_forum(submission: dict[str, Any]) -> WholeForum | None:
-    details = submission.get("details")
-    if not (isinstance(details, dict) and isinstance(details.get("replies"), list)):
-        return None
-    notes = [_note(raw) for raw in notes_in(submission)]
-    return WholeForum(max(note.edited for note in notes), frozenset(note.id for note in notes))
 
 
 def _precedence(note: ForumNote) -> tuple[int, bool, int]:

@@ -20,7 +20,7 @@ def remember_withheld(forum: Forum, stored: Mapping[str, int], ledger: Ledger) -
     if whole := forum.whole:
         # A note that was written after the export was made is absent from it too.
         for name in (stored.keys() | notes.keys()) - whole.notes:
-            ledger.withhold(whole.edited - 1, forum.id, name)
+            ledger.withhold(whole.exported - 1, forum.id, name)
     is_latest = forum.whole and not ledger.is_withheld(forum.whole.edited, forum.id, _ABSENT)
     for name, note in notes.items():
         is_vouched_for = name in stored or (is_latest and forum.whole and name in forum.whole.notes)
