@@ -174,7 +174,7 @@ class Intake:
         return bool(record.head.id) and (record.head.id, record.head.created) == (arrival.head.id, arrival.head.created)
 
     def mend(self, record: Record, arrival: Arrival) -> Record:
-        """Replaces it at the same address. A draft stays one, and a review that now calls itself private becomes one."""
+        """Replaces it at the same address. A draft stays one, and a review that calls itself private becomes one."""
         held = arrival.bookkeeping.held or record.head.held
         if (self.report.as_draft or arrival.bookkeeping.state == "draft") and not (record.head.is_draft or held):
             return self.store_new(arrival)
