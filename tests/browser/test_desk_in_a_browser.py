@@ -72,3 +72,20 @@ def test_one_of_two_reviews_is_hidden_from_its_own_page(digest, open_page):
         assert digest.build("--strict").holding("model-b") == []
         press(page, "u")
         expect(page.locator("#finding")).to_contain_text("What model-b found.")
+
+
+def test_words_that_return_in_a_held_draft_are_cut_from_its_differences(digest, open_page):
+    digest.write("in.json", json.dumps(plain(id="r", summary=f"Good. {CHARGE}"))).run("add", "in.json")
+    [live] = (digest.content / "reviews").glob("*.json")
+    live.write_text(live.read_text().replace(f" {CHARGE}", ""))
+    later = plain(id="r", review_version=2, verdict="accept", summary=f"Good. {CHARGE}")
+    digest.write("in.json", json.dumps(later)).run("add", "in.json")
+    with previewing(digest) as (address, _):
+        page = open_page(f"{address}drafts/index.html", expect_faults=True)
+        press(page, "n")
+        page.locator(".desk-differences button").click()  # the verdict, which is no text, has none
+        expect(page.locator("textarea")).to_be_focused()
+        page.keyboard.press("Delete")
+        press(page, "Control+Enter")
+        expect(page.locator("#summary .prose")).to_have_text("Good.")
+        expect(page.locator(".desk-differences dt")).to_have_text(["verdict"])

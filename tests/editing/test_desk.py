@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 import pytest
 
 from editor import QUEUE, at_the_desk
+from forums import comment, review, submission
 from reviewdigest.editing.changes import rewrite
 from reviewdigest.engine.workspace import locked
 from reviewdigest.problems import Failure
@@ -190,3 +191,58 @@ def test_a_failed_write_says_so_and_leaves_the_file_whole(digest, monkeypatch):
     with pytest.raises(Failure, match=r"all\.jsonl: No space left"):
         rewrite(digest.content / "all.jsonl", str.upper)
     assert stored(digest) == before
+
+
+def a_forum():
+    second = review("rev2", by="Reviewer_cD34")
+    return [submission(), review(), second, comment(to="rev1"), comment("com2", "We agree.", to="rev2")]
+
+
+def test_next_visits_every_page_although_two_drafts_share_one(digest):
+    add(digest, a_forum(), "--draft")
+    add(digest, [plain() | {"paper": {"id": "openreview:zzzzzzzzzz"}}], "--draft")
+    with at_the_desk(digest) as editor:
+        rows = editor.look(QUEUE)["records"]
+        assert sorted(row["label"] for row in rows if not row["is_review"]) == ["2 replies", "the paper’s details"]
+        pages, visited = list(dict.fromkeys(row["page"] for row in rows)), []
+        for _ in pages:
+            visited.append(editor.bar["next"])
+            editor.look(visited[-1])
+        assert visited == pages and len(pages) == 4
+
+
+def test_replies_held_for_an_edited_review_are_not_compared_with_it(digest):
+    with at_the_desk(add(digest, a_forum(), "--draft")) as editor:
+        editor.look(editor.look(QUEUE)["next"])
+        editor.edit(editor.page.css_first("main .prose[data-field]").attributes["data-field"], "Mended.")
+        editor.look(editor.look(QUEUE)["next"])
+        name = editor.bar["subject"]["label"]
+        editor.look(editor.act("approve")["page"])
+        assert name.startswith("Reviewer_") and f"({name})" in editor.bar["said"]
+        editor.look(editor.act("approve")["page"])
+        assert editor.bar["subject"]["label"] == "the paper’s details"
+        editor.look(editor.act("approve")["page"])
+        assert "you have edited" in editor.bar["subject"]["held"] and editor.bar["touched"] is None
+        assert sorted(runs for _, runs in editor.bar["differences"]) == [
+            [["ins", "We added a forest."]],
+            [["ins", "We agree."]],
+        ]
+
+
+def test_it_says_that_an_approved_drafts_file_has_stayed(digest):
+    digest.write("drafts/mine.json", json.dumps(plain(private_note="Ask the chair.")))
+    with at_the_desk(digest) as editor:
+        editor.look()
+        editor.act("approve")
+        assert "drafts/mine.json: released, but its file is still there" in editor.look(QUEUE)["warning"]
+        editor.undo()
+        assert editor.look()["warning"] == ""
+
+
+def test_it_says_only_once_that_removed_words_stand_nowhere_else(digest):
+    with at_the_desk(digest.add_lines([plain(summary=f"Good. {CHARGE}")])) as editor:
+        editor.look()
+        editor.edit("summary", "Good.")
+        assert editor.look()["has_removed"]
+        editor.act("correct", text="We removed a charge.")
+        assert not editor.look()["has_removed"]

@@ -61,7 +61,7 @@ def differences(old: Review | None, new: Review) -> Iterator[Difference]:
     after |= _judgements(new.head)
     for field in after | before:
         was, now = before.get(field, ""), after.get(field, "")
-        if was != now and not {was, now} <= unchanged:
+        if was.split() != now.split() and not {was, now} <= unchanged:
             yield Difference(field, list(_runs(_WORD.findall(was), _WORD.findall(now))))
 
 

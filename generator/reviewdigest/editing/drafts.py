@@ -7,10 +7,12 @@ from reviewdigest.editing import picks
 from reviewdigest.editing.changes import Change, bytes_in
 from reviewdigest.editing.shelf import Entry, Shelf
 from reviewdigest.importing.drafts import reject_drafts, release_drafts
+from reviewdigest.problems import Problem
 
 
-def approve(shelf: Shelf, draft: Entry) -> list[Change]:
-    return _changes(release_drafts([draft.record], shelf.library.inventory).before)
+def approve(shelf: Shelf, draft: Entry) -> tuple[list[Change], list[Problem]]:
+    report = release_drafts([draft.record], shelf.library.inventory)
+    return _changes(report.before), report.problems
 
 
 def reject(shelf: Shelf, draft: Entry) -> list[Change]:

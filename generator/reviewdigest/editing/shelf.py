@@ -34,7 +34,8 @@ class Entry(NamedTuple):
         """What tells it from the paper's other records."""
         head = self.head
         if not head.is_review:
-            return "replies and details"
+            replies = "1 reply" if len(head.thread) == 1 else f"{len(head.thread):,} replies"
+            return replies if head.thread else "the paper’s details"
         version = f"v{head.paper_version}" if head.paper_version else ""
         day = str(head.created.date()) if head.created else ""
         return ", ".join(filter(None, [head.reviewer.name, version, day])) or "unsigned"
@@ -87,9 +88,11 @@ class Shelf:
         return draft.held if draft else ""
 
     def held_by(self, entry: Entry) -> Entry | None:
-        """The touched record because of which it is held, unless that is gone."""
+        """The touched version because of which it is held. Replies may be held for a review, which is none."""
         draft = self._drafts.get(entry.record.head.content)
-        return self._entry_of(draft.held_by) if draft and draft.held_by else None
+        if draft and draft.held_by and draft.held_by.head.is_review == entry.head.is_review:
+            return self._entry_of(draft.held_by)
+        return None
 
     def after(self, entry: Entry | None) -> list[Entry]:
         """The other drafts, from the one that follows `entry` round to the one before it."""
@@ -97,6 +100,13 @@ class Shelf:
             return self.queue
         place = self.queue.index(entry)
         return self.queue[place + 1 :] + self.queue[:place]
+
+    def subject_of(self, page: str, paper_id: PaperId) -> Entry | None:
+        """Replies and details have no page of their own, so while they wait they come before a live review."""
+        for entry in (*self.queue, *self.entries(paper_id)):
+            if entry.page == page and (entry.head.is_draft or entry.head.is_review):
+                return entry
+        return None
 
     def find(self, paper_id: PaperId, name: str) -> Entry | None:
         for entry in (*self.entries(paper_id), *self.queue):

@@ -1,8 +1,7 @@
-"""What the desk shows on a page. `desk.js` draws it."""
+"""What the desk shows on a page. The scripts in `browser/` draw it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -50,6 +49,7 @@ class Repeat(Struct):
 class Bar(Struct):
     turn: int
     said: str
+    warning: str
     undo: tuple[str, str] | None  # the mark of the last act, and what it was
     waiting: int
     place: int = 0  # of this page's draft in the queue, from 1
@@ -60,39 +60,28 @@ class Bar(Struct):
     is_edited: bool = False  # the subject is live, and has been edited since its last correction's note
     touched: Row | None = None  # the version because of which the subject is held
     differences: list[Difference] = []
-    has_removed: bool = False
+    has_removed: bool = False  # by the last act
     repeats: list[Repeat] = []
-
-
-class _Place(NamedTuple):
-    anchor: str
-    text: Text
 
 
 def bar_for(page: str, shelf: Shelf, desk: Desk) -> Bar:
     last = desk.done[-1] if desk.done else None
-    bar = Bar(desk.turn, desk.said, (last.order.once, last.said) if last else None, len(shelf.queue))
+    bar = Bar(desk.turn, desk.said, desk.warning, (last.order.once, last.said) if last else None, len(shelf.queue))
     paper, subject = shelf.paper_at(page), None
     if page == urls.DRAFTS:
         bar.records = [_row(shelf, entry) for entry in shelf.queue]
     elif paper:
-        entries = shelf.entries(paper)
-        subject = _subject([entry for entry in entries if entry.page == page])
-        bar.paper, bar.records = str(paper), [_row(shelf, entry) for entry in entries]
+        subject = shelf.subject_of(page, paper)
+        bar.paper, bar.records = str(paper), [_row(shelf, entry) for entry in shelf.entries(paper)]
         with suppress(Failure, OSError):  # a file has just changed, and the preview is about to read it again
             _add_repeats(bar, shelf, paper, desk)
             if subject:
                 _add_subject(bar, shelf, subject, desk)
-    bar.next = next((entry.page for entry in shelf.after(subject) if entry.page), "")
+    for entry in shelf.after(subject):
+        if entry.page and shelf.subject_of(entry.page, entry.head.paper) == entry:  # drafts may share a page
+            bar.next = entry.page
+            break
     return bar
-
-
-def _subject(on_page: list[Entry]) -> Entry | None:
-    """A paper's replies have no page of their own, so while they wait they take the place of a live review."""
-    for entry in on_page:
-        if entry.head.is_draft:
-            return entry
-    return next((entry for entry in on_page if entry.head.is_review), None)
 
 
 def _row(shelf: Shelf, entry: Entry) -> Row:
@@ -104,7 +93,7 @@ def _row(shelf: Shelf, entry: Entry) -> Row:
         mark=head.content.hex(),
         title=shelf.title(head),
         label=entry.label,
-        verdict=head.verdict or (head.score.figure if head.score else ""),
+        verdict=head.verdict or (f"{head.score.name} {head.score.figure}" if head.score else ""),
         file=entry.file.as_posix(),
         page=entry.page,
         is_draft=head.is_draft,
@@ -136,19 +125,21 @@ def _add_subject(bar: Bar, shelf: Shelf, subject: Entry, desk: Desk) -> None:
 def _add_repeats(bar: Bar, shelf: Shelf, paper: PaperId, desk: Desk) -> None:
     """Made afresh for each page, so that the list shrinks as the editor works through it."""
     removed = [passage for done in desk.done if done.order.paper == str(paper) for passage in done.removed]
-    bar.has_removed = bool(removed)
-    for entry in shelf.entries(paper) if removed else ():
+    if not removed:
+        return
+    bar.has_removed = desk.done[-1].order.paper == str(paper) and bool(desk.done[-1].removed)
+    for entry in shelf.entries(paper):
         for anchor, text in _places(entry, texts.read_stored(entry).review.without(shelf.project.settings.omitted)):
             if sentence := sentence_with(removed, text.source):
                 bar.repeats.append(Repeat(_row(shelf, entry), text.field, texts.mark_of(text.source), anchor, sentence))
 
 
-def _places(entry: Entry, review: Review) -> Iterator[_Place]:
+def _places(entry: Entry, review: Review) -> Iterator[tuple[str, Text]]:
     """Each text, with the anchor of the part that shows it."""
     for text in texts.texts_in(review.head):
-        yield _Place("finding" if text is review.head.finding else "main", text)
+        yield "finding" if text is review.head.finding else "main", text
     for section in review.sections:
         for text in texts.texts_in(section):
-            yield _Place(section.anchor, text)
+            yield section.anchor, text
     for text in texts.texts_in((review.replies, entry.head.answers)):
-        yield _Place("replies", text)
+        yield "replies", text

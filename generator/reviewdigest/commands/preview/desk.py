@@ -2,7 +2,7 @@
 
 import datetime
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -16,7 +16,7 @@ from reviewdigest.engine.workspace import locked
 from reviewdigest.identifiers import PaperId, parse_paper_id
 from reviewdigest.importing.inputs import REVIEWS
 from reviewdigest.model import Text
-from reviewdigest.problems import Failure, error, shortened
+from reviewdigest.problems import Failure, Problem, error, shortened
 
 Act = Literal[
     "open", "edit", "remove", "approve", "reject", "pick", "unpick", "withdraw", "hide", "correct", "reply", "undo"
@@ -54,13 +54,14 @@ class Done(NamedTuple):
     changes: list[Change]
     page: str  # to which undoing it returns
     removed: list[str]  # the passages that an edit took out
+    warning: str = ""
 
 
 class Desk:
     def __init__(self, current_shelf: Callable[[], Shelf]) -> None:
         """`current_shelf` waits until the preview has read the files as they are now."""
         self.done: list[Done] = []
-        self.said = ""  # of the last act
+        self.said = self.warning = ""  # of the last act
         self.turn = 0  # counts the acts
         self._current_shelf = current_shelf
         self._answers: dict[str, dict[str, object]] = {}
@@ -97,6 +98,7 @@ class Desk:
         return ""
 
     def _remember(self, done: Done) -> None:
+        self.warning = done.warning
         if not done.changes:
             self.said = "Nothing changed."
             return
@@ -113,9 +115,13 @@ class Desk:
             self.done.insert(0, last)  # it may hold the only copy of a draft, but must not block the acts before it
             self.turn += 1
             raise
-        self.said = f"Undone. {last.said}: {_files(last.changes)}"
+        self.said, self.warning = f"Undone. {last.said}: {_files(last.changes)}", ""
         self._current_shelf()
         return last.page
+
+
+def in_words(problems: Iterable[Problem]) -> str:
+    return "\n".join(f"{problem}. {problem.hint}".strip() for problem in problems)
 
 
 def _paper(order: Order) -> PaperId:
@@ -167,7 +173,7 @@ def _edit(shelf: Shelf, entry: Entry | None, order: Order) -> Done:
         changes = texts.remove_item(entry, order.field, order.mark)
     else:
         changes = texts.edit_text(entry, order.field, order.mark, order.text)
-    said = f"{'Removed' if is_removal else 'Saved'} {order.field}"
+    said = f"Removed {texts.item_of(order.field)}" if is_removal else f"Saved {order.field}"
     page = entry.page if entry else urls.paper(_paper(order))
     return Done(order, said, changes, page, removed)
 
@@ -175,11 +181,11 @@ def _edit(shelf: Shelf, entry: Entry | None, order: Order) -> Done:
 def _decide(shelf: Shelf, entry: Entry, order: Order) -> Done:
     if not entry.head.is_draft or order.mark != entry.head.content.hex():
         raise Failure(error("this draft has changed since the page was made", _RELOAD))
-    if order.act == "approve":
-        said, changes = "Approved", drafts.approve(shelf, entry)
-    else:
-        said, changes = "Rejected", drafts.reject(shelf, entry)
-    return Done(order, f"{said} {_named(shelf, entry)}", changes, entry.page or urls.DRAFTS, [])
+    page = entry.page or urls.DRAFTS
+    if order.act == "reject":
+        return Done(order, f"Rejected {_named(shelf, entry)}", drafts.reject(shelf, entry), page, [])
+    changes, problems = drafts.approve(shelf, entry)
+    return Done(order, f"Approved {_named(shelf, entry)}", changes, page, [], in_words(problems))
 
 
 def _rule(shelf: Shelf, entry: Entry, order: Order) -> Done:
@@ -210,7 +216,8 @@ def _rule(shelf: Shelf, entry: Entry, order: Order) -> Done:
 
 
 def _named(shelf: Shelf, entry: Entry) -> str:
-    return f"“{shortened(shelf.title(entry.head), 40)}”"
+    title = f"“{shortened(shelf.title(entry.head), 40)}”"
+    return f"{title} ({entry.label})" if len(shelf.entries(entry.head.paper)) > 1 else title
 
 
 def _next_page(following: list[Entry], shelf: Shelf) -> str:

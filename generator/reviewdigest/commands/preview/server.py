@@ -23,7 +23,7 @@ import msgspec
 from reviewdigest import urls
 from reviewdigest.building import problems_in
 from reviewdigest.commands.preview.bar import bar_for
-from reviewdigest.commands.preview.desk import Desk, Order
+from reviewdigest.commands.preview.desk import Desk, Order, in_words
 from reviewdigest.commands.preview.served import ServedSite
 from reviewdigest.editing.shelf import Shelf
 from reviewdigest.engine.stage import Output
@@ -144,8 +144,7 @@ class _Handler(BaseHTTPRequestHandler):
             except (msgspec.DecodeError, UnicodeError) as fault:
                 self._send_json(400, {"refused": f"The desk cannot read this request: {fault}."})
             except (Failure, OSError) as fault:
-                lines = [f"{problem}. {problem.hint}".strip() for problem in problems_in(fault, Path.cwd())]
-                self._send_json(409, {"refused": "\n".join(lines)})
+                self._send_json(409, {"refused": in_words(problems_in(fault, Path.cwd()))})
 
     def _is_from_own_page(self) -> bool:
         host, secret = self.headers.get("Host", ""), self.headers.get("X-Desk-Secret", "")
@@ -174,9 +173,10 @@ class _Handler(BaseHTTPRequestHandler):
         """Only what the build has made can be served. Once it is complete, anything else is the 404 page."""
         self.server.asked_for[page] = time.monotonic()
         paths = [page, f"{page}.html", f"{page.removesuffix('/')}/{urls.HOME}".removeprefix("/")]
-        return served.find(
-            [*([] if page.startswith(".") else paths), *([urls.NOT_FOUND] if served.is_complete else [])]
-        )
+        output = None if page.startswith(".") else served.find(paths)
+        if output is None and served.is_complete:
+            return served.outputs.get(urls.NOT_FOUND)
+        return output
 
     def _answer(self, served: ServedSite, written: str, query: str) -> bool:
         """False if the build must get further first."""
@@ -197,15 +197,11 @@ class _Handler(BaseHTTPRequestHandler):
         elif output.path == f"{page}/{urls.HOME}":
             self._send(302, b"", ".txt", f"{written}/?{query}" if query else f"{written}/")
         else:
-            suffix, is_missing = (
-                PurePosixPath(output.path).suffix,
-                output.path == urls.NOT_FOUND and page != output.path,
-            )
-            self._send(
-                404 if is_missing else 200,
-                self._with_script(data, served, page, output) if suffix == ".html" else data,
-                suffix,
-            )
+            suffix = PurePosixPath(output.path).suffix
+            is_missing = output.path == urls.NOT_FOUND and page != output.path
+            if suffix == ".html":
+                data = self._with_script(data, served, page, output)
+            self._send(404 if is_missing else 200, data, suffix)
         return True
 
     def _with_script(self, data: bytes, served: ServedSite, page: str, output: Output | None) -> bytes:
@@ -221,10 +217,9 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(status, msgspec.json.encode(value), ".json")
 
     def _send(self, status: int, data: bytes, suffix: str, location: str = "") -> None:
+        content_type = _TYPES.get(suffix) or guess_type(f"x{suffix}")[0] or "application/octet-stream"
         self.send_response(status)
-        self.send_header(
-            "Content-Type", _TYPES.get(suffix) or guess_type(f"x{suffix}")[0] or "application/octet-stream"
-        )
+        self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(data)))
         self.send_header("Cache-Control", "max-age=300" if suffix == ".woff2" else "no-cache")
         for name, value in _ONLY_FOR_ITS_OWN_PAGES.items():

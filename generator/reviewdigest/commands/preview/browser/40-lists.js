@@ -8,7 +8,7 @@ function queueItem(row) {
     { "data-paper": row.paper },
     row.page ? make("a", { href: addressOf(row.page) }, row.title) : make("b", {}, row.title),
     make("p", {}, row.verdict && [make("b", {}, row.verdict), " · "], details.filter(Boolean).join(" · "), " · ", make("code", {}, row.file)),
-    row.held && make("p", { class: "desk-held" }, `Held: ${row.held}`),
+    row.held && make("p", { class: "desk-held" }, `Held: ${row.held}.`),
     !row.page && make("p", {}, decision("approve", "Approve"), " ", decision("reject", "Reject")),
   );
 }
@@ -29,8 +29,20 @@ function drawRun([kind, words]) {
   return make(kind, {}, make("span", { class: "desk-unseen" }, kind === "ins" ? "added: " : "dropped: "), words);
 }
 
-function drawDifferences({ touched, differences }) {
-  const rows = differences.flatMap(([field, runs]) => [make("dt", {}, fieldName(field)), make("dd", { dir: "auto" }, runs.map(drawRun))]);
+/** With nothing to compare, every word is new and none is marked. Edit selects the first words that are marked. */
+function drawDifference([field, runs], { subject, touched }) {
+  const added = runs.find(([kind]) => kind === "ins")?.[1] ?? "";
+  const open = () => edit({ review: subject.name, field, mark: "" }, inTray, touched ? added : "");
+  const canEdit = added && field !== "verdict" && field !== "decision";
+  return [
+    make("dt", {}, fieldName(field), canEdit && button("edit-difference", "", open, { class: "desk-edit", "aria-label": `Edit ${fieldName(field)}` })),
+    make("dd", { dir: "auto" }, touched ? runs.map(drawRun) : added),
+  ];
+}
+
+function drawDifferences(bar) {
+  const { touched } = bar;
+  const rows = bar.differences.flatMap((difference) => drawDifference(difference, bar));
   const version = touched?.page ? make("a", { href: addressOf(touched.page) }, touched.file) : touched?.file;
   return make(
     "section",

@@ -71,9 +71,11 @@ function drawBar() {
   const focused = controls.contains(document.activeElement) && document.activeElement.dataset.action;
   controls.replaceChildren(whereWeAre(bar), make("div", {}, buttonsFor(bar), help));
   if (focused) controls.querySelector(`[data-action="${focused}"]`)?.focus();
-  const held = bar.subject?.held && make("p", { class: "desk-held" }, `Held: ${bar.subject.held} `, bar.touched && make("a", { href: "#desk-differences" }, "See what differs"));
+  const held = bar.subject?.held && make("p", { class: "desk-held" }, `Held: ${bar.subject.held}. `, bar.touched && make("a", { href: "#desk-differences" }, "See what differs"));
   const offer = bar.is_edited && make("p", {}, "You have changed a live review. A correction note tells its readers.");
-  notices.replaceChildren(...[held, ownPages(bar), bar.has_removed && drawRepeats(bar), offer].filter(Boolean));
+  const warning = bar.warning && make("p", { class: "desk-held", role: "alert" }, bar.warning);
+  const repeats = (bar.has_removed || bar.repeats.length > 0) && drawRepeats(bar);
+  notices.replaceChildren(...[warning, held, ownPages(bar), repeats, offer].filter(Boolean));
 
   const queue = document.querySelector(".desk-queue");
   if (queue) drawQueue(queue, bar.records);
