@@ -21,6 +21,7 @@ def test_a_queue_is_worked_through_with_the_keyboard_alone(digest, open_page):
         expect(page.locator("[data-paper]")).to_have_count(3)
         assert Axe().run(page).response["violations"] == []
         press(page, "n")
+        expect(page.get_by_text("This is a draft.")).to_be_hidden()  # the bar says so
         page.keyboard.press("p")
         page.keyboard.type("A rare approach")
         press(page, "Enter")
