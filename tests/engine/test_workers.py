@@ -23,5 +23,5 @@ def test_a_worker_does_not_wait_on_standard_input_which_would_hang_v8_on_windows
     from worker_probe import StandardInput
 
     with Pool(2, []) as pool:
-        ((delivery,),) = pool.map([Batch(None, Stage(tmp_path, False), [StandardInput()], {})], None)
+        ((delivery,),) = filter(None, pool.map([Batch(None, Stage(tmp_path, False), [StandardInput()], {})], None))
     assert msgpack.decode(delivery.done, type=Done[bool]).result

@@ -14,7 +14,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import islice
 from typing import Self
@@ -23,6 +23,7 @@ from reviewdigest.engine.jobs import Batch, Delivery
 from reviewdigest.problems import Failure, error
 
 _BATCHES_AHEAD = 3
+_SECONDS_BETWEEN_TICKS = 0.02
 
 
 def _available_cores() -> int:
@@ -33,6 +34,8 @@ def _in_turn(
     running: deque[Future[list[Delivery]]], waiting: Iterator[Future[list[Delivery]]]
 ) -> Iterator[list[Delivery]]:
     while running:
+        while wait([running[0]], _SECONDS_BETWEEN_TICKS).not_done:
+            yield []  # so that the build can be abandoned during a long job
         deliveries = running.popleft().result()
         running.extend(islice(waiting, 1))
         yield deliveries
