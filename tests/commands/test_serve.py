@@ -1,3 +1,4 @@
+import json
 import random
 import re
 import socket
@@ -153,3 +154,10 @@ def test_once_idle_the_preview_equals_a_clean_build(digest, tmp_path, seed):
             pages = {path: served(address + path) for path in clean if path.endswith((".html", ".xml"))}
             assert without_the_desk(pages) == {path: clean[path] for path in pages}
     assert "Traceback" not in "".join(printed)
+
+
+def test_a_broken_draft_keeps_no_other_from_being_read(digest):
+    digest.write("drafts/cut.json", "{").write("drafts/good.json", json.dumps(plain(finding="A quokka.")))
+    with previewing(digest) as (address, printed):
+        assert b"A quokka." in served(f"{address}papers/{paper_id(1)}.html")
+        assert "drafts/cut.json" in "".join(printed)

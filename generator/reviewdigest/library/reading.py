@@ -123,14 +123,15 @@ class SpanJob(Job[Reading], frozen=True):
 
 
 def survey_project(project: Project, engine: Engine) -> Survey:
-    """Drafts are always read, so that a decision about one matches. Their faults stop only a build that shows them."""
+    """Drafts are always read, so that a decision about one matches. Their faults stop only `--drafts`."""
     found = survey(project.request.folder, project.records, project.drafts, project.settings.omitted, engine)
     problems, drafts = [], set(map(printable, project.drafts))
     for problem in found.problems:
         if problem.file in drafts and problem.severity is Severity.ERROR:
             problem = problem._replace(cause=BROKEN_DRAFT)
-            if not project.request.drafts:
-                problem = problem._replace(severity=Severity.NOTE, message=f"{BROKEN_DRAFT}: {problem.message}")
+            if project.request.preview or not project.request.drafts:
+                severity = Severity.WARNING if project.request.preview else Severity.NOTE
+                problem = problem._replace(severity=severity, message=f"{BROKEN_DRAFT}: {problem.message}")
         if project.request.drafts or problem.file not in drafts or problem.cause == BROKEN_DRAFT:
             problems.append(problem)
     return found._replace(problems=problems)
