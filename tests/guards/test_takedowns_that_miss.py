@@ -19,6 +19,8 @@ HIDE = f'[papers."{paper_id(1)}".reviews.695b90fe]\nhidden = true\n'
         ("content/editoral.toml", HIDE, "editorial.toml"),
         ("content/editorial.toml.txt", HIDE, "editorial.toml"),
         ("takedowns.toml", HIDE, "editorial.toml"),
+        ("config/editorial.toml", HIDE, "content/editorial.toml"),
+        ("content/.editorial.toml", HIDE, "content/editorial.toml"),
         ("drafts/editorial.toml", HIDE, "content/editorial.toml"),
         ("content/editorial.yml", f'papers:\n  "{paper_id(1)}":\n    hidden: true', "editorial.toml"),
     ],

@@ -125,7 +125,13 @@ def test_a_bad_record_in_an_array_on_one_line_costs_only_itself(tmp_path, bad):
 
 
 @pytest.mark.parametrize(
-    "start", ["[THINK]{}[/THINK]", '<|channel|>analysis<|message|>{"a": 1}<|channel|>final<|message|>', "Hm.</think>"]
+    "start",
+    [
+        "[THINK]{}[/THINK]",
+        '<|channel|>analysis<|message|>{"a": 1}<|channel|>final<|message|>',
+        "Hm.</think>",
+        '{"a": "first try"}\nNo, that is unfair.\n</think>\n',
+    ],
 )
 def test_reasoning_before_a_files_json_is_passed_over(tmp_path, start):
     assert read(tmp_path, (start + LINES[0]).encode()) == RECORDS[:1]

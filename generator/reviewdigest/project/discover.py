@@ -63,7 +63,11 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
     draft_folders = _distinct(root, [os.path.join(digest, DRAFTS) for digest in digests])
     all_files = [file for files in listed.values() for file in files]
     decisions = [file for file in all_files if file.lower().endswith(os.sep + EDITORIAL)]
+    editorial = _distinct(root, [*decisions, *existing(EDITORIAL, ["", *above])])
     near_editorial = [file for file in (*all_files, *os.listdir(root)) if _is_nearly_editorial(root, file)]
+    near_editorial += existing(f".{EDITORIAL}", folders)
+    beside_content = [name for name in sorted(os.listdir(root)) if not _is_digest(root / name)]
+    near_editorial += [file for file in existing(EDITORIAL, beside_content) if file not in editorial]
     pages, issues = (
         [file for at in folders for file in files_in(root, os.path.join(at, name))] for name in (PAGES, ISSUES)
     )
@@ -97,8 +101,8 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
         papers=existing(PAPERS, folders),
         drafts_papers=existing(PAPERS, draft_folders),
         ledgers=existing(LEDGER, folders),
-        editorial=_distinct(root, [*decisions, *existing(EDITORIAL, ["", *above])]),
-        near_editorial=[*near_editorial, *existing(EDITORIAL, [DRAFTS])],
+        editorial=editorial,
+        near_editorial=near_editorial,
         pages=[file for file in pages if _is_markdown(file)],
         issues=[file for file in issues if _is_markdown(file)],
         beside=[file for file in (*pages, *issues) if not _is_markdown(file)],

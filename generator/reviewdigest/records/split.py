@@ -29,7 +29,9 @@ _FIRST_KEY = re.compile(r'\{"\w+":')
 _OPENING = re.compile(OPENING, re.IGNORECASE)
 # Some models get the opening mark with their prompt. Then the closing one starts a line, or stands before the answer.
 _REASONING = re.compile(
-    rf'(?si)(?:(?:{OPENING}).*?(?:{CLOSING})|(?![\[{{]).*?(?:\n(?:{CLOSING})|(?:{CLOSING})(?=\s*(?:```|\{{\s*"))))\s*+'
+    rf"""(?si)(?:(?:{OPENING}).*?(?:{CLOSING})"""
+    rf"""|(?:[^\n]*+\n)+?(?:{CLOSING})"""
+    rf"""|(?![\[{{]).*?(?:{CLOSING})(?=\s*(?:```|\{{\s*")))\s*+"""
 )
 
 

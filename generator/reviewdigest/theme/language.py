@@ -68,9 +68,6 @@ class Language:
     def day(self, moment: date) -> str:
         return self._day(moment.date() if isinstance(moment, datetime) else moment)
 
-    def short_day(self, moment: date) -> str:
-        return dates.format_skeleton("yMMMd", datetime(moment.year, moment.month, moment.day), locale=self._locale)
-
     def short_month(self, year_and_month: str) -> str:
         return dates.format_skeleton("yMMM", datetime.fromisoformat(f"{year_and_month}-01"), locale=self._locale)
 

@@ -40,11 +40,6 @@ def revision_of(values: Mapping[str, object]) -> str:
     return hash_of(orjson.dumps(_filled(values), _plain, orjson.OPT_SORT_KEYS)).hex()[:_LENGTH]
 
 
-def is_comparable(written: object) -> bool:
-    """Whether a published revision was made by these rules."""
-    return isinstance(written, str) and len(written) == _LENGTH
-
-
 def _review(head: Head, whole: Review) -> dict[str, object]:
     values = {name: getattr(head, name) for name in _OF_A_REVIEW}
     values["reviewer"] = _filled({"name": head.reviewer.name, "kind": head.reviewer.kind})
