@@ -5,6 +5,8 @@ import { END, fits } from "./words.js";
 
 const FOLDER = new URL("search/", location.href);
 const MOST_REMEMBERED = 1000; // files
+const STEP_BYTES = 4;
+const NEW_LINE = 10;
 
 async function fetched(path, cache) {
   const reply = await fetch(new URL(path, FOLDER), { cache });
@@ -12,8 +14,21 @@ async function fetched(path, cache) {
   return reply;
 }
 
-const unpacked = async (path) => new Response((await fetched(path)).body.pipeThrough(new DecompressionStream("gzip"))).json();
+const unpacked = async (path) => new Response((await fetched(path)).body.pipeThrough(new DecompressionStream("gzip")));
+const readJson = async (path) => (await unpacked(path)).json();
 const readManifest = async () => (await fetched("shards.json", "no-cache")).text();
+
+/** A chunk's words, each with the steps from one of its places to the next. `_chunk_file` in index.py has the format. */
+async function readChunk(path) {
+  const bytes = new Uint8Array(await (await unpacked(path)).arrayBuffer());
+  const start = bytes.indexOf(NEW_LINE) + 1;
+  const steps = new Int32Array((bytes.length - start) / STEP_BYTES);
+  for (let byte = 0, at = start; byte < STEP_BYTES; byte++) {
+    for (let n = 0; n < steps.length; n++) steps[n] |= bytes[at++] << (8 * byte);
+  }
+  let end = 0;
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(0, start))).map(([word, count]) => [word, steps.subarray(end, (end += count))]);
+}
 
 class Index {
   #manifest;
@@ -38,7 +53,7 @@ class Index {
   /** The places of all the words that fit any of these keys, in order. */
   async places(keys) {
     const chunks = this.#chunksFor(keys);
-    const files = await Promise.all(chunks.map(({ path }) => this.#file(path)));
+    const files = await Promise.all(chunks.map(({ path }) => this.#file(path, readChunk)));
     const found = files.flatMap((words, n) =>
       words.filter(([word]) => keys.some((key) => fits(key, word))).map(([, steps]) => ({ steps, start: chunks[n].start })),
     );
@@ -95,8 +110,9 @@ class Index {
   }
 
   /** A paper's card, its authors, and the origin of each part of its words. */
-  result(paper) {
-    return this.#file(paper.card);
+  async result(paper) {
+    const [card, authors, origins] = await this.#file(paper.card);
+    return { card, authors, origins: origins.map(([start, caption, address]) => ({ start, caption, address })) };
   }
 
   #chunksFor(keys) {
@@ -110,8 +126,8 @@ class Index {
     );
   }
 
-  #file(path) {
-    const file = this.#files.get(path) ?? unpacked(path);
+  #file(path, read = readJson) {
+    const file = this.#files.get(path) ?? read(path);
     this.#files.delete(path);
     this.#files.set(path, file);
     if (this.#files.size > MOST_REMEMBERED) this.#files.delete(this.#files.keys().next().value);
@@ -121,7 +137,7 @@ class Index {
 
 async function open() {
   const manifest = await readManifest();
-  const read = async ([name, version]) => ({ name, version, columns: await unpacked(`${name}/catalogue-${version}.bin`) });
+  const read = async ([name, version]) => ({ name, version, columns: await readJson(`${name}/catalogue-${version}.bin`) });
   const shards = await Promise.all(Object.entries(JSON.parse(manifest)).map(read));
   let start = 0;
   for (const shard of shards) {

@@ -64,7 +64,7 @@ class Searchable(NamedTuple):
     parts: list[Part]
 
 
-class Whereabouts(Struct, frozen=True):
+class Whereabouts(Struct, frozen=True, array_like=True):
     """A part without its words, which the search page reads from the published page."""
 
     start: int

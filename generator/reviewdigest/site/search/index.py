@@ -3,6 +3,7 @@
 The papers' words stand in one row, in the catalogue's order, so a word's place also says which paper holds it.
 """
 
+import struct
 import zlib
 from array import array
 from collections import defaultdict
@@ -22,6 +23,7 @@ MANIFEST = urls.SEARCH_INDEX + "shards.json"
 SHARD_SIZE = 1000  # papers
 SHARD_BYTES = 32_000_000  # of their entries
 CHUNK_BYTES = 12_000  # before compression
+_STEP_BYTES = 4  # as in static/search/index.js
 _LENGTHS_RESPELLED = range(3, 25)
 
 
@@ -58,7 +60,7 @@ def shard_files(
     start = 0
     for entry, card in papers:
         tick()
-        result = json.encode({"card": card, "authors": entry.authors, "origins": entry.origins})
+        result = json.encode((card, entry.authors, entry.origins))
         cards.append(hash_of(result).hex()[:12])
         yield f"{folder}cards/{cards[-1]}.bin", _packed(result)
         row = entry.words.split()
@@ -68,10 +70,10 @@ def shard_files(
         start += len(row)
     del places[GAP]
 
-    for number, (first, chunk) in enumerate(_chunks(places)):
+    for number, (words, size) in enumerate(_chunks(places)):
         tick()
-        chunks.append((first, len(chunk) // 1000))
-        yield f"{folder}words/{version}-{number}.bin", _packed(chunk)
+        chunks.append((words[0], size // 1000))
+        yield f"{folder}words/{version}-{number}.bin", _chunk_file(words, places)
     spellings = _by_length(places)
     for length, alike in spellings.items():
         yield f"{folder}spellings/{version}-{length}.bin", _packed(json.encode(alike))
@@ -88,20 +90,33 @@ def shard_files(
     yield f"{folder}catalogue-{version}.bin", _packed(json.encode(catalogue))
 
 
-def _chunks(places: Mapping[str, Sequence[int]]) -> Iterator[tuple[str, bytes]]:
-    """Each chunk's first word, and its words in order, each with the steps from one of its places to the next."""
-    lines: dict[str, bytes] = {}
+def _chunks(places: Mapping[str, Sequence[int]]) -> Iterator[tuple[list[str], int]]:
+    """The words in order, in chunks, each with about as many bytes as it has before compression."""
+    words: list[str] = []
     size = 0
     for word in sorted(places, key=lambda word: word.encode("utf-16-be")):  # as JavaScript compares them
-        own = list(places[word])
-        line = json.encode((word, list(map(sub, own, [0, *own]))))
-        if lines and size + len(line) > CHUNK_BYTES:
-            yield next(iter(lines)), b"[%s]" % b",".join(lines.values())
-            lines, size = {}, 0
-        lines[word] = line
-        size += len(line)
-    if lines:
-        yield next(iter(lines)), b"[%s]" % b",".join(lines.values())
+        own = len(word) + _STEP_BYTES * len(places[word])
+        if words and size + own > CHUNK_BYTES:
+            yield words, size
+            words, size = [], 0
+        words.append(word)
+        size += own
+    if words:
+        yield words, size
+
+
+def _chunk_file(words: Sequence[str], places: Mapping[str, Sequence[int]]) -> bytes:
+    """A line of JSON with each word and its number of places, and then the steps from each place to the next.
+
+    The lowest bytes of all the steps come first, then the next lowest, and so on, since like bytes compress better.
+    """
+    steps: list[int] = []
+    for word in words:
+        steps += map(sub, places[word], [0, *places[word]])
+    binary = struct.pack(f"<{len(steps)}I", *steps)
+    heading = json.encode([(word, len(places[word])) for word in words]) + b"\n"
+    planes = [binary[byte::_STEP_BYTES] for byte in range(_STEP_BYTES)]
+    return _packed(heading, *planes, strategy=zlib.Z_FILTERED)  # steps hold few repeats that are worth coding
 
 
 def _by_length(words: Iterable[str]) -> dict[int, list[str]]:
@@ -135,8 +150,8 @@ def _is_slug(value: str, label: str) -> bool:
     return label.isascii() and value == label.lower().replace(" ", "-")
 
 
-def _packed(data: bytes) -> bytes:
-    """As gzip. Rows of numbers hold few repeats worth coding, which is what the "filtered" strategy assumes."""
-    packer = zlib.compressobj(4, wbits=31, strategy=zlib.Z_FILTERED)  # a higher level is slower, and saves 1%
-    packed = packer.compress(data) + packer.flush()
+def _packed(*parts: bytes, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> bytes:
+    """As gzip, in which each part has codes of its own."""
+    packer = zlib.compressobj(4, wbits=31, strategy=strategy)  # a higher level is slower, and saves 1%
+    packed = b"".join(packer.compress(part) + packer.flush(zlib.Z_BLOCK) for part in parts) + packer.flush()
     return packed[:9] + b"\xff" + packed[10:]  # this byte of the header would name the operating system
