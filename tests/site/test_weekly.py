@@ -234,6 +234,7 @@ def test_the_sites_licence_is_for_reviews_that_name_none(digest):
     assert [one.findtext(f"{ATOM}rights") for one in entries] == ["CC0 1.0", "CC BY 4.0"]
     ours = 'a[rel~=license][href="https://creativecommons.org/licenses/by/4.0/"]'
     assert digest.page("index.html").css(f"footer {ours}") and not digest.paper(2).css(ours)
+    assert mail(digest, "html").css('a[href="https://creativecommons.org/licenses/by/4.0/"]')
 
 
 @pytest.mark.parametrize("form", ["html", "markdown"])
@@ -248,3 +249,12 @@ def test_the_authors_replies_in_a_record_are_news_once_a_week(digest):
     built(digest.add_lines([plain(replies=[{"from": who, "date": day, "text": "No."} for day, who in days.items()])]))
     assert news(digest, "W07") == ["Authors replied · 9 February 2026"] and "issues/2026-W08.html" not in digest.files()
     assert "News of 9–15 February 2026" in issue(digest).stdout
+
+
+@pytest.mark.parametrize("form", ["html", "markdown"])
+def test_a_mail_says_whose_a_picks_reason_is_and_gives_its_week_once(digest, form):
+    picks = f'+++\npicks = [{{paper = "{paper_id(1)}", why = "It holds."}}]\n+++\n'
+    digest.add_lines([plain()]).write("content/issues/2026-W06.md", picks)
+    said = words(mail(digest, form))
+    assert "Why we picked it: It holds." in said and said.count("8 February 2026") == 1
+    assert "8 February 2026" in words(mail(digest.write("content/issues/2026-W06.md", "# Tapirs"), form))

@@ -36,7 +36,7 @@ def issue_as_markdown(whole: WholeIssue, view: Callable[[Paper], PaperView], wor
     body += [_paper(item, view(item.paper), items) for item in items if item.part == "rest"]
     parts = [
         f"# {_text(plain(issue.title) or untitled(issue, wording))}",
-        _text(dotted([settings.title, days, tally if issue.papers else ""])),
+        _text(dotted([settings.title, days if issue.title else "", tally if issue.papers else ""])),
         letter_markdown(issue.introduction, settings, is_document=True) if issue.introduction else "",
         _MENTION.sub(_defused, "\n\n".join(body)),
         _link(gettext("Read this issue on the site"), urls.issue(issue.week), wording),
@@ -49,7 +49,9 @@ def _paper(item: Item, paper: PaperView, items: Sequence[Item]) -> str:
     pick = _text(paper.language.gettext("Editor’s pick")) if is_pick else ""
     parts = [f"## {dotted([pick, _link(blurb_heading(paper), paper.path, paper.wording)])}"]
     if item.why:
-        parts.append(textwrap.indent(letter_markdown(item.why, paper.settings), "> ", lambda _: True))
+        label = paper.language.gettext("%(label)s:", label=paper.language.gettext("Why we picked it"))
+        why = _labelled(f"**{_text(label)}**", letter_markdown(item.why, paper.settings))
+        parts.append(textwrap.indent(why, "> ", lambda _: True))
     parts.append("\n".join(_lines(paper, is_pick, items)))
     return "\n\n".join(parts)
 
@@ -73,9 +75,13 @@ def _told(said: Told, wording: Wording) -> str:
 
 
 def _list_item(opening: str, markdown: str) -> str:
+    return "- " + textwrap.indent(_labelled(opening, markdown), "  ").strip()
+
+
+def _labelled(opening: str, markdown: str) -> str:
     """A text that starts with a word shares the opening's line. A list, a quotation or a table cannot."""
     gap = " " if re.match(r"[^\W\d_]|\[", markdown) else "\n\n"
-    return "- " + textwrap.indent(f"{opening}{gap}{markdown}", "  ").strip()
+    return f"{opening}{gap}{markdown}"
 
 
 def _link(words: str, path: str, wording: Wording) -> str:
