@@ -36,10 +36,11 @@ async function wordMeant(index, typed, likely) {
   return held.sort((one, other) => other.likely - one.likely || other.papers - one.papers)[0]?.word ?? typed;
 }
 
-/** The term with each word that is nowhere on the site put right. */
+/** The term with each word put right that is nowhere on the site, and that starts no word of what is searched. */
 async function respelled(index, term, likely) {
   const [keys] = term.spellings;
-  const meant = async (word, n) => ((await index.places(keys[n])).length ? word : wordMeant(index, word, likely));
+  const isKnown = async (word, n) => (await index.places([word + END])).length || index.byPaper(await index.places(keys[n])).size;
+  const meant = async (word, n) => ((await isKnown(word, n)) ? word : wordMeant(index, word, likely));
   const words = await Promise.all(term.words.map(meant));
   const keysOf = term.isQuoted ? wholeKeys : looseKeys;
   return { ...term, words, spellings: [words.map((word, n) => (word === term.words[n] ? keys[n] : keysOf(word)))] };

@@ -27,7 +27,7 @@ def site(tmp_path_factory, host):
         plain(6, "model-a", strengths=["Its novelty is clear."], weaknesses=["It is slow."], verdict="accept"),
         plain(6, "model-b", major_comments=["Too long.", "Its novelty is limited."]),
         plain(7, "model-a", weaknesses=["Small.", "No novelty."]),
-        plain(8, "model-b", questions=["Where is the novelty?"], minor_comments=["Novelty."], verdict="conditional"),
+        plain(8, "model-b", questions=["Where is the novelty?"], minor_comments=["Novelties."], verdict="conditional"),
         human(9, "Reviewer_qUnt"),
         human(10, "Reviewer_QUNt"),
     ]
@@ -137,3 +137,8 @@ def test_with_a_reviewer_only_that_reviewers_objections_count(search):
     page = search("limited", "&in=objections&reviewer=model-a")
     assert (found(page), said(page)) == ([], "Only objections were searched.")
     assert found(search(more="&in=objections")) == [7, 6]
+
+
+def test_a_slip_is_forgiven_in_objections_although_a_word_elsewhere_starts_so(search):
+    page = search("novelti", "&in=objections")
+    assert sorted(found(page)) == [6, 7] and "so “novelty” was sought" in said(page)
