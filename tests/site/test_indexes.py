@@ -34,6 +34,17 @@ def test_a_verdict_shows_its_share_its_newest_papers_and_its_keywords(site):
     assert links(part)["All 5 papers"] == "../verdicts/accept.html"
 
 
+def test_the_verdict_index_explains_its_listing_only_where_that_is_needed(site, digest):
+    assert "is listed under" not in words(site.page("verdicts/index.html").body)
+    digest.add_lines([plain(1), plain(1, "model-b", verdict="accept")]).build()
+    assert "is listed under" in words(digest.page("verdicts/index.html").body)
+
+
+def test_the_list_of_drafts_says_how_to_release_them(digest):
+    digest.add_lines([plain(draft=True)]).build("--drafts")
+    assert "reviewdigest add drafts" in words(digest.page("drafts/index.html").css_first(".standfirst"))
+
+
 @pytest.mark.parametrize("path", ["verdicts/index.html", "topics/index.html", "topics/tapirs.html"])
 def test_a_topics_count_keeps_its_verdict(site, path):
     assert links(site.page(path).css_first("[data-mix]"))["Reject 2"] == "../search.html?topic=tapirs&verdict=reject"
@@ -98,6 +109,7 @@ def test_the_editors_word_for_no_verdict_covers_scores_too(digest):
 def test_check_offers_lines_that_join_keywords_and_nothing_once_they_are_in(digest):
     same = ["LLMs", "large language model", "Large Language Models (LLM)", "large language model", "MoE"]
     same += ["mixture of experts", "ontologies", "ontology", "ontology", 'pre-"training"', 'pre"training"']
+    same += ["GenerativeAI", "Generative AI"]
     apart = ["GP", "GPS", "C", "C++", "RL", "representation learning", "reinforcement learning", "plan", "plane"]
     digest.add_lines([plain(number, keywords=[word]) for number, word in enumerate([*same, *apart], 1)])
     (note,) = digest.problems()
@@ -107,6 +119,7 @@ def test_check_offers_lines_that_join_keywords_and_nothing_once_they_are_in(dige
         "Large Language Models (LLM)": "large language model",
         "MoE": "mixture of experts",
         "ontologies": "ontology",
+        "GenerativeAI": "Generative AI",
         'pre"training"': 'pre-"training"',
     }
     assert digest.write("content/editorial.toml", f"[keywords]\n{lines}").problems() == []

@@ -24,13 +24,18 @@ def alike_keywords(papers: Iterable[Paper]) -> Iterator[Problem]:
 
     lines = []
     for family in sorted(_families(uses), key=lambda family: -family.total()):
-        kept = max(family, key=lambda label: (not _ACRONYM.fullmatch(label), family[label], label[-1].isalnum(), label))
+        kept = max(family, key=lambda label: _merit(label, family[label]))
         lines += [f"{_quoted(label)} = {_quoted(kept)}" for label in sorted(family) if label != kept]
     if lines:
         hint = ["Put the lines that you agree with under [keywords] in content/editorial.toml:", *lines[:_MOST_LINES]]
         if len(lines) > _MOST_LINES:
-            hint.append(f"# {len(lines) - _MOST_LINES:,} more are on fewer papers, and are shown once these are in.")
+            hint.append(f"# Once these are in, run check again for {len(lines) - _MOST_LINES:,} more.")
         yield Problem(Severity.NOTE, "some keywords are probably the same as others", "\n".join(hint))
+
+
+def _merit(label: str, papers: int) -> tuple[object, ...]:
+    """The spelling to keep is no acronym, and then the commonest, with no sign at its end and no words run together."""
+    return not _ACRONYM.fullmatch(label), papers, label[-1].isalnum(), len(label.split()), label
 
 
 def _families(uses: Counter[str]) -> Iterable[Counter[str]]:

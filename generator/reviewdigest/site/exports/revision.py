@@ -15,7 +15,7 @@ from reviewdigest.model.paper import Paper
 from reviewdigest.model.review import Facts, Head, Passage, Review, Section
 from reviewdigest.site.wording import STATEMENTS
 
-_LENGTH = 16  # an earlier release wrote 12 digits, which hashed other things
+_LENGTH = 16
 
 _OF_A_PAPER = ("details", "notes", "withdrawals")
 _OF_A_REVIEW = (
