@@ -26,7 +26,7 @@ export function catalogueOf(shards) {
         openingEnd: start + columns.openings[row], // after its authors, title and findings
         end,
         objections: columns.objections[row].map(([reviewer, length], n, all) => ({
-          reviewer,
+          reviewer: values.reviewer[columns.reviewer.papers[row][reviewer]]?.value,
           start: start + (all[n - 1]?.[1] ?? columns.openings[row]),
           end: start + length,
         })),

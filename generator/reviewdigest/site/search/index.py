@@ -24,6 +24,7 @@ SHARD_SIZE = 1000  # papers
 SHARD_BYTES = 32_000_000  # of their entries
 CHUNK_BYTES = 12_000  # before compression
 _STEP_BYTES = 4  # as in static/search/index.js
+_UNNAMED = -1
 _LENGTHS_RESPELLED = range(3, 25)
 
 
@@ -81,7 +82,7 @@ def shard_files(
     catalogue = _columns([entry.catalogued for entry in entries]) | {
         "leads": [entry.lead for entry in entries],
         "openings": [entry.opening for entry in entries],
-        "objections": [entry.objections for entry in entries],
+        "objections": list(map(_objections, entries)),
         "lengths": lengths,
         "cards": cards,
         "chunks": chunks,
@@ -144,6 +145,12 @@ def _columns(papers: Sequence[Catalogued]) -> dict[str, Any]:
             "papers": [[numbers[option] for option in paper.facets[facet]] for paper in papers],
         }
     return columns
+
+
+def _objections(entry: SearchEntry) -> list[tuple[int, int]]:
+    """Each reviewer is given by their place among the paper's, so that the catalogue names nobody twice."""
+    places = {option.value: place for place, option in enumerate(entry.catalogued.facets["reviewer"])}
+    return [(places.get(reviewer, _UNNAMED), end) for reviewer, end in entry.objections]
 
 
 def _is_slug(value: str, label: str) -> bool:
