@@ -117,7 +117,8 @@ def test_a_translation_is_text_and_a_missing_one_is_marked_as_english(digest):
 
 
 def test_untranslated_sentences_keep_their_order_on_a_page_that_runs_from_the_right(digest):
-    page = in_language(digest, "ar").build().page("verdicts/index.html")
+    in_language(digest, "ar").add_lines([plain(9), plain(9, "model-b", verdict="accept")], "content/split.jsonl")
+    page = digest.build().page("verdicts/index.html")
     (span,) = page.css('.standfirst > [dir="ltr"]')
     assert "what it claims. A paper is listed" in words(span)
 
