@@ -242,18 +242,22 @@ globalThis.reviewdigestTypeset = (() => {
   // Once, as KaTeX's extensions do. To hand them over with each formula would take a fifth of its time.
   for (const [name, body] of Object.entries({ ...standard, "\\smash": unsmash })) katex.__defineMacro(name, body);
 
-  // Formulas are a third of a site, so their markup loses what changes nothing on the page.
+  // Formulas are a third of a site, so their markup loses what no reader could see.
   const NEEDLESS = [
     / xmlns="[^"]*"/g,
     / mtight(?=")| class="m(?:bin|rel|open|close|punct|inner)(?: mtight)?"/g, // KaTeX's stylesheet has no rule for these
     / class="mspace"(?= style="margin-right)/g,
-    /(?<=em);(?=")/g,
   ];
+
+  /** To a thousandth of an em, and without needless signs. */
+  function shortStyle(style) {
+    return style.replaceAll("margin-left:0em;", "").replace(/(\.\d{3})\dem/g, "$1em").replace(/(:-?)0\./g, "$1.").replace(/;"$/, '"');
+  }
 
   /** KaTeX escapes the quotation marks in a formula's own text, so only attributes can match. */
   function shortened(html) {
     for (const pattern of NEEDLESS) html = html.replace(pattern, "");
-    return html.replace(/="(?!katex")([\w.:;/-]+)"(?!\/)/g, (_, value) => "=" + value.replace(/(?<=:-?)0\./g, "."));
+    return html.replace(/ style="[^"]*"/g, shortStyle).replace(/="(?!katex")([\w.:;/-]+)"(?!\/)/g, "=$1");
   }
 
   function refuse({ command }) {

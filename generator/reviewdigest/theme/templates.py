@@ -20,6 +20,9 @@ from reviewdigest.urls import ROOT
 I18N = "jinja2.ext.i18n"
 
 _INDENTATION = re.compile(r"^[ \t]+", re.MULTILINE)
+# Half a kilobyte a review. Feeds need theirs, and a mail program is less forgiving than a browser.
+_NEEDLESS_QUOTES = re.compile(r'( class| rel| aria-hidden| property| popovertarget)="([a-z:_-]+)"(?=[ >])')
+_OF_THE_MAIL = ("issue_email.html", "components/blurb.html")
 _FIXED_MESSAGE = re.compile(r'\{\{ _\("([^"\\]*)"\) \}\}')
 
 
@@ -103,6 +106,8 @@ class _Loader(jinja2.BaseLoader):
             if ".." in Path(template).parts or not built_in.is_file():
                 raise jinja2.TemplateNotFound(template)
             file, source = str(built_in), self._prepared(built_in.read_text("utf-8"))
+            if template.endswith(".html") and not template.endswith(_OF_THE_MAIL):
+                source = _NEEDLESS_QUOTES.sub(r"\1=\2", source)
         self.files.add(file)
         return source, file, None
 
