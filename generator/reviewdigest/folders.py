@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 
 def visible_files(folder: str, inside: frozenset[str] = frozenset()) -> Iterator[str]:
@@ -23,3 +24,8 @@ def visible_files(folder: str, inside: frozenset[str] = frozenset()) -> Iterator
 def printable(name: str) -> str:
     """A file's name, even if the system's encoding cannot spell it."""
     return name if name.isascii() else os.fsencode(name).decode(errors="replace")
+
+
+def bytes_in(file: Path) -> bytes | None:
+    """None stands for no file."""
+    return file.read_bytes() if file.exists() else None

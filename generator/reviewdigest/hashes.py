@@ -24,3 +24,8 @@ def hash_of_json(value: object) -> str:
 def hash_of_file(path: str | Path) -> bytes:
     with open(path, "rb", buffering=0) as file:
         return hashlib.file_digest(file, "sha256").digest()[:SIZE]
+
+
+def mark_of(source: str) -> str:
+    """By this a page of the preview says which wording of a text it shows."""
+    return hash_of(source.encode()).hex()[:8]

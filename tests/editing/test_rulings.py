@@ -7,7 +7,7 @@ import pytest
 
 from reviewdigest.editing import rulings
 from reviewdigest.editing.changes import undo
-from reviewdigest.editing.texts import mark_of
+from reviewdigest.hashes import mark_of
 from reviewdigest.identifiers import PaperId
 from reviewdigest.model.review import Head, Reviewer
 from reviewdigest.problems import Failure

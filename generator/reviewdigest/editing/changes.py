@@ -8,17 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reviewdigest.encoding import text_of
+from reviewdigest.folders import bytes_in
 from reviewdigest.problems import Failure, Unreadable, error, system_error
+from reviewdigest.project.discover import LEDGER
 
 
 class Change(NamedTuple):
     file: Path
     before: bytes | None  # None stands for no file
     after: bytes | None
-
-
-def bytes_in(file: Path) -> bytes | None:
-    return file.read_bytes() if file.exists() else None
 
 
 def rewrite(file: Path, edited: Callable[[str], str]) -> list[Change]:
@@ -53,7 +51,7 @@ def _restored(change: Change) -> bytes | None:
     now = bytes_in(change.file)
     if now == change.after:
         return change.before
-    if change.file.name == "ledger.jsonl":  # every `add` writes to it, but each line stands by itself
+    if change.file.name == LEDGER:  # every `add` writes to it, but each line stands by itself
         before, after, lines = (set((data or b"").splitlines()) for data in (change.before, change.after, now))
         if after - before <= lines:
             return b"".join(line + b"\n" for line in sorted(lines - (after - before) | (before - after)))

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reviewdigest.editing import picks
-from reviewdigest.editing.changes import Change, bytes_in
+from reviewdigest.editing.changes import Change
 from reviewdigest.editing.shelf import Entry, Shelf
+from reviewdigest.folders import bytes_in
 from reviewdigest.importing.drafts import reject_drafts, release_drafts
 from reviewdigest.problems import Problem
 

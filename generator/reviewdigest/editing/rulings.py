@@ -12,7 +12,8 @@ from tomlkit.items import InlineTable, Item
 
 from reviewdigest.editing.changes import Change, rewrite
 from reviewdigest.editing.fields import steps_of
-from reviewdigest.editing.texts import CHANGED, mark_of
+from reviewdigest.editing.texts import CHANGED
+from reviewdigest.hashes import mark_of
 from reviewdigest.identifiers import PaperId, parse_paper_id
 from reviewdigest.model import Text
 from reviewdigest.model.review import Head

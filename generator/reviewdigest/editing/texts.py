@@ -11,7 +11,7 @@ from msgspec import Struct
 from reviewdigest.editing.changes import Change, rewrite
 from reviewdigest.editing.fields import Step, steps_of, with_value
 from reviewdigest.editing.shelf import Entry
-from reviewdigest.hashes import hash_of
+from reviewdigest.hashes import mark_of
 from reviewdigest.model import Text
 from reviewdigest.model.review import Head, Review
 from reviewdigest.problems import Failure, Unreadable, error, errors
@@ -28,11 +28,6 @@ _ITEM = re.compile(r"((?!.*citations).*\[\d+\]).*")  # citations are joined from
 class Stored(NamedTuple):
     written: str  # the record's own part of its file
     review: Review
-
-
-def mark_of(source: str) -> str:
-    """By this a page says which wording of a text it shows."""
-    return hash_of(source.encode()).hex()[:8]
 
 
 def item_of(field: str) -> str:

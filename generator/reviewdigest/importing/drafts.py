@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from reviewdigest.folders import bytes_in
 from reviewdigest.hashes import hash_of_json
 from reviewdigest.importing.flags import Flags, five_role_with_flags, plain_with_flags
 from reviewdigest.importing.leaves import leaves_of
@@ -88,7 +89,7 @@ def save(store: Store, report: AddReport) -> None:
     papers = [record.head.paper.value for record in report.released if record.head.paper.scheme == "arxiv"]
     if papers and Path(DRAFTS, PAPERS).exists():
         titles = Path(CONTENT, PAPERS)
-        report.before[titles] = titles.read_bytes() if titles.exists() else None
+        report.before[titles] = bytes_in(titles)
         release_rows(Path(), papers)
 
 

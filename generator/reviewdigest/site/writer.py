@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
-from reviewdigest.hashes import hash_of
+from reviewdigest.hashes import mark_of
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, shortened
 from reviewdigest.site.links import with_links_from
@@ -176,7 +176,7 @@ class Writer:
             return ""
         if text.file and not text.file.endswith(".toml"):
             return ""
-        return f' data-field="{escape(text.field)}" data-mark="{hash_of(text.source.encode()).hex()[:8]}"'
+        return f' data-field="{escape(text.field)}" data-mark="{mark_of(text.source)}"'
 
 
 def _source(text: Written) -> str:

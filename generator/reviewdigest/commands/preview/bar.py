@@ -10,6 +10,7 @@ from reviewdigest.commands.preview.desk import Desk
 from reviewdigest.editing import picks, texts
 from reviewdigest.editing.differences import Difference, differences, sentence_with
 from reviewdigest.editing.shelf import Entry, Shelf
+from reviewdigest.hashes import mark_of
 from reviewdigest.identifiers import PaperId
 from reviewdigest.library.weeks import week_of_review
 from reviewdigest.model import Text
@@ -131,7 +132,7 @@ def _add_repeats(bar: Bar, shelf: Shelf, paper: PaperId, desk: Desk) -> None:
     for entry in shelf.entries(paper):
         for anchor, text in _places(entry, texts.read_stored(entry).review.without(shelf.project.settings.omitted)):
             if sentence := sentence_with(removed, text.source):
-                bar.repeats.append(Repeat(_row(shelf, entry), text.field, texts.mark_of(text.source), anchor, sentence))
+                bar.repeats.append(Repeat(_row(shelf, entry), text.field, mark_of(text.source), anchor, sentence))
 
 
 def _places(entry: Entry, review: Review) -> Iterator[tuple[str, Text]]:

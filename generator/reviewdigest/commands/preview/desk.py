@@ -13,10 +13,12 @@ from reviewdigest.editing.changes import Change, undo
 from reviewdigest.editing.differences import removed_passages
 from reviewdigest.editing.shelf import Entry, Shelf
 from reviewdigest.engine.workspace import locked
+from reviewdigest.hashes import mark_of
 from reviewdigest.identifiers import PaperId, parse_paper_id
 from reviewdigest.importing.inputs import REVIEWS
 from reviewdigest.model import Text
 from reviewdigest.problems import Failure, Problem, error, shortened
+from reviewdigest.project.discover import LEDGER
 
 Act = Literal[
     "open", "edit", "remove", "approve", "reject", "pick", "unpick", "withdraw", "hide", "correct", "reply", "undo"
@@ -72,7 +74,7 @@ class Desk:
         if order.act == "open":
             review, text, source = _open(self._current_shelf(), order)
             is_item = bool(texts.item_of(text.field))
-            return {"review": review, "source": source, "mark": texts.mark_of(source), "is_item": is_item}
+            return {"review": review, "source": source, "mark": mark_of(source), "is_item": is_item}
         with self._one_at_a_time:
             if order.once not in self._answers:
                 with locked(REVIEWS, on_wait=lambda: None):
@@ -132,7 +134,7 @@ def _paper(order: Order) -> PaperId:
 
 def _files(changes: list[Change]) -> str:
     """The ledger goes without saying, and a file that has moved is named once."""
-    own = [change for change in changes if change.file.name != "ledger.jsonl"] or changes
+    own = [change for change in changes if change.file.name != LEDGER] or changes
     written = [change for change in own if change.after is not None]
     return ", ".join(change.file.as_posix() for change in written or own)
 
@@ -141,7 +143,7 @@ def _open(shelf: Shelf, order: Order) -> Opened:
     """With no mark, the text as it is now. A page also shows texts from its paper's other records, such as replies."""
     for review, text in _texts_named(shelf, order):
         source = rulings.written_source(text) if text.file else text.source
-        if order.mark in (texts.mark_of(text.source), texts.mark_of(source)):
+        if order.mark in (mark_of(text.source), mark_of(source)):
             return Opened(review, text, source)
         if not order.mark and (text.file or review == order.review):
             return Opened(review, text, source)

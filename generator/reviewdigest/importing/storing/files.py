@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from reviewdigest.folders import bytes_in
 from reviewdigest.importing.inputs import REVIEWS, record_files
 from reviewdigest.importing.storing.checked import encoded
 from reviewdigest.library.reading import Record
@@ -26,7 +27,7 @@ class Files:
         self._removed: dict[str, set[int]] = {}  # by file, the places of the records that leave it
         self._pieces = lru_cache(maxsize=16)(pieces_of)
         faults: list[Problem] = []
-        self.ledger = read_ledger({str(LEDGER_FILE): _bytes(LEDGER_FILE) or b""}, faults)
+        self.ledger = read_ledger({str(LEDGER_FILE): bytes_in(LEDGER_FILE) or b""}, faults)
         if faults:
             raise Failure(*faults)
         if self.ledger.unfinished:
@@ -68,7 +69,7 @@ class Files:
         for name, places in self._removed.items():
             rest = [piece for place, piece in enumerate(self._pieces(name)) if place not in places]
             self._changes[Path(name)] = _as_file(rest, name) if rest else None
-        before = {file: _bytes(file) for file in (*self._changes, LEDGER_FILE)}
+        before = {file: bytes_in(file) for file in (*self._changes, LEDGER_FILE)}
         written = {file: data for file, data in self._changes.items() if data is not None}
         new = {file_key(file) for file in written if before[file] is None}
         if new:
@@ -84,7 +85,7 @@ class Files:
         _save(replace(self.ledger, unfinished=set()))
         for file in removed:
             file.unlink(missing_ok=True)
-        if _bytes(LEDGER_FILE) == before[LEDGER_FILE]:
+        if bytes_in(LEDGER_FILE) == before[LEDGER_FILE]:
             del before[LEDGER_FILE]
         return before
 
@@ -95,13 +96,9 @@ def _as_file(pieces: list[Piece], name: str) -> bytes:
     return b"".join(encoded(decode_exactly(piece.data), indent=None) for piece in pieces)
 
 
-def _bytes(file: Path) -> bytes | None:
-    return file.read_bytes() if file.exists() else None
-
-
 def _save(ledger: Ledger) -> None:
     data = ledger.encoded()
-    if data != (_bytes(LEDGER_FILE) or b""):
+    if data != (bytes_in(LEDGER_FILE) or b""):
         _write_whole(LEDGER_FILE, data)
 
 
@@ -122,6 +119,6 @@ def _write_whole(file: Path, data: bytes) -> None:
 def _ignore_drafts() -> None:
     """So that no draft reaches a public repository."""
     rules = Path(DRAFTS, ".gitignore")
-    if not _bytes(rules):
+    if not bytes_in(rules):
         rules.parent.mkdir(exist_ok=True)
         rules.write_text("*\n")
