@@ -1,8 +1,9 @@
 import json
 
+import jinja2
 import pytest
 
-from support import paper_id, record, words
+from support import SAMPLES, paper_id, plain, record, words
 
 
 def test_a_template_can_replace_one_block(digest):
@@ -92,3 +93,21 @@ def test_numbered_styles_and_scripts_are_joined_in_order(digest):
     assert [name for name in files if name.startswith(("static/styles", "static/scripts"))] == [
         "static/styles/plain.css"
     ]
+
+
+def test_the_built_in_templates_give_the_same_site_by_jinjas_usual_rules(digest, monkeypatch):
+    digest.add(*SAMPLES.values()).imports([plain(1, "a <b>", weaknesses="1. One.\n2. Two."), plain(1, "b & c")])
+    direct = digest.build("--jobs", "1").files()
+    monkeypatch.setattr("reviewdigest.theme.templates.code_generator", jinja2.compiler.CodeGenerator)
+    monkeypatch.setattr(jinja2, "FileSystemBytecodeCache", lambda pattern: None)
+    assert digest.build("--jobs", "1", "--clean").files() == direct
+
+
+def test_the_editors_templates_have_all_of_jinjas_rules(digest):
+    footer = (
+        '{{ {"a": "<"}.a }}{{ site.nope | default("no") }}{{ [1] }}{{ ngettext("%(num)s cat", "%(num)s cats", 2) }}'
+    )
+    digest.write(
+        "templates/base.html", '{% extends "default/base.html" %}{% block footer %}' + footer + "{% endblock %}"
+    )
+    assert words(digest.add(record()).build().paper().css_first(".colophon")) == "<no[1]2 cats"

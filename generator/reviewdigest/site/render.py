@@ -4,8 +4,6 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from markupsafe import Markup
-
 from reviewdigest import urls
 from reviewdigest.engine.jobs import Bench
 from reviewdigest.hashes import hash_of
@@ -28,6 +26,7 @@ from reviewdigest.site.search.texts import searchable
 from reviewdigest.site.wording import Wording, sentence_case
 from reviewdigest.site.writer import Writer
 from reviewdigest.theme.catalogue import UNTRANSLATED
+from reviewdigest.theme.compiling import markup
 from reviewdigest.theme.language import Language
 from reviewdigest.theme.templates import Templates
 from reviewdigest.version import VERSION
@@ -95,7 +94,7 @@ class Renderer:
 
     def page(self, job: PageJob, bench: Bench) -> Callable[[], tuple[Problem, ...]]:
         excerpts = [
-            Markup(html.decode()) for html in (*(card.html for card in job.cards), *map(bench.load, job.stored))
+            markup(html.decode()) for html in (*(card.html for card in job.cards), *map(bench.load, job.stored))
         ]
         pending = self._page(job.path, job.template, job.context | {"excerpts": excerpts})
 
@@ -109,7 +108,7 @@ class Renderer:
     def paper(self, job: PaperJob, bench: Bench) -> Callable[[], Rendered]:
         bodies = Bodies(job.paper, bench.load)
         paper = PaperView(job.paper, self._wording, self._writer, self._english, bodies)
-        related = [(Markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours]
+        related = [(markup(neighbour.card.html.decode()), neighbour.terms) for neighbour in job.neighbours]
         context = {"paper": paper, "history": History(paper), "related": related}
         by_path = {}
         for review, english in zip(paper.reviews, paper.in_english.reviews, strict=True):

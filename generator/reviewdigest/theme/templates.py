@@ -13,9 +13,11 @@ from markupsafe import Markup, escape
 from reviewdigest.bundled import bundled
 from reviewdigest.encoding import text_of
 from reviewdigest.problems import Failure, Unreadable, error
+from reviewdigest.theme.compiling import code_generator
 from reviewdigest.theme.files import TEMPLATES
 from reviewdigest.theme.language import Language
 from reviewdigest.urls import ROOT
+from reviewdigest.version import VERSION
 
 I18N = "jinja2.ext.i18n"
 
@@ -38,7 +40,7 @@ class Templates:
         self._loader = _Loader(own, self._message)
         self._environment = jinja2.Environment(
             loader=self._loader,
-            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"reviewdigest-{language.tag}-%s.cache"),
+            bytecode_cache=jinja2.FileSystemBytecodeCache(pattern=f"reviewdigest-{VERSION}-{language.tag}-%s.cache"),
             extensions=[I18N],
             autoescape=True,
             undefined=jinja2.StrictUndefined,
@@ -49,9 +51,11 @@ class Templates:
         )
         # A translation is text, so it is escaped before Jinja takes it for markup and fills it in.
         self._pattern = cache(lambda message: escape(language.pattern(message)))
-        plural_pattern = cache(lambda one, many, num: escape(language.plural_pattern(one, many, num)))
-        self._environment.install_gettext_callables(self._pattern, plural_pattern, newstyle=True)  # type: ignore[attr-defined]
-        self._environment.globals.update(shared, root=ROOT, link=_link, part=cache(self._part), _=self._message)
+        self._plural_pattern = cache(lambda one, many, num: escape(language.plural_pattern(one, many, num)))
+        self._environment.install_gettext_callables(self._pattern, self._plural_pattern, newstyle=True)  # type: ignore[attr-defined]
+        self._environment.code_generator_class = code_generator  # type: ignore[assignment]
+        self._environment.globals.update(shared, root=ROOT, link=_link, part=cache(self._part))
+        self._environment.globals.update(_=self._message, ngettext=self._plural_message)
         self._environment.filters.update(filters)
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
@@ -64,8 +68,11 @@ class Templates:
         return self._language.marked(text) if name.endswith(".html") else self._language.unmarked(text)
 
     def _message(self, message: str, **values: object) -> Markup:
-        """As the extension's own `_`, which reaches `gettext` by two more calls."""
+        """As the extension's own `_`, which needs the template's context."""
         return self._pattern(message) % values
+
+    def _plural_message(self, one: str, many: str, num: int, /, **values: object) -> Markup:
+        return self._plural_pattern(one, many, num) % {"num": num, **values}
 
     def _part(self, name: str, **context: str | bool) -> Markup:
         """As `include`, for what thousands of pages share, and what is therefore rendered once."""

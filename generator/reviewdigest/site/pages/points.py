@@ -32,6 +32,10 @@ class Point:
         return self.kind in ("major", "weakness") and not self.is_removed
 
     @property
+    def is_piece(self) -> bool:
+        return isinstance(self.body, Piece)
+
+    @property
     def is_removed(self) -> bool:
         return not (self.body or self.place or self.quote)
 
@@ -50,7 +54,7 @@ def parts_of(sections: Sequence[Section]) -> dict[int, list[Point]]:
                 found[id(block)] = _divided(block.text, kind)
     # A record's own lists are counted first, so that no other text shifts their numbers.
     counts: Counter[str] = Counter()
-    for parts in sorted(filter(None, found.values()), key=lambda parts: isinstance(parts[0].body, Piece)):
+    for parts in sorted(filter(None, found.values()), key=lambda parts: parts[0].is_piece):
         for point in parts:
             if point.kind:
                 counts[point.kind] += 1
