@@ -1,7 +1,7 @@
 """The template filters that turn a Text into HTML or plain text, and that note its formulas and repairs."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,8 +17,8 @@ from reviewdigest.text.math.katex import Typeset
 from reviewdigest.text.output.to_tex import to_tex
 from reviewdigest.text.prose import Prose, is_bare
 from reviewdigest.text.publishers import with_tex_for_tags
-from reviewdigest.text.remarks import Remark
 from reviewdigest.text.writing import Writing
+from reviewdigest.theme.compiling import markup
 from reviewdigest.urls import ROOT
 
 
@@ -41,18 +41,17 @@ _FORMS = {
 }
 
 
-class _Notable(NamedTuple):
-    formulas: Sequence[Formula]
-    remarks: Sequence[Remark]
-
-
-# A text is shown on several of its paper's pages, and then indexed. This holds more texts than most papers have.
-_parsed = lru_cache(maxsize=256)(Prose)
+# A text is shown on several of its paper's pages, and then indexed. These hold more texts than most papers have.
 _is_bare = lru_cache(maxsize=256)(is_bare)
 
 
+@lru_cache(maxsize=256)
+def _parsed(text: Text | str | None, form: Form) -> Prose:
+    return Prose(_source(text), _form(text, form))
+
+
 def parsed(text: Written, form: Form = Form.BLOCKS) -> Prose:
-    return text.prose if isinstance(text, Piece) else _parsed(_source(text), _form(text, form))
+    return text.prose if isinstance(text, Piece) else _parsed(text, form)
 
 
 class Sheet:
@@ -60,26 +59,26 @@ class Sheet:
 
     def __init__(self) -> None:
         self._formulas: list[Formula] = []
-        self._notable: dict[Text, _Notable] = {}
+        self._notable: dict[Text, Prose] = {}
 
     def prose(self, written: Written, form: Form) -> Prose:
         if isinstance(written, Piece):
             self.prose(written.whole, form)
             return written.prose
-        prose = parsed(written, form)
+        prose = _parsed(written, form)
         self._formulas += prose.formulas
         if (prose.formulas or prose.remarks) and isinstance(written, Text):
-            self._notable.setdefault(written, _Notable(prose.formulas, prose.remarks))
+            self._notable.setdefault(written, prose)
         return prose
 
     def formulas(self) -> list[Formula]:
         return self._formulas
 
     def problems(self, typeset: Mapping[Formula, Typeset]) -> Iterator[tuple[Text, Problem]]:
-        for text, notable in self._notable.items():
-            for remark in notable.remarks:
+        for text, prose in self._notable.items():
+            for remark in prose.remarks:
                 yield text, Problem(remark.severity, remark.message, remark.hint, text.file, field=text.field)
-            for formula in dict.fromkeys(notable.formulas) if typeset else ():
+            for formula in dict.fromkeys(prose.formulas) if typeset else ():
                 if (result := typeset.get(formula)) and result.fault:
                     message = f"the formula {shortened(formula.source())} is shown as source: {result.fault}"
                     is_undefined = result.fault.startswith("Undefined control sequence")
@@ -108,29 +107,29 @@ class Writer:
 
     def prose(self, text: Written, top_heading: int = 3) -> Markup:
         if self._may_leave_bare and (bare := _bare(text)):
-            return Markup(f'<div class="prose"><p>{bare}</p></div>')
+            return markup(f'<div class="prose"><p>{bare}</p></div>')
         return self._blocks("prose", text, Form.BLOCKS, top_heading)
 
     def unwrapped(self, piece: Piece, top_heading: int) -> Markup:
         """One of the pieces that `wrapped` then takes together."""
-        return Markup(piece.prose.html(top_heading))
+        return markup(piece.prose.html(top_heading))
 
     def wrapped(self, html: str, piece: Piece) -> Markup:
         attributes = self.sheet.prose(piece.whole, Form.BLOCKS).attributes(self._site)
-        return Markup(f'<div class="prose"{attributes}{self._origin(piece)}>{html}</div>')
+        return markup(f'<div class="prose"{attributes}{self._origin(piece)}>{html}</div>')
 
     def line(self, text: Written) -> Markup:
-        return Markup((self._may_leave_bare and _bare(text)) or self._line(text, Form.LINE))
+        return markup((self._may_leave_bare and _bare(text)) or self._line(text, Form.LINE))
 
     def label(self, text: Written) -> Markup:
-        return Markup((self._may_leave_bare and _bare(text)) or self._line(text, Form.LABEL))
+        return markup((self._may_leave_bare and _bare(text)) or self._line(text, Form.LABEL))
 
     def document(self, text: Written, top_heading: int = 2) -> Markup:
         return self._blocks("prose document", text, Form.DOCUMENT, top_heading)
 
     def writing(self, text: Written) -> Markup:
         """The `dir` and `lang` attributes, if any, for an element that holds the plain form of a text."""
-        return Markup(self._site.attributes_for(_source(text)))
+        return markup(self._site.attributes_for(_source(text)))
 
     def anchor(self, title: Text, body: Text) -> str | None:
         """For the heading that has become a page's title, so that links to it still work."""
@@ -155,10 +154,10 @@ class Writer:
 
     def _blocks(self, classes: str, text: Written, form: Form, top_heading: int) -> Markup:
         prose = self.sheet.prose(text, form)
-        html, whole = prose.html(top_heading), _whole(text)
-        if _form(text, form) in BY_THE_EDITOR:
-            html = with_links_from(ROOT, html, whole.file if isinstance(whole, Text) else "")
-        return Markup(f'<div class="{classes}"{prose.attributes(self._site)}{self._origin(text)}>{html}</div>')
+        html = prose.html(top_heading)
+        if prose.form in BY_THE_EDITOR:
+            html = with_links_from(ROOT, html, text.file if isinstance(text, Text) else "")
+        return markup(f'<div class="{classes}"{prose.attributes(self._site)}{self._origin(text)}>{html}</div>')
 
     def _line(self, text: Written, form: Form) -> str:
         prose = self.sheet.prose(text, form)
@@ -171,7 +170,8 @@ class Writer:
 
     def _origin(self, text: Written) -> str:
         """The attributes by which the preview's desk finds a text's source, and sees whether that has changed."""
-        text = _whole(text)
+        if isinstance(text, Piece):
+            text = text.whole
         if not (self._is_editable and isinstance(text, Text) and text.field):
             return ""
         if text.file and not text.file.endswith(".toml"):
@@ -187,7 +187,6 @@ def _source(text: Written) -> str:
 
 
 def _form(text: Written, form: Form) -> Form:
-    text = _whole(text)
     return _FORMS.get((text.markup, form), form) if isinstance(text, Text) else form
 
 
@@ -195,7 +194,3 @@ def _bare(text: Written) -> str:
     """The text itself if it needs no rendering, else nothing."""
     source = text.source if isinstance(text, Text) else text
     return source if type(source) is str and _is_bare(source) else ""
-
-
-def _whole(text: Written) -> Text | str | None:
-    return text.whole if isinstance(text, Piece) else text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from markdown_it.token import Token
@@ -10,7 +11,9 @@ from reviewdigest.text.blocks import LABEL, lines, text_of
 from reviewdigest.text.points import is_reference
 from reviewdigest.text.prose import Prose
 
-_JOINERS = "-‐‑'’\xad\u200b"
+_JOINERS = "‐‑’\xad\u200b"
+_BEYOND_ASCII = re.compile("[^\x00-\x7f]")
+_SIGNS_AS_SPACES = bytes(byte if byte > 0x7F or chr(byte).isalnum() else 0x20 for byte in range(0x100))
 _END_OF_CLAUSE = re.compile(r"""["“”«»」\]。？：]|[.?!:](?= )""")
 _NUMBER = r"(w|weakness(?:es)?|q|questions?)[-.# ]{0,2}(\d\d?)\b"
 _NUMBERS = re.compile(rf"\W*(?:(?:re|response|reply|answer|regarding|to)\W+)*(?:{_NUMBER}(?:\W|and)*)+", re.IGNORECASE)
@@ -43,23 +46,21 @@ class _Quote(NamedTuple):
     words: int
 
 
-class _Spacing(dict[int, str]):
-    """A table for `str.translate`, which finds words far faster than a pattern does."""
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if "\u3040" <= character <= "\u9fff":  # each Chinese or Japanese character counts as a word
-            character = f" {character} "
-        elif not character.isalnum():
-            character = "" if character in _JOINERS else " "
-        return self.setdefault(code, character)
-
-
-_SPACING = _Spacing()
-
-
 def words(text: str) -> list[str]:
-    return text.lower().translate(_SPACING).split()
+    """Bytes are translated far faster than a pattern finds words."""
+    spaced = text.lower()
+    if not spaced.isascii():
+        spaced = _BEYOND_ASCII.sub(lambda found: _spaced(found[0]), spaced)
+    return spaced.encode().translate(_SIGNS_AS_SPACES, b"-'").decode().split()
+
+
+@cache
+def _spaced(character: str) -> str:
+    if "\u3040" <= character <= "\u9fff":  # each Chinese or Japanese character counts as a word
+        return f" {character} "
+    if character.isalnum():
+        return character
+    return "" if character in _JOINERS else " "
 
 
 def repeats(removed: str, text: str) -> bool:

@@ -7,13 +7,14 @@ from html import escape
 
 from markdown_it.token import Token
 
+from reviewdigest.model import one_line
 from reviewdigest.text.form import BY_THE_EDITOR, FROM_ARXIV, ONE_LINE, Form
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.plain_math import Macros
 from reviewdigest.text.output.scripts import flat_script
 from reviewdigest.text.output.to_html import FOR_PAGES, Style, to_html
 from reviewdigest.text.output.to_markdown import escape_line_starts, escape_markdown, formula_as_markdown, to_markdown
-from reviewdigest.text.output.to_plain import formula_as_plain, to_plain, with_single_spaces
+from reviewdigest.text.output.to_plain import formula_as_plain, to_plain
 from reviewdigest.text.parse import outline
 from reviewdigest.text.parse.entities import ENTITY
 from reviewdigest.text.parse.ligatures import with_ligatures
@@ -51,10 +52,10 @@ class Prose:
     A property test holds the two ways equal.
     """
 
-    __slots__ = ("_form", "_is_simple", "_pages", "_spans", "_text", "_tokens", "formulas", "remarks", "repairs")
+    __slots__ = ("_is_simple", "_pages", "_spans", "_text", "_tokens", "form", "formulas", "remarks", "repairs")
 
     def __init__(self, source: str, form: Form, *, may_bypass: bool = True) -> None:
-        self._form = form
+        self.form = form
         self.remarks: list[Remark] = []
         self._spans: Sequence[Formula | Code] = ()
         self._tokens: Sequence[Token] | None = None
@@ -83,13 +84,13 @@ class Prose:
     @property
     def tokens(self) -> Sequence[Token]:
         if self._tokens is None:
-            self._tokens = parse(self._text, self._spans, self._form)
+            self._tokens = parse(self._text, self._spans, self.form)
         return self._tokens
 
     def part(self, tokens: Sequence[Token]) -> "Prose":
         """Some of its tokens as a text of their own, which runs the same way and needs no second parse."""
         part = _Part.__new__(_Part)
-        part._form, part._text, part._spans = self._form, self._text, self._spans
+        part.form, part._text, part._spans = self.form, self._text, self._spans
         part.formulas, part.remarks, part.repairs = outline.formulas(tokens) if self.formulas else (), [], ()
         part._tokens, part._is_simple, part._pages = tokens, False, {}
         return part
@@ -121,12 +122,12 @@ class Prose:
         if not self._is_simple or "{" in self._text:
             return to_plain(self.tokens, macros)
         text = self._with_formulas(self._text, lambda formula: formula_as_plain(formula, macros))
-        return with_single_spaces(text.replace("\n\n", " "))
+        return one_line(text.replace("\n\n", " "))
 
     def markdown(self) -> str:
         if not self._is_simple or any(formula.display for formula in self.formulas):
             return to_markdown(self.tokens, plain_math=False, macros=())
-        text = self._text.replace("\n\n", " ") if self._form in ONE_LINE else self._text
+        text = self._text.replace("\n\n", " ") if self.form in ONE_LINE else self._text
         return escape_line_starts(self._with_formulas(escape_markdown(text), formula_as_markdown))
 
     def _html(self, top_heading: int, style: Style) -> str:
@@ -140,9 +141,9 @@ class Prose:
         else:
             text = style.text(self._text)
         if "\n" in text:
-            text = text.replace("\n\n", " " if self._form in ONE_LINE else "</p>\n<p>")
+            text = text.replace("\n\n", " " if self.form in ONE_LINE else "</p>\n<p>")
         text = self._with_formulas(text, style.formula)
-        return text if self._form in ONE_LINE else f"<p>{text}</p>"
+        return text if self.form in ONE_LINE else f"<p>{text}</p>"
 
     def _with_formulas(self, text: str, written: Callable[[Formula], str]) -> str:
         if not self.formulas:

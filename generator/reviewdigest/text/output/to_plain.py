@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from markdown_it.token import Token
 
+from reviewdigest.model import one_line
 from reviewdigest.text.math.formula import Formula
 from reviewdigest.text.math.plain_math import Macros, plain_math, plain_script
 
@@ -16,13 +17,8 @@ def to_plain(tokens: Sequence[Token], macros: Macros) -> str:
         if token.type == "list_item_open":
             parts.append(token.info + token.markup if token.info else "•")
         elif token.type in ("inline", "code_block", "fence"):
-            parts.append(with_single_spaces(inline_as_plain(token.children or [token], macros)))
+            parts.append(one_line(inline_as_plain(token.children or [token], macros)))
     return " ".join(filter(None, parts))
-
-
-def with_single_spaces(text: str) -> str:
-    """To look is far faster than to split a long text into words, and most need nothing done."""
-    return text.strip(" ") if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def formula_as_plain(formula: Formula, macros: Macros) -> str:

@@ -83,8 +83,6 @@ class _Scanner:
         return partners(self.text)
 
     def run(self) -> Lifted:
-        if not any(sign in self.text for sign in "$`\\\x08~"):
-            return Lifted(self._prose(self.text), [], self.repairs)
         parts: list[str] = []
         spans: list[Formula | Code] = []
         done = at = 0
