@@ -11,7 +11,6 @@ from reviewdigest.encoding import SAVE_AS_UTF8
 from reviewdigest.problems import Unreadable, describe
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
-_KEY_OR_BREAK = re.compile(rb'"\w{1,40}"(?=:)|\n')
 _CUT_OFF = "Check that the record was saved to its end."
 
 
@@ -59,7 +58,13 @@ def line_of(field: str, data: bytes) -> int:
 
 def outline(data: bytes) -> bytes:
     """A record's keys and line breaks, which is all that `line_of` needs. Empty for a record on one line."""
-    return b" " + b"".join(_KEY_OR_BREAK.findall(data)) if b"\n" in data else b""
+    if b"\n" not in data:
+        return b""
+    parts = [b" "]
+    for up_to_a_key in data.split(b'":')[:-1]:
+        key = up_to_a_key[-40:].rpartition(b'"')[2]
+        parts.append(b'%s"%s"' % (b"\n" * up_to_a_key.count(b"\n"), key))
+    return b"".join(parts)
 
 
 def _finite(number: str) -> float | None:

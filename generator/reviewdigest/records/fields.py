@@ -1,7 +1,9 @@
 """A cursor over one JSON object that names each field it reads, and collects every problem."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from reviewdigest.model import Text
 from reviewdigest.problems import Problem, Severity, Unreadable, describe, error
@@ -13,7 +15,7 @@ from reviewdigest.records.reasoning import without_reasoning
 T = TypeVar("T")
 
 
-class Unread(NamedTuple):
+class Unread(Struct, frozen=True):
     within: "Fields"
     key: str
     value: Any

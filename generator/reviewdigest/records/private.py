@@ -21,7 +21,7 @@ def private_fields(value: dict[str, Any] | list[Any], field: str = "") -> Iterat
         if isinstance(key, str) and is_private(key):
             if item not in (None, "", [], {}):
                 yield _within(field, key)
-        elif isinstance(item, dict | list):
+        elif isinstance(item, (dict, list)):
             yield from private_fields(item, _within(field, key))
 
 

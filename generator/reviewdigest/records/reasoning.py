@@ -9,7 +9,7 @@ from typing import Any
 _TAG = "(?:seed:|mm:)?(?:think(?:ing)?|thoughts?|reasoning|scratchpad|reflection|inner_monologue)"
 OPENING = (
     rf"<{_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|start_thinking|think|inner_prefix)\|>|<\|channel>thought"
-    r"|(?:<\|start\|>assistant)?<\|channel\|>analysis<\|message\|>"
+    r"|<\|(?:start\|>assistant<\|)?channel\|>analysis<\|message\|>"
 )
 CLOSING = (
     rf"</{_TAG}>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|end_thinking|/think|inner_suffix)\|>|<channel\|>"
@@ -31,9 +31,7 @@ def without_reasoning(value: Any) -> Any:
     """
     if isinstance(value, str):
         return _said(value) if _may_have_mark(value) else value
-    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
-        return value
-    if not any(map(_may_have_mark, value)):
+    if not isinstance(value, list) or set(map(type, value)) != {str} or not _may_have_mark(" ".join(value)):
         return value
     items = [item.replace(_BETWEEN_ITEMS, " ") for item in value]
     return _said(_BETWEEN_ITEMS.join(items)).split(_BETWEEN_ITEMS)
@@ -41,7 +39,8 @@ def without_reasoning(value: Any) -> Any:
 
 def _may_have_mark(text: str) -> bool:
     """Looking for single characters first is many times faster."""
-    return any(sign in text for sign in ("<", "◁", "[T", "[/", "...done")) and bool(_ANY_MARK.search(text))
+    has_sign = "<" in text or "◁" in text or "[T" in text or "[/" in text or "...done" in text
+    return has_sign and bool(_ANY_MARK.search(text))
 
 
 def _said(text: str) -> str:

@@ -89,14 +89,15 @@ def _too_deep() -> Unreadable:
     )
 
 
-def _is_too_deep(value: object) -> bool:
+def _is_too_deep(value: dict[str, object] | list[object]) -> bool:
     level = [value]
     for _ in range(MOST_LEVELS):
-        below: list[object] = []
-        for item in level:
-            if isinstance(item, dict):
-                below += item.values()
-            elif isinstance(item, list):
-                below += item
-        level = [item for item in below if isinstance(item, dict | list)]
-    return bool(level)
+        below = []
+        for holder in level:
+            for item in holder.values() if isinstance(holder, dict) else holder:
+                if isinstance(item, (dict, list)):
+                    below.append(item)
+        if not below:
+            return False
+        level = below
+    return True
