@@ -254,8 +254,12 @@ globalThis.reviewdigestTypeset = (() => {
     return style.replaceAll("margin-left:0em;", "").replace(/(\.\d{3})\dem/g, "$1em").replace(/(:-?)0\./g, "$1.").replace(/;"$/, '"');
   }
 
+  // A lone sign needs no element, unless it is a row of a stack, which follows a strut.
+  const LONE_SIGN = /<span class="m(?<!pstrut" style="[^"]*"><\/span><span class="m)(?:bin|rel|open|close|punct)(?: mtight)?">([^<]+)<\/span>/g;
+
   /** KaTeX escapes the quotation marks in a formula's own text, so only attributes can match. */
   function shortened(html) {
+    html = html.replace(LONE_SIGN, "$1");
     for (const pattern of NEEDLESS) html = html.replace(pattern, "");
     return html.replace(/ style="[^"]*"/g, shortStyle).replace(/="(?!katex")([\w.:;/-]+)"(?!\/)/g, "=$1");
   }

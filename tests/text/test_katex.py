@@ -167,3 +167,8 @@ def test_the_engine_starts_inside_a_running_event_loop():
 
     with ThreadPoolExecutor(1) as thread:
         assert thread.submit(asyncio.run, inside()).result() == ""
+
+
+def test_a_lone_sign_has_no_element_but_the_pieces_of_a_tall_brace_keep_theirs():
+    sum_, cases = typeset(r"$a+b$ $\begin{cases} a \\ \\ b \\ c \end{cases}$")
+    assert b"</span>+<span" in sum_.html and "<span>⎩</span>".encode() in cases.html
