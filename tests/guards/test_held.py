@@ -234,3 +234,54 @@ def test_of_two_lines_with_one_name_the_stricter_counts(digest):
     for merged in (waiting + ledger.read_text(), ledger.read_text() + waiting):
         ledger.write_text(merged)
         assert "you have rejected" in digest.imports(FIRST).output and not digest.files_with("SECRET", "drafts")
+
+
+def two_versions(digest):
+    """Gives the files of the earlier and the later one."""
+    digest.imports([FIRST | {"finding": "A tapir."}, plain(2)]).imports(NEXT | {"finding": "A lemur."})
+    return *digest.files_with("tapir", "content"), *digest.files_with("lemur", "content")
+
+
+@pytest.mark.parametrize("how", ["deleted", "taken back", "taken back and rejected"])
+def test_words_cut_from_a_later_version_do_not_return_with_an_earlier_one(digest, how):
+    _, later = two_versions(digest)
+    later.write_text(later.read_text().replace(CUT, "Someone wrote it."))
+    assert digest.build().holding("SECRET") == []
+    (digest.folder / "drafts").mkdir()
+    shutil.move(later, digest.folder / "drafts")
+    if how == "deleted":
+        shutil.rmtree(digest.folder / "drafts")
+    elif how == "taken back and rejected":
+        assert digest.run("reject", f"drafts/{later.name}").exit_code == 0
+    assert digest.build().holding("SECRET") == []
+    assert ("a later version" in digest.output) == (how != "taken back")
+    assert digest.imports(plain(3)).build().holding("SECRET") == []
+
+
+def test_the_editor_can_go_back_to_an_earlier_version_by_naming_it(digest):
+    earlier, later = two_versions(digest)
+    later.unlink()
+    (digest.folder / "drafts").mkdir()
+    shutil.move(earlier, digest.folder / "drafts")
+    assert digest.release().build().holding("A tapir.") == []
+    assert digest.release(f"drafts/{earlier.name}").build().holding("A tapir.")
+
+
+def test_taking_back_a_version_that_was_not_edited_leaves_the_earlier_one_current(digest):
+    _, later = two_versions(digest)
+    (digest.folder / "drafts").mkdir()
+    shutil.move(later, digest.folder / "drafts")
+    assert "A tapir." in digest.build().paper().text()
+
+
+def test_a_later_version_that_was_never_published_keeps_no_earlier_one_out(digest):
+    digest.imports(FIRST).imports(NEXT, "--draft")
+    shutil.rmtree(digest.folder / "drafts")
+    assert digest.build().holding("It counts okapis.")
+
+
+def test_a_review_stays_kin_when_its_source_retitles_a_paper_that_has_no_id(digest):
+    cut(digest.imports(FIRST | {"paper": {"title": "Okapis"}}))
+    assert digest.imports(FIRST | {"paper": {"title": "Counting okapis"}}).build().holding("SECRET") == []
+    other = plain(id="run", created_at="2026-03-03", paper={"title": "Tapirs"}, finding="A tapir.")
+    assert digest.imports(other).build().holding("A tapir.")

@@ -44,7 +44,7 @@ def open_store(inventory: Inventory) -> Store:
 
 def release_draft(draft: Record, store: Store, report: AddReport, flags: Flags | None = None) -> None:
     written = without_marks(store.files.load(draft))
-    line = replace(identity(draft.head, store.ledger), state="", is_guess=False)
+    line = replace(identity(draft.head, store.ledger), state="", is_guess=False, later=())
     bookkeeping = replace(store.bookkeeping(draft), state="live", held="")
     if draft.head.imported:
         checked = check(with_bookkeeping(written, bookkeeping))
@@ -85,6 +85,7 @@ def reject_draft(draft: Record, store: Store, report: AddReport) -> None:
 
 def save(store: Store, report: AddReport) -> None:
     """Writes all that the command has changed. A released paper takes its title along from the drafts."""
+    store.note_later_versions()
     report.before = store.files.commit()
     papers = [record.head.paper.value for record in report.released if record.head.paper.scheme == "arxiv"]
     if papers and Path(DRAFTS, PAPERS).exists():

@@ -36,6 +36,11 @@ def are_equals(one: Head, other: Head) -> bool:
     return is_anonymous(one) and age(one)[:2] == age(other)[:2]
 
 
+def is_later(one: Head, other: Head) -> bool:
+    """Whether a review supersedes another with the same `reviewer_key`."""
+    return age(one) > age(other) and not are_equals(one, other)
+
+
 def same_review(one: Head, other: Head) -> bool:
     """Whether two reviews of a paper are versions of one: they share their id and reviewer, as it is or as it came."""
     return one.id == other.id and not names(one).isdisjoint(names(other))

@@ -1,6 +1,6 @@
 """What a record still holds and the site no longer shows: earlier wordings, and what OpenReview has taken away."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -28,7 +28,7 @@ def is_withheld(head: Head, ledger: Ledger) -> bool:
 
 def outdated_reviews(newest_first: Sequence[Head], ledger: Ledger) -> set[bytes]:
     """The contents of the reviews whose addresses show only a notice."""
-    outdated = set()
+    outdated = {head.content for head in before_a_deletion(newest_first, ledger)}
     for head in newest_first:
         line = ledger.originals.get(head.imported.name) if head.imported else None
         if is_withheld(head, ledger) or (line and line.state == "replaced"):
@@ -36,6 +36,17 @@ def outdated_reviews(newest_first: Sequence[Head], ledger: Ledger) -> set[bytes]
     if len(newest_first) > 1:
         outdated |= _reworded(newest_first) | _before_an_edit(newest_first)
     return outdated
+
+
+def before_a_deletion(reviews: Sequence[Head], ledger: Ledger) -> Iterator[Head]:
+    """Those with a later version that was live and is gone. The editor may have cut something from it first."""
+    present = {head.imported.name for head in reviews if head.imported}
+    for head in reviews:
+        if head.is_draft or not head.imported or head.imported.is_edited:
+            continue
+        line = ledger.originals.get(head.imported.name)
+        if line and any(later in ledger.originals and later not in present for later in line.later):
+            yield head
 
 
 def _reworded(reviews: Sequence[Head]) -> set[bytes]:
@@ -56,7 +67,7 @@ def _before_an_edit(reviews: Sequence[Head]) -> set[bytes]:
         if not edited or head.is_draft or (head.imported and head.imported.is_edited):
             continue
         for later in filter(None, map(edited.get, _writers(head))):
-            if history.age(later) > history.age(head) and not history.are_equals(later, head):
+            if history.is_later(later, head):
                 outdated.add(head.content)
     return outdated
 

@@ -18,7 +18,7 @@ from reviewdigest.library.subjects.topics import topics_of
 from reviewdigest.model import Text
 from reviewdigest.model.paper import Paper, Withdrawal
 from reviewdigest.model.review import Details, Head
-from reviewdigest.problems import Problem, error
+from reviewdigest.problems import Problem, Severity, error
 from reviewdigest.project.editorial import ReviewRuling, Rulings
 from reviewdigest.project.folder import Project
 from reviewdigest.project.ledger import key_of, paper_key
@@ -67,6 +67,7 @@ class PaperMaker:
         reviews = [review for review in reviews if self._project.request.drafts or not review.is_draft]
         left = _with_standings([review for review in reviews if review.content not in unshown])
         withdrawals = tuple(self._withdrawals([review for review in reviews if review.content in unshown], left))
+        self._problems += self._left_without_a_version(records, left)
         if left:
             paper = self._paper(left, forums, shown)
             if not rulings.withdrawn and (faults := list(self._disputes(paper, forums, shown))):
@@ -89,6 +90,15 @@ class PaperMaker:
             return Settled(paper, not rulings.withdrawn, rulings.withdrawn)
         notices = [rulings.withdrawn, *(withdrawal.notice for withdrawal in withdrawals)]
         return Settled(paper, False, next(filter(None, notices), None))
+
+    def _left_without_a_version(self, records: Sequence[Record], left: Sequence[Head]) -> Iterator[Problem]:
+        """An editor who has removed a later version may expect the earlier one to return."""
+        shown, files = set(map(history.reviewer_key, left)), {one.head.content: one.file for one in records}
+        for head in outdated.before_a_deletion([record.head for record in records], self._project.ledger):
+            if history.reviewer_key(head) not in shown and not self._inventory.takedowns.ruling_on(head):
+                message = "its address shows only a notice, because a later version was deleted, or is not in this copy"
+                hint = "To publish it again, move it to drafts/ and name it there to `reviewdigest add`."
+                yield Problem(Severity.NOTICE, message, hint, files[head.content])
 
     def _forums(self, records: Sequence[Record]) -> list[Record]:
         """The paper's own records, with only the details that count."""

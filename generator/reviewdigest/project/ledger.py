@@ -33,6 +33,7 @@ class Original(_Line, frozen=True):
     ids: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
     hashes: tuple[str, ...] = ()  # by which it is known when it is added again
+    later: tuple[str, ...] = ()  # the lines of its later versions that have been live
     flags: dict[str, str] = {}  # of the reviewer and the paper that the command named
     source: str = ""  # a hash of the whole object that it was made from, under whichever flags or filter
     is_guess: bool = False  # it is a draft only because nobody has said which key is which field
@@ -107,7 +108,7 @@ def _enter(line: Original | Withheld | Unfinished, ledger: Ledger) -> None:
 def _merged(one: Original, other: Original) -> Original:
     """Two branches have changed one line, and git has kept both. Whatever either keeps out stays out."""
     lists = {}
-    for name in ("papers", "reviewers", "ids", "tags", "hashes"):
+    for name in ("papers", "reviewers", "ids", "tags", "hashes", "later"):
         lists[name] = joined(getattr(one, name), getattr(other, name))
     return replace(one, **lists, is_guess=one.is_guess and other.is_guess, state=one.state or other.state)
 

@@ -19,7 +19,7 @@ from reviewdigest.library.outdated import AS_A_REPLY, edited_at
 from reviewdigest.library.reading import Record, fingerprint
 from reviewdigest.model.review import Filing, Head, Imported
 from reviewdigest.project.discover import DRAFTS
-from reviewdigest.project.ledger import Original
+from reviewdigest.project.ledger import Original, joined
 from reviewdigest.records.bookkeeping.imported import (
     UNKNOWN,
     Bookkeeping,
@@ -37,7 +37,7 @@ class Store:
     def __init__(self, inventory: Inventory) -> None:
         self.files = Files()
         self.ledger = self.files.ledger
-        self._index: dict[Hashable, dict[tuple[str, int], Record]] = {}
+        self._index: dict[tuple[Hashable, ...], dict[tuple[str, int], Record]] = {}
         self._taken = {paper: set(shared) for paper, shared in inventory.shared.items()}
         self._new: set[str] = set()
         for record in inventory.all_records():
@@ -134,6 +134,17 @@ class Store:
     def is_replaced(self, record: Record) -> bool:
         return self.line_of(record).state == "replaced"
 
+    def note_later_versions(self) -> None:
+        """So that an earlier version does not return when a later one is deleted."""
+        for key, records in self._index.items():
+            if key[0] != "live versions" or len(records) < 2:
+                continue
+            versions = {ledger_name(record.head): record.head for record in records.values()}
+            for name, head in versions.items():
+                if later := [other for other in versions if history.is_later(versions[other], head)]:
+                    line = self.ledger.originals[name]
+                    self.ledger.originals[name] = replace(line, later=joined(line.later, later))
+
     def outdate_earlier_copies(self, head: Head) -> None:
         """A note's earlier wording must not return if this file is deleted."""
         forum = head.imported.forum if head.imported else ""
@@ -158,7 +169,7 @@ class Store:
             self._taken.setdefault(record.head.paper, set()).add(Address(record.head.paper_version, record.head.tag))
 
 
-def _keys(record: Record) -> Iterator[Hashable]:
+def _keys(record: Record) -> Iterator[tuple[Hashable, ...]]:
     head = record.head
     yield "paper", head.paper
     if head.imported:
@@ -168,6 +179,8 @@ def _keys(record: Record) -> Iterator[Hashable]:
     elif head.is_review:  # a note's versions are ordered by the times of their edits
         yield "slot", _slot(head)
         yield "dated", _slot(head), head.created
+        if head.imported and head.tag and not head.is_draft:  # a mere copy has no tag
+            yield "live versions", head.paper, history.reviewer_key(head)
 
 
 def _slot(head: Head) -> Hashable:
