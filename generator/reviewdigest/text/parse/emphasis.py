@@ -27,6 +27,7 @@ _MAY_START = frozenset("([\"'“‘«\\\x02§$#<~≈")
 _CJK_OPENING_BRACKETS = frozenset("（「『【《〈〔［")
 _MAY_END = frozenset(")]}\"'”’».,:;!?%…\x03")
 _MAY_FOLLOW = frozenset(")]\"'”’».,:;!?…—–-/~،؛؟।")
+_MAY_FOLLOW_TWO_STARS = frozenset("±%+[\\\x02")  # as after the best figure in a table
 
 
 def emphasis(state: StateInline, silent: bool) -> bool:
@@ -85,6 +86,7 @@ def struck_out(state: StateInline, silent: bool) -> bool:
 def _opens(before: str, after: str, marks: str) -> bool:
     bracket_of_a_call = before[1] in "([/" and (before[0].isalnum() or before[0] in ")]")
     at_boundary = before[1].isspace() or (before[1] in _MAY_PRECEDE and not bracket_of_a_call)
+    at_boundary = at_boundary or (marks == "**" and before[1] in "=/")
     # Arabic and Hebrew join "and" or "in" to the next word.
     at_boundary = at_boundary or (before[0].isspace() and has_right_to_left(before[1]))
     starts_a_word = after[0].isalnum() or after[0] in _MAY_START or (marks == "**" and after[0] in "+-−±>|")
@@ -93,7 +95,7 @@ def _opens(before: str, after: str, marks: str) -> bool:
 
 
 def _closes(before: str, after: str, marks: str) -> bool:
-    at_boundary = after[0].isspace() or after[0] in _MAY_FOLLOW
+    at_boundary = after[0].isspace() or after[0] in _MAY_FOLLOW or (marks == "**" and after[0] in _MAY_FOLLOW_TWO_STARS)
     ends_a_word = before[1].isalnum() or before[1] in _MAY_END or (marks == "**" and before[1] in "+#°×|>")
     ends_a_word = ends_a_word or _is_last_of_a_word(before[1])
     return ends_a_word and (at_boundary or _is_cjk_boundary(after[0], before[1], marks))
