@@ -1,7 +1,9 @@
-"""Walking the editor's folders."""
+"""Walking the editor's folders, and reading and writing the files in them."""
 
 import os
+import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -29,3 +31,20 @@ def printable(name: str) -> str:
 def bytes_in(file: Path) -> bytes | None:
     """None stands for no file."""
     return file.read_bytes() if file.exists() else None
+
+
+def write_whole(file: Path, data: bytes) -> None:
+    """A full disk or a kill leaves the earlier file whole. A link and the file's permissions are kept."""
+    target = file.resolve()
+    part = target.with_name(f".{target.name}.part")  # no build reads a hidden file
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        part.write_bytes(data)
+        if target.exists():
+            shutil.copymode(target, part)
+        part.replace(target)
+    except OSError as fault:
+        raise OSError(fault.errno, fault.strerror, str(file)) from fault
+    finally:
+        with suppress(OSError):
+            part.unlink()

@@ -301,3 +301,10 @@ def test_a_chat_apis_whole_reply_is_refused_with_the_place_of_its_answer(digest,
         output = digest.refused(*command)
         assert f"the model's answer is inside it, at {place}" in output
         assert "is missing" not in output
+
+
+def test_the_ledger_keeps_its_permissions(digest):
+    ledger = digest.imports(plain(1)).content / "ledger.jsonl"
+    ledger.chmod(0o664)
+    digest.imports(plain(2))
+    assert ledger.stat().st_mode & 0o777 == 0o664

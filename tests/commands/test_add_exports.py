@@ -261,7 +261,7 @@ def test_a_damaged_record_is_not_taken_for_a_deleted_one(digest):
 
 @pytest.mark.parametrize("writes", range(5))
 def test_a_killed_add_publishes_no_half_of_a_forum(digest, monkeypatch, writes):
-    def write(*arguments, real=storing._write_whole, left=iter(range(writes))):  # noqa: B008
+    def write(*arguments, real=storing.write_whole, left=iter(range(writes))):  # noqa: B008
         if next(left, None) is None:
             raise KeyboardInterrupt
         real(*arguments)
@@ -269,7 +269,7 @@ def test_a_killed_add_publishes_no_half_of_a_forum(digest, monkeypatch, writes):
     forum = [*FIRST, review("rev2", by="Reviewer_c", rating="1: reject")]
     digest.imports(plain())
     with monkeypatch.context() as patch:
-        patch.setattr(storing, "_write_whole", write)
+        patch.setattr(storing, "write_whole", write)
         assert digest.write("in.json", json.dumps(forum)).run("add", "in.json").exit_code == 1
     assert [one.reviewer for one in reviewdigest.read(digest.folder)] == ["model-a"]
     add(digest, forum)

@@ -11,7 +11,7 @@ from editor import QUEUE, at_the_desk
 from forums import comment, review, submission
 from reviewdigest.editing.changes import rewrite
 from reviewdigest.engine.workspace import locked
-from reviewdigest.problems import Failure
+from reviewdigest.problems import system_error
 from support import ROOT, paper_id, plain, served, wait_for
 
 CHARGE = "The second proof was plainly written by a pangolin in great haste."
@@ -188,8 +188,9 @@ def test_a_failed_write_says_so_and_leaves_the_file_whole(digest, monkeypatch):
 
     before = stored(digest.add_lines([plain()]))
     monkeypatch.setattr("pathlib.Path.write_bytes", fill_the_disk)
-    with pytest.raises(Failure, match=r"all\.jsonl: No space left"):
+    with pytest.raises(OSError) as raised:
         rewrite(digest.content / "all.jsonl", str.upper)
+    assert "all.jsonl: No space left" in str(system_error(raised.value))
     assert stored(digest) == before
 
 

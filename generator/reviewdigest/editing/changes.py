@@ -1,15 +1,13 @@
 """Writing the editor's files whole or not at all, and taking that back."""
 
 import json
-import os
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from reviewdigest.encoding import text_of
-from reviewdigest.folders import bytes_in
-from reviewdigest.problems import Failure, Unreadable, error, system_error
+from reviewdigest.folders import bytes_in, write_whole
+from reviewdigest.problems import Failure, Unreadable, error
 from reviewdigest.project.discover import LEDGER
 
 
@@ -32,7 +30,7 @@ def rewrite(file: Path, edited: Callable[[str], str]) -> list[Change]:
     after = text.encode(json.detect_encoding(data))
     if after == data:
         return []
-    _write(file, after)
+    write_whole(file, after)
     return [Change(file, before, after)]
 
 
@@ -44,7 +42,7 @@ def undo(changes: Sequence[Change]) -> None:
         if data is None:
             file.unlink(missing_ok=True)
         else:
-            _write(file, data)
+            write_whole(file, data)
 
 
 def _restored(change: Change) -> bytes | None:
@@ -57,18 +55,3 @@ def _restored(change: Change) -> bytes | None:
             return b"".join(line + b"\n" for line in sorted(lines - (after - before) | (before - after)))
     message = "this file has changed since, so the act cannot be undone"
     raise Failure(error(message, "Put the file back as it was, or mend it by hand.", file=str(change.file)))
-
-
-def _write(file: Path, data: bytes) -> None:
-    target = file.resolve()
-    unfinished = target.with_name(f".editing-{os.getpid()}")  # no build reads a hidden file
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_bytes(data)
-        if target.exists():
-            shutil.copymode(target, unfinished)
-        unfinished.replace(target)
-    except OSError as fault:
-        raise Failure(system_error(fault, str(file))) from None
-    finally:
-        unfinished.unlink(missing_ok=True)

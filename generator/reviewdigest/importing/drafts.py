@@ -13,11 +13,11 @@ from reviewdigest.importing.leaves import leaves_of
 from reviewdigest.importing.own import five_role, plain
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing.checked import check
-from reviewdigest.importing.storing.intake import clash
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.importing.storing.upgrade import fill_ledger
 from reviewdigest.library.identity import identity
 from reviewdigest.library.inventory import Inventory
+from reviewdigest.library.papers import clash
 from reviewdigest.library.reading import Record
 from reviewdigest.problems import Failure, Unreadable
 from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS

@@ -26,7 +26,6 @@ from reviewdigest.project.reviewers import rule_for
 from reviewdigest.slugs import verdict_slug
 
 _NO_RULINGS = Rulings()
-_ORDER_THEM = "Delete one, name another reviewer, or give the newer one a higher review_version or a later created_at."
 
 
 class Settled(NamedTuple):
@@ -235,5 +234,12 @@ def _conflicts(records: Sequence[Record]) -> Iterator[Problem]:
     rivals = [record for record in records if not record.head.is_draft]
     for pair in history.ties([record.head for record in rivals]) if len(rivals) > 1 else ():
         one, other = sorted((rivals[place] for place in pair), key=lambda record: (record.file, record.line))
-        message = f"this review of {one.head.paper} differs from the one in {one.file}:{one.line}, and neither is newer"
-        yield error(message, _ORDER_THEM, file=other.file, line=other.line, field="review_version")
+        yield clash(one).at(other.file, other.line)
+
+
+def clash(rival: Record) -> Problem:
+    """For a review that can stand neither before nor after this one."""
+    place = f"{rival.file}:{rival.line}"
+    message = f"this review of {rival.head.paper} differs from the one in {place}, and neither is newer"
+    hint = "Delete one, name another reviewer, or give the newer one a higher review_version or a later created_at."
+    return error(message, hint, field="review_version")

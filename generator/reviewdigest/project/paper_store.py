@@ -2,14 +2,13 @@
 
 import io
 import json
-import os
 import re
-import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from reviewdigest.encoding import open_text
-from reviewdigest.problems import Failure, Problem, error, errors, system_error
+from reviewdigest.folders import write_whole
+from reviewdigest.problems import Failure, Problem, error, errors
 from reviewdigest.project.arxiv_rows import ArxivRow, as_utf8, entries
 from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS
 
@@ -44,7 +43,9 @@ class PaperStore:
                 self._add(arxiv_id, _as_json({"id": arxiv_id, **fields}))
         if changes:
             text = (b"".join(self._parts) + self._tail).decode()
-            self._write(text.encode(open_text(io.BytesIO(self._data)).encoding))
+            data = text.encode(open_text(io.BytesIO(self._data)).encoding)
+            write_whole(self.file, data)
+            self._data = data
 
     def written(self, arxiv_id: str) -> dict[str, object]:
         """A paper's row with all its keys."""
@@ -98,22 +99,6 @@ class PaperStore:
             return _as_json(changed, indent=2).replace(b"\n", self._newline + margin)
         except RecursionError:
             raise Failure(error("a row is nested too deeply", "Simplify it.", file=str(self.file))) from None
-
-    def _write(self, data: bytes) -> None:
-        """A full disk or a kill leaves the earlier file whole."""
-        target = self.file.resolve()
-        part = target.with_name(f".{target.name}.part")
-        try:
-            target.parent.mkdir(exist_ok=True)
-            part.write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, part)
-            os.replace(part, target)
-        except OSError as fault:
-            raise Failure(system_error(fault, str(self.file))) from None
-        finally:
-            part.unlink(missing_ok=True)
-        self._data = data
 
 
 def _as_json(row: object, indent: int | None = None) -> bytes:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from reviewdigest.folders import bytes_in
+from reviewdigest.folders import bytes_in, write_whole
 from reviewdigest.importing.inputs import REVIEWS, record_files
 from reviewdigest.importing.storing.checked import encoded
 from reviewdigest.library.reading import Record
@@ -18,7 +18,6 @@ from reviewdigest.records.read import pieces_of
 from reviewdigest.records.split import Piece
 
 LEDGER_FILE = Path(CONTENT, LEDGER)
-_HALF_WRITTEN = ".adding"  # no search for records finds a hidden file
 
 
 class Files:
@@ -78,7 +77,7 @@ class Files:
         if any(file.parts[0] == DRAFTS for file in written):
             _ignore_drafts()
         for file, data in written.items():
-            _write_whole(file, data)
+            write_whole(file, data)
         removed = self._changes.keys() - written.keys()
         for file in filter(self.ledger.is_unfinished, removed):
             file.unlink(missing_ok=True)
@@ -99,21 +98,7 @@ def _as_file(pieces: list[Piece], name: str) -> bytes:
 def _save(ledger: Ledger) -> None:
     data = ledger.encoded()
     if data != (bytes_in(LEDGER_FILE) or b""):
-        _write_whole(LEDGER_FILE, data)
-
-
-def _write_whole(file: Path, data: bytes) -> None:
-    target = file.resolve() if file.is_symlink() else file
-    half_written = target.with_name(_HALF_WRITTEN)
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        half_written.write_bytes(data)
-        half_written.replace(target)
-    except OSError as fault:
-        raise OSError(fault.errno, fault.strerror, str(file)) from fault
-    finally:
-        if half_written.exists():
-            half_written.unlink()
+        write_whole(LEDGER_FILE, data)
 
 
 def _ignore_drafts() -> None:

@@ -18,9 +18,10 @@ from reviewdigest.importing.storing.store import Store
 from reviewdigest.library.details import are_two_papers, two_papers
 from reviewdigest.library.identity import with_head
 from reviewdigest.library.kin import Touches
+from reviewdigest.library.papers import clash
 from reviewdigest.library.reading import Record
 from reviewdigest.model.review import Head
-from reviewdigest.problems import Failure, Problem, Severity, error
+from reviewdigest.problems import Failure, Problem, Severity
 from reviewdigest.project.ledger import Original, joined
 from reviewdigest.records.read import located
 
@@ -231,11 +232,3 @@ class Intake:
             if problem.field == "paper.id" and not incoming.record.get("paper"):
                 problem = problem._replace(hint=_NO_PAPER)
             self.report.problems.append(problem.at(file.path, piece.line))
-
-
-def clash(rival: Record) -> Problem:
-    message = (
-        f"this review of {rival.head.paper} differs from the one in {rival.file}:{rival.line}, and neither is newer"
-    )
-    hint = "Name another reviewer, or give the newer one a higher review_version or a later date."
-    return error(message, hint, field="review_version")
