@@ -30,7 +30,7 @@ def release_rows(root: Path, arxiv_ids: Iterable[str]) -> None:
 
 class PaperStore:
     def __init__(self, file: Path) -> None:
-        self.file = file
+        self.file, self._data = file, b""
         self._load(self._read())
 
     def save(self, changes: Mapping[str, Mapping[str, object]]) -> None:
@@ -80,7 +80,7 @@ class PaperStore:
             bracket = _EMPTY_ARRAY.search(text)
             at = bracket.end() if bracket else len(text)
             self._parts.append(text[:at])
-        self._tail = text[at:] or self._newline
+        self._tail: bytes = text[at:] or self._newline
 
     def _add(self, arxiv_id: str, row: bytes) -> None:
         if self._places:
