@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,61 +55,83 @@ def find_content(root: Path, paths: Sequence[str]) -> Content:
     above = _distinct(root, [folder for path in paths for folder in _folders_above(root, path)])
     homes = [CONTENT, *(os.path.join(folder, CONTENT) for folder in above), *paths]
     folders = _distinct(root, [path for path in homes if (root / path).is_dir()])
-    listed = {folder: files_in(root, folder) for folder in folders}
-
-    def existing(name: str, within: Sequence[str]) -> list[str]:
-        return _distinct(root, [file for folder in within if (root / (file := os.path.join(folder, name))).is_file()])
-
     digests = [".", *(folder for folder in (*above, *folders) if _is_digest(root / folder))]
-    draft_folders = _distinct(root, [os.path.join(digest, DRAFTS) for digest in digests])
-    all_files = [file for files in listed.values() for file in files]
-    decisions = [file for file in all_files if file.lower().endswith(os.sep + EDITORIAL)]
-    editorial = _distinct(root, [*decisions, *existing(EDITORIAL, ["", *above])])
-    near_editorial = [file for file in (*all_files, *os.listdir(root)) if _is_nearly_editorial(root, file)]
-    near_editorial += existing(f".{EDITORIAL}", folders)
-    beside_content = [name for name in sorted(os.listdir(root)) if not _is_digest(root / name)]
-    near_editorial += [file for file in existing(EDITORIAL, beside_content) if file not in editorial]
-    pages, issues = (
-        [file for at in folders for file in files_in(root, os.path.join(at, name))] for name in (PAGES, ISSUES)
-    )
-    beside_records = [*existing(PAPERS, folders), *existing(PAPERS, draft_folders), *existing(LEDGER, folders)]
-    not_records = {os.path.realpath(root / file) for file in beside_records}
+    draft_folders = _distinct(root, [os.path.join(at, DRAFTS) for at in digests if (root / at / DRAFTS).is_dir()])
+    finder = _Finder(root)
 
-    def records_in(folder: str) -> Iterator[str]:
-        for file in listed.get(folder) or files_in(root, folder):
-            is_other = file.endswith((PAPERS, LEDGER)) and os.path.realpath(root / file) in not_records
-            if file.lower().endswith(SUFFIXES) and not is_other:
-                yield file
-
-    records: dict[str, None] = {}
-    drafts = [file for folder in draft_folders for file in records_in(folder)]
-    for path in paths:
-        if (root / path).is_dir():
-            records |= dict.fromkeys(records_in(path))
-        elif os.path.realpath(root / path) not in not_records:
-            records[path] = None
-    not_built = [folder for folder in folders if not _covers(root, paths, folder)]
+    papers, ledgers = finder.existing(PAPERS, folders), finder.existing(LEDGER, folders)
+    drafts_papers = finder.existing(PAPERS, draft_folders)
+    not_records = [*papers, *ledgers, *drafts_papers]
+    records = finder.records(paths, not_records)
+    drafts = finder.records(draft_folders, not_records)
     drafts += [file for file in records if "draft" in file.lower() and _lies_among_drafts(file, paths)]
     drafts = _distinct(root, drafts)
-    draft_files = {os.path.realpath(root / file) for file in drafts}
-    draft_names = set(map(os.path.basename, drafts))
-    for file in list(records):
-        if os.path.basename(file) in draft_names and os.path.realpath(root / file) in draft_files:
-            del records[file]
+    not_built = [folder for folder in folders if not _covers(root, paths, folder)]
+
+    editorial = [file for file in finder.files(folders) if file.lower().endswith(os.sep + EDITORIAL)]
+    editorial = _distinct(root, [*editorial, *finder.existing(EDITORIAL, ["", *above])])
+    pages, issues = finder.files(folders, PAGES), finder.files(folders, ISSUES)
+    other_folders = [folder for folder in folders if not (root / folder).samefile(root)]
     return Content(
-        records=list(records),
+        records=finder.without(records, drafts),
         drafts=drafts,
-        papers=existing(PAPERS, folders),
-        drafts_papers=existing(PAPERS, draft_folders),
-        ledgers=existing(LEDGER, folders),
+        papers=papers,
+        drafts_papers=drafts_papers,
+        ledgers=ledgers,
         editorial=editorial,
-        near_editorial=near_editorial,
-        pages=[file for file in pages if _is_markdown(file)],
-        issues=[file for file in issues if _is_markdown(file)],
+        near_editorial=finder.near_editorial(folders, editorial),
+        pages=list(filter(_is_markdown, pages)),
+        issues=list(filter(_is_markdown, issues)),
         beside=[file for file in (*pages, *issues) if not _is_markdown(file)],
-        other_settings=existing(SETTINGS, [*above, *(path for path in folders if not (root / path).samefile(root))]),
-        is_partial=any(file not in records and file not in drafts for at in not_built for file in records_in(at)),
+        other_settings=finder.existing(SETTINGS, [*above, *other_folders]),
+        is_partial=not {*records, *drafts}.issuperset(finder.records(not_built, not_records)),
     )
+
+
+class _Finder:
+    """It lists each folder once."""
+
+    def __init__(self, root: Path) -> None:
+        self._root, self._files_in = root, cache(partial(files_in, root))
+
+    def files(self, folders: Sequence[str], *subfolder: str) -> list[str]:
+        found = []
+        for folder in folders:
+            found += self._files_in(os.path.join(folder, *subfolder))
+        return found
+
+    def existing(self, name: str, folders: Sequence[str]) -> list[str]:
+        files = [os.path.join(folder, name) for folder in folders]
+        return _distinct(self._root, [file for file in files if (self._root / file).is_file()])
+
+    def records(self, paths: Sequence[str], not_records: Sequence[str]) -> list[str]:
+        """A file that is named counts whatever its suffix."""
+        found = []
+        for path in paths:
+            if (self._root / path).is_dir():
+                found += [file for file in self._files_in(path) if file.lower().endswith(SUFFIXES)]
+            else:
+                found.append(path)
+        return self.without(list(dict.fromkeys(found)), not_records)
+
+    def without(self, files: Sequence[str], others: Sequence[str]) -> list[str]:
+        """Following links is slow, so it is done only for a file that has the name of one of the others."""
+        names, real_paths = set(map(os.path.basename, others)), set(map(self._real_path, others))
+        kept = []
+        for file in files:
+            if os.path.basename(file) not in names or self._real_path(file) not in real_paths:
+                kept.append(file)
+        return kept
+
+    def near_editorial(self, folders: Sequence[str], editorial: Sequence[str]) -> list[str]:
+        names = sorted(os.listdir(self._root))
+        misnamed = [file for file in (*self.files(folders), *names) if _is_nearly_editorial(self._root, file)]
+        beside_content = [name for name in names if not _is_digest(self._root / name)]
+        misplaced = [file for file in self.existing(EDITORIAL, beside_content) if file not in editorial]
+        return [*misnamed, *self.existing(f".{EDITORIAL}", folders), *misplaced]
+
+    def _real_path(self, file: str) -> str:
+        return os.path.realpath(self._root / file)
 
 
 def misnamed_takedowns(files: Mapping[str, bytes]) -> Iterator[Problem]:

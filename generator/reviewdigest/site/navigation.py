@@ -68,10 +68,10 @@ def _path(written: str) -> str:
 def _named(project: Project, papers: Sequence[Paper], contents: Contents) -> dict[str, NavLink | None]:
     """None for a page that this build leaves out, as --no-search does, which is no mistake."""
     settings = project.settings
-    fixed = {
-        **dict.fromkeys(
-            (urls.HOME, urls.VERDICTS, urls.SPLITS, urls.ARCHIVE, urls.STATS, urls.SAVED, urls.ABOUT), True
-        ),
+    links: dict[str, NavLink | None] = {}
+    for path in (urls.HOME, urls.VERDICTS, urls.SPLITS, urls.ARCHIVE, urls.STATS, urls.SAVED, urls.ABOUT):
+        links[path] = NavLink(path)
+    optional = {
         **dict.fromkeys((urls.SEARCH, *map(urls.sorted_search, urls.ORDERS)), settings.search),
         urls.ISSUES: contents.has_issues,
         urls.TOPICS: settings.shows("topics"),
@@ -79,20 +79,32 @@ def _named(project: Project, papers: Sequence[Paper], contents: Contents) -> dic
         urls.FALSIFIERS: settings.shows("falsifier"),
         urls.FEED: bool(settings.base_url),
     }
-    names: dict[str, Text | None] = {urls.editor_page(page.slug): page.title for page in project.pages}
-    exports = urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV, urls.SCORES_CSV
-    names |= {path: Text(path.rpartition("/")[2]) for path in exports}
-    wanted = {_path(written) for written in settings.nav or ()} - {*fixed, *names}
-    for paper in papers if wanted else ():
-        names[urls.paper(paper.id)] = Text(paper.id.label()) if not paper.details.title else paper.details.title
-        names |= {urls.topic(topic.slug): Text(topic.label) for topic in paper.topics}
-        names |= {urls.keyword(term.slug): Text(term.label) for term in paper.keywords if term.has_page}
-        for verdict in (*map(settings.verdict, paper.verdicts), *listed_under(paper, settings)):
-            names[urls.verdict(verdict.slug)] = None if verdict.slug in settings.verdicts else Text(verdict.label)
-        if paper.created:
-            names[urls.month(month_of(paper.created))] = None
-        if paper.created and contents.has_issues:
-            issue = project.issues.get(week_of(paper.created))
-            names[urls.issue(week_of(paper.created))] = issue.title if issue else None
-    links = {path: NavLink(path) if is_built else None for path, is_built in fixed.items()}
-    return links | {path: NavLink(path, name) for path, name in names.items()}
+    for path, is_built in optional.items():
+        links[path] = NavLink(path) if is_built else None
+    named = [NavLink(urls.editor_page(page.slug), page.title) for page in project.pages]
+    for path in (urls.CSV, urls.JSON_LINES, urls.EACH_REVIEW_CSV, urls.SCORES_CSV, urls.POINTS_CSV):
+        named.append(NavLink(path, Text(urls.beside(path))))
+    links |= {link.path: link for link in named}
+    if links.keys() >= set(map(_path, settings.nav or ())):  # as usual, which spares a walk through every paper
+        return links
+    for paper in papers:
+        links |= {link.path: link for link in _pages_with(paper, project, contents)}
+    return links
+
+
+def _pages_with(paper: Paper, project: Project, contents: Contents) -> Iterator[NavLink]:
+    """Its own page, and the lists that hold it."""
+    settings = project.settings
+    yield NavLink(urls.paper(paper.id), paper.details.title or Text(paper.id.label()))
+    for topic in paper.topics:
+        yield NavLink(urls.topic(topic.slug), Text(topic.label))
+    for term in paper.keywords:
+        if term.has_page:
+            yield NavLink(urls.keyword(term.slug), Text(term.label))
+    for verdict in (*map(settings.verdict, paper.verdicts), *listed_under(paper, settings)):
+        yield NavLink(urls.verdict(verdict.slug), None if verdict.slug in settings.verdicts else Text(verdict.label))
+    if paper.created:
+        yield NavLink(urls.month(month_of(paper.created)))
+    if paper.created and contents.has_issues:
+        issue = project.issues.get(week_of(paper.created))
+        yield NavLink(urls.issue(week_of(paper.created)), issue.title if issue else None)

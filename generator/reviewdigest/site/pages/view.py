@@ -43,6 +43,14 @@ def note_anchor(number: int) -> str:
     return "note" if number == 1 else f"note-{number}"
 
 
+def _claim_of(newest_first: Sequence[ReviewView]) -> Text | None:
+    """The claim stands beside the verdicts, so it comes from a review that gives one if it can."""
+    for review in sorted(newest_first, key=lambda review: not review.head.verdict):
+        if review.head.headline:
+            return review.head.headline
+    return None
+
+
 class PaperView:
     def __init__(
         self, paper: Paper, wording: Wording, writer: Writer, english: Wording, bodies: Bodies | None = None
@@ -53,28 +61,28 @@ class PaperView:
         self.id, self.label, self.path = str(paper.id), paper.id.label(), urls.paper(paper.id)
         self.title, self.topics, self.created = paper.details.title, paper.topics, paper.created
         self.discussion = bodies.discussion if bodies else []
-        reviewers = paper.current
-        self.is_panel = len(reviewers) > 1
-        self.reviews = []
+        self.notes = [note for note in paper.notes if not note.tags]
+        self.is_panel = len(paper.current) > 1
+        self.reviews: list[ReviewView] = []
+        self.current: list[ReviewView] = []
+        self.meta_reviews: list[ReviewView] = []
+        of_reviewers = {head.content for head in paper.current}
         for head in paper.reviews:
-            is_alone = head is reviewers[0] and not self.is_panel
+            is_current = head.content in of_reviewers
             body = bodies.of_reviews[head.content] if bodies else None
-            self.reviews.append(ReviewView(head, paper, wording, is_alone, body))
+            review = ReviewView(head, paper, wording, is_current and not self.is_panel, body)
+            self.reviews.append(review)
+            if is_current:
+                self.current.append(review)
+            elif review.is_current:
+                self.meta_reviews.append(review)
         self.published = [review for review in self.reviews if review.head.standing != "waiting"]
-        standing, tags = [review for review in self.reviews if review.is_current], {head.tag for head in reviewers}
-        current = [review for review in standing if review.tag in tags]
-        self.meta_reviews = [review for review in standing if review.tag not in tags]
-        self.lead, self._newest = current[0], standing[0]
-        self.current = sorted(current, key=lambda review: review.name.casefold())
+        self.lead, self.claim = self.current[0], _claim_of(self.current)
+        self.headline = self.claim or self.lead.headline
+        self.has_verdicts = any(review.head.verdict for review in self.current)
+        self.current.sort(key=lambda review: review.name.casefold())
         if not wording.is_for_exports:  # whose order was released
             self.current.sort(key=lambda review: not review.is_machine)
-        self.notes = [note for note in paper.notes if not note.tags]
-        # The claim stands beside the verdicts, so it comes from a review that gives one if it can.
-        claimants = [review for review in current if review.head.headline]
-        judges = [review for review in claimants if review.head.verdict]
-        self.claim = (judges or claimants)[0].head.headline if claimants else None
-        self.has_verdicts = any(review.head.verdict for review in current)
-        self.headline = self.claim or self.lead.headline
 
     @cached_property
     def in_english(self) -> "PaperView":
@@ -348,7 +356,7 @@ class PaperView:
     @property
     def feed_id(self) -> str:
         """Names the newest review in feeds, wherever the site moves."""
-        head = self._newest.head
+        head = next(review.head for review in self.reviews if review.is_current)
         return uuid.uuid5(uuid.NAMESPACE_URL, f"{head.paper.link(head.paper_version) or self.id}#{head.tag}").urn
 
     def report_url(self, review: ReviewView | None) -> str:
