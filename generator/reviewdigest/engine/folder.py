@@ -71,7 +71,7 @@ class SiteFolder:
         changed = [output for output in outputs if not self.holds(output)]
         in_the_way = self._in_the_way(changed)
         os.makedirs(self._out, exist_ok=True)
-        if changed:
+        if changed:  # listed before they are moved in, so that the next build can repair an interrupted one
             self._write_marker(self._owned | paths, stage)
         self._remove(in_the_way)
         self._move_in([output.path for output in changed], stage)
