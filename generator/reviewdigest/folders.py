@@ -36,7 +36,7 @@ def bytes_in(file: Path) -> bytes | None:
 def write_whole(file: Path, data: bytes) -> None:
     """A full disk or a kill leaves the earlier file whole. A link and the file's permissions are kept."""
     target = file.resolve()
-    part = target.with_name(f".{target.name}.part")  # no build reads a hidden file
+    part = target.with_name(f".{target.name[:50]}.part")  # no build reads a hidden file
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         part.write_bytes(data)

@@ -247,3 +247,9 @@ def test_it_says_only_once_that_removed_words_stand_nowhere_else(digest):
         assert editor.look()["has_removed"]
         editor.act("correct", text="We removed a charge.")
         assert not editor.look()["has_removed"]
+
+
+def test_a_file_with_the_longest_name_can_be_rewritten(digest):
+    file = digest.write(f"content/{'a' * 250}.json", "{}").content / f"{'a' * 250}.json"
+    rewrite(file, lambda text: "[]")
+    assert file.read_text() == "[]"
