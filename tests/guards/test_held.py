@@ -255,7 +255,15 @@ def test_words_cut_from_a_later_version_do_not_return_with_an_earlier_one(digest
         assert digest.run("reject", f"drafts/{later.name}").exit_code == 0
     assert digest.build().holding("SECRET") == []
     assert ("a later version" in digest.output) == (how != "taken back")
-    assert digest.imports(plain(3)).build().holding("SECRET") == []
+    assert digest.imports(NEXT | {"finding": "A lemur."}).build().holding("SECRET") == []
+    assert "It is no longer shown on this site." in digest.paper().text() and digest.holding("first appeared") == []
+
+
+def test_a_later_version_counts_under_the_name_that_it_came_with(digest):
+    (draft,) = cut(digest.imports([FIRST, plain(2)]).imports(NEXT, "--draft"), "drafts").files_with("Someone", "drafts")
+    draft.write_text(draft.read_text().replace("model-a", "Model A"))
+    digest.release().files_with("Someone", "content")[0].unlink()
+    assert digest.build().holding("SECRET") == []
 
 
 def test_the_editor_can_go_back_to_an_earlier_version_by_naming_it(digest):
@@ -280,8 +288,11 @@ def test_a_later_version_that_was_never_published_keeps_no_earlier_one_out(diges
     assert digest.build().holding("It counts okapis.")
 
 
-def test_a_review_stays_kin_when_its_source_retitles_a_paper_that_has_no_id(digest):
-    cut(digest.imports(FIRST | {"paper": {"title": "Okapis"}}))
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_review_stays_kin_when_its_source_retitles_a_paper_that_has_no_id(digest, is_deleted):
+    (file,) = cut(digest.imports([FIRST | {"paper": {"title": "Okapis"}}, plain(2)])).files_with("Someone", "content")
+    if is_deleted:
+        file.unlink()
     assert digest.imports(FIRST | {"paper": {"title": "Counting okapis"}}).build().holding("SECRET") == []
     other = plain(id="run", created_at="2026-03-03", paper={"title": "Tapirs"}, finding="A tapir.")
     assert digest.imports(other).build().holding("A tapir.")

@@ -1,6 +1,6 @@
 """Several reviews of one paper: which are current, and which are versions of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime, time
 from itertools import pairwise
 
@@ -52,6 +52,13 @@ def names(head: Head) -> set[str]:
     if head.filing and (head.filing.is_other_version or head.tag in ("", head.filing.tag)):
         found.add(head.filing.reviewer)
     return found
+
+
+def writers(head: Head) -> list[Hashable]:
+    """What one reviewer's reviews of a paper share, even if a name has been corrected since."""
+    if head.signature or not head.reviewer.name:
+        return [reviewer_key(head)]
+    return [(name, head.role) for name in names(head)]
 
 
 def cannot_be_ordered(one: Head, other: Head) -> bool:

@@ -30,6 +30,9 @@ def with_head(line: Original, head: Head) -> Original:
         has_details = head.details and replace(head.details, venue="") != Details()
         holds = [name for name, is_held in ((DETAILS, has_details), (REPLIES, head.thread)) if is_held]
         return replace(line, reviewers=joined(line.reviewers, holds))
+    if head.paper.scheme == "local" and head.id and head.created:  # its source may retitle the paper, and so rename it
+        apart_from_its_paper = key_of(history.reviewer_key(head), head.id, head.created.isoformat())
+        line = replace(line, hashes=joined(line.hashes, [apart_from_its_paper]))
     return replace(
         line,
         reviewers=joined(line.reviewers, sorted(history.names(head))),

@@ -66,7 +66,6 @@ class Touches:
             if head.id:  # it is one review, even if it now names another reviewer
                 keys.append(("id", key, key_of(head.id)))
         keys += [("reviewer", _title_key(head), reviewer) for reviewer in line.reviewers]
-        keys += _apart_from_the_title(head, line)
         if not head.is_review:
             for touch in self.of_replies(line, head, paper):
                 if touch:
@@ -156,7 +155,6 @@ def _clues(record: Record, line: Original) -> Iterator[Hashable]:
     head = record.head
     for reviewer in line.reviewers:
         yield "title", _title_key(head), reviewer
-    yield from _apart_from_the_title(head, line)
     # Nothing says under which name such a record came, so its date must do.
     is_unfiled = not head.filing and PurePath(record.file).is_relative_to(PurePath(CONTENT, REVIEWS))
     for paper in line.papers:
@@ -165,13 +163,6 @@ def _clues(record: Record, line: Original) -> Iterator[Hashable]:
         for part in head.imported.edited if head.imported else ():
             if part.startswith("replies."):  # a later export may show it to be a review
                 yield "id", paper, key_of(part.removeprefix("replies."))
-
-
-def _apart_from_the_title(head: Head, line: Original) -> Iterator[Hashable]:
-    """A paper that has only a title gets another id when its source retitles it."""
-    if head.paper.scheme == "local" and head.id and head.created:
-        for reviewer in line.reviewers:
-            yield "retitled", reviewer, head.id, head.created
 
 
 def _title_key(head: Head) -> str:

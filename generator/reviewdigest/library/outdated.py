@@ -40,7 +40,11 @@ def outdated_reviews(newest_first: Sequence[Head], ledger: Ledger) -> set[bytes]
 
 def before_a_deletion(reviews: Sequence[Head], ledger: Ledger) -> Iterator[Head]:
     """Those with a later version that was live and is gone. The editor may have cut something from it first."""
-    present = {head.imported.name for head in reviews if head.imported}
+    present = set()
+    for head in reviews:
+        # One that was taken back shows whether it was edited, but one that has returned from its original does not.
+        if head.imported and (head.imported.was_live or not head.is_draft):
+            present.add(head.imported.name)
     for head in reviews:
         if head.is_draft or not head.imported or head.imported.is_edited:
             continue
@@ -61,21 +65,15 @@ def _before_an_edit(reviews: Sequence[Head]) -> set[bytes]:
     edited: dict[object, Head] = {}
     for head in sorted(reviews, key=history.age):
         if head.imported and head.imported.is_edited and (head.imported.was_live or not head.is_draft):
-            edited |= dict.fromkeys(_writers(head), head)
+            edited |= dict.fromkeys(history.writers(head), head)
     outdated = set()
     for head in reviews:
         if not edited or head.is_draft or (head.imported and head.imported.is_edited):
             continue
-        for later in filter(None, map(edited.get, _writers(head))):
+        for later in filter(None, map(edited.get, history.writers(head))):
             if history.is_later(later, head):
                 outdated.add(head.content)
     return outdated
-
-
-def _writers(head: Head) -> list[object]:
-    if head.signature or not head.reviewer.name:
-        return [history.reviewer_key(head)]
-    return [(name, head.role) for name in history.names(head)]
 
 
 def newest_details(forums: Sequence[Head], ledger: Ledger) -> list[Head]:

@@ -95,8 +95,8 @@ class PaperMaker:
         shown, files = set(map(history.reviewer_key, left)), {one.head.content: one.file for one in records}
         for head in outdated.before_a_deletion([record.head for record in records], self._project.ledger):
             if history.reviewer_key(head) not in shown and not self._inventory.takedowns.ruling_on(head):
-                message = "its address shows only a notice, because a later version was deleted, or is not in this copy"
-                hint = "To publish it again, move it to drafts/ and name it there to `reviewdigest add`."
+                message = "this shows only a notice, because a later version is no longer among the paper's records"
+                hint = "If that is meant, move this to drafts/, and release it by name with `reviewdigest add`."
                 yield Problem(Severity.NOTICE, message, hint, files[head.content])
 
     def _forums(self, records: Sequence[Record]) -> list[Record]:

@@ -25,11 +25,12 @@ def paper_jobs(
 def withdrawal_jobs(library: Library) -> Iterator[PageJob]:
     """A notice at every address that a paper or a review had, where its text is no longer shown."""
     for paper, notice in library.withdrawn:
-        # Where each review was withdrawn singly, no other page is left for the notes on the paper.
-        whole = Withdrawal(None, "", paper.created, notice, paper.withdrawn_on, "editor" if notice else "source")
+        whole = Withdrawal(None, "", paper.created, notice, paper.withdrawn_on)
         if paper.reviews:
             yield _notice(urls.paper(paper.id), paper, whole)
         else:
+            # Each review has gone singly, so no other page is left for the notes on the paper.
+            whole = whole if notice else paper.withdrawals[0]
             latest = next((one for one in paper.withdrawals if one.notice == notice and one.cause != "replaced"), whole)
             yield _notice(urls.paper(paper.id), paper, latest, paper.notes)
         for review in paper.reviews:

@@ -180,7 +180,8 @@ def _keys(record: Record) -> Iterator[tuple[Hashable, ...]]:
         yield "slot", _slot(head)
         yield "dated", _slot(head), head.created
         if head.imported and head.tag and not head.is_draft:  # a mere copy has no tag
-            yield "live versions", head.paper, history.reviewer_key(head)
+            for writer in history.writers(head):
+                yield "live versions", head.paper, writer
 
 
 def _slot(head: Head) -> Hashable:
