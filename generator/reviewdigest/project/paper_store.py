@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from reviewdigest.encoding import open_text
-from reviewdigest.folders import write_whole
+from reviewdigest.folders import bytes_in, write_whole
 from reviewdigest.problems import Failure, Problem, error, errors
 from reviewdigest.project.arxiv_rows import ArxivRow, as_utf8, entries
 from reviewdigest.project.discover import CONTENT, DRAFTS, PAPERS
@@ -58,7 +58,7 @@ class PaperStore:
             self._load(data)
 
     def _read(self) -> bytes:
-        return self.file.read_bytes() if self.file.exists() else b""
+        return bytes_in(self.file) or b""
 
     def _load(self, data: bytes) -> None:
         problems: list[Problem] = []
