@@ -66,7 +66,8 @@ class PaperMaker:
         reviews = [review for review in reviews if self._project.request.drafts or not review.is_draft]
         left = _with_standings([review for review in reviews if review.content not in unshown])
         withdrawals = tuple(self._withdrawals([review for review in reviews if review.content in unshown], left))
-        self._problems += self._left_without_a_version(records, left)
+        if unshown:
+            self._problems += self._left_without_a_version(records, left)
         if left:
             paper = self._paper(left, forums, shown)
             if not rulings.withdrawn and (faults := list(self._disputes(paper, forums, shown))):
