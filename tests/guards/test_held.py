@@ -296,3 +296,15 @@ def test_a_review_stays_kin_when_its_source_retitles_a_paper_that_has_no_id(dige
     assert digest.imports(FIRST | {"paper": {"title": "Counting okapis"}}).build().holding("SECRET") == []
     other = plain(id="run", created_at="2026-03-03", paper={"title": "Tapirs"}, finding="A tapir.")
     assert digest.imports(other).build().holding("A tapir.")
+
+
+@pytest.mark.parametrize("name", ["Model A", "model_a", "modela", "ｍodel–a."])
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_reviewer_stays_kin_under_another_spelling_and_id(digest, name, is_deleted):
+    (file,) = cut(digest.imports([FIRST, plain(2)])).files_with("Someone", "content")
+    if is_deleted:
+        file.unlink()
+    respelled = plain(1, name, id="other", summary=CUT)
+    others = [plain(1, "model-b", finding="A tapir."), plain(2, name, finding="A lemur.")]
+    assert digest.imports([respelled, *others]).release().build().holding("SECRET") == []
+    assert digest.holding("A tapir.") and digest.holding("A lemur.")
