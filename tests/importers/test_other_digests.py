@@ -95,3 +95,71 @@ def test_its_correction_of_a_forums_review_arrives(digest, other):
     file.write_text(file.read_text().replace("axolotl", "okapi"))
     assert "axolotl" not in take(digest, other.folder) and digest.build("--no-search").holding("An okapi.")
     assert "already there" in digest.release(other.folder).output
+
+
+def take_down(other, how):
+    (file,) = other.files_with("An axolotl.", "content")
+    if how == "deleted":
+        file.unlink()
+    elif how == "taken back":
+        file.write_text(json.dumps(json.loads(file.read_text()) | {"draft": True}))
+    else:
+        kept = json.loads(file.read_text())
+        tag = kept["source"]["imported"]["tag"]
+        other.write("content/editorial.toml", f'[papers."{kept["paper"]["id"]}".reviews.{tag}]\n{how}\n')
+
+
+AXOLOTL = plain(1, "model-b", finding="An axolotl.")
+PLAIN = [plain(finding="A tapir."), AXOLOTL]
+NOTES = [
+    submission(),
+    review("rev1", by="Reviewer_a", summary="A tapir."),
+    review("rev2", by="Reviewer_b", summary="An axolotl."),
+    comment(text="No axolotl!", to="rev2"),
+]
+
+
+@pytest.mark.parametrize("how", ["hidden = true", 'withdrawn = "Wrong."', "deleted", "taken back"])
+@pytest.mark.parametrize("originals", [PLAIN, NOTES])
+def test_its_later_takedown_reaches_the_copy(digest, other, originals, how):
+    before = digest.release(other.imports(originals).folder).build("--no-search").files()
+    take_down(other, how)
+    assert "no longer publishes" in digest.release(other.folder).output
+    assert digest.build("--no-search").holding("axolotl") == [] and digest.holding("A tapir.")
+    assert {name for name in before if name.startswith("papers/")} <= digest.files().keys()
+    assert digest.holding("first appeared") == []
+
+
+def test_so_does_that_of_a_record_which_it_never_added(digest, other):
+    digest.release(other.add_lines([plain(2), AXOLOTL]).folder)
+    other.write("content/editorial.toml", f'[papers."{paper_id(1)}"]\nhidden = true\n')
+    assert digest.release(other.folder).build("--no-search").holding("axolotl") == []
+
+
+def test_its_takedown_leaves_a_review_that_did_not_come_from_there(digest, other):
+    digest.imports(AXOLOTL).release(other.imports(PLAIN).folder)
+    take_down(other, "hidden = true")
+    assert digest.release(other.folder).build("--no-search").holding("axolotl")
+
+
+def test_a_record_that_is_broken_there_is_not_taken_for_deleted(digest, other):
+    digest.release(other.imports(PLAIN).folder)
+    other.files_with("axolotl", "content")[0].write_text("{")
+    digest.refused("add", other.folder)
+    assert digest.build("--no-search").holding("axolotl")
+
+
+def test_the_editor_may_publish_the_copy_all_the_same(digest, other):
+    digest.release(other.imports(PLAIN).folder)
+    take_down(other, "hidden = true")
+    (file,) = digest.release(other.folder).files_with("axolotl", "content")
+    digest.write(f"drafts/{file.name}", file.read_bytes())
+    file.unlink()
+    assert digest.release(f"drafts/{file.name}").release(other.folder).build("--no-search").holding("axolotl")
+
+
+def test_a_copy_that_is_still_a_draft_is_held(digest, other):
+    digest.release(other.imports(PLAIN).folder, "--draft")
+    take_down(other, "hidden = true")
+    assert digest.release(other.folder).release().build("--no-search").holding("axolotl") == []
+    assert digest.holding("A tapir.")

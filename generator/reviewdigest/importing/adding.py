@@ -1,7 +1,9 @@
 """The story of one `add`: release the drafts that it names, convert and store the rest, and write it all at the end."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec.structs import replace
 
 from reviewdigest.engine.progress import Progress
 from reviewdigest.importing.converting import Converter
@@ -25,6 +27,7 @@ from reviewdigest.records.private import is_private
 _NO_REPLIES = (
     'Export again with get_all_notes(…, details="replies"), and save vars(note): note.to_json() drops the replies.'
 )
+_TO_KEEP = "To publish it all the same, move it to drafts/, and release it by name with `reviewdigest add`."
 
 
 def add(files: Sequence[InputFile], flags: Flags, inventory: Inventory, report: AddReport, progress: Progress) -> None:
@@ -55,13 +58,16 @@ def add(files: Sequence[InputFile], flags: Flags, inventory: Inventory, report: 
     for file in progress.track(originals, len(originals), "Adding"):
         for equals in converter.records(file):
             copies += intake.add(equals)
-    store.ledger.withhold_all(converter.withheld_elsewhere)
+    for digest in converter.digests.values():
+        store.ledger.withhold_all(digest.withheld)
     forums = ForumIntake(intake)
     for forum in progress.track(run.forums.values(), len(run.forums), "Forums"):
         forums.add_export(forum)
     for copy in sorted(copies, key=lambda copy: not copy.head.is_review):
         forums.add_copy(copy)
     report.found += len(run.forums)
+    for digest in converter.digests.values():
+        _follow_takedowns(digest.shows, store, report)
 
     _warn_of_missing_replies(run.forums.values(), store, report)
     _warn_of_private_fields(inventory, report)
@@ -99,6 +105,20 @@ def _release(drafts: Sequence[Record], intake: Intake, is_named: bool) -> None:
                 report.problems += [problem.at(record.file, record.line) for problem in failure.problems]
             except Unreadable as fault:
                 report.problems.append(fault.problem().at(record.file, record.line))
+
+
+def _follow_takedowns(shows: Mapping[str, bool], store: Store, report: AddReport) -> None:
+    """A review that came from another digest, which no longer publishes it, shows only a notice here too."""
+    for line in list(store.ledger.originals.values()):
+        known_there = [name for name in line.hashes if name in shows]
+        if not known_there or any(shows[name] for name in known_there):
+            continue
+        for record in store.of_line(line.name):
+            if record.head.is_review and not line.state:
+                # The line forgets where it came from, so that the editor's own choice to publish it stands.
+                hashes = tuple(name for name in line.hashes if name not in known_there)
+                store.ledger.originals[line.name] = replace(line, hashes=hashes, state="replaced")
+                report.notice("the other digest no longer publishes this, so yours does not", _TO_KEEP, record.file)
 
 
 def _warn_of_missing_replies(forums: Collection[Forum], store: Store, report: AddReport) -> None:

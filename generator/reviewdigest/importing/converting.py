@@ -33,12 +33,10 @@ class Converter:
     def __init__(self, run: Run, files: Sequence[InputFile], progress: Progress) -> None:
         self._run, self._report = run, run.report
         self._experiments = Experiments(() if run.flags.jq else files)
-        self._digests = {root: published_by(root, progress) for root in {file.digest for file in files} if root}
+        self.digests = {root: published_by(root, progress) for root in {file.digest for file in files} if root}
         self._shapes: dict[tuple[str, str], str] = {}  # by file or folder, and cause, the first that was shown
-        self.withheld_elsewhere: dict[str, int] = {}
-        for digest in self._digests.values():
+        for digest in self.digests.values():
             self._report.problems += digest.problems
-            self.withheld_elsewhere |= digest.withheld
 
     def records(self, file: InputFile) -> Iterator[list[Incoming]]:
         """Each list holds equals. Among experiments, a file with no review in it is passed over, even a broken one."""
@@ -82,7 +80,7 @@ class Converter:
 
     def _published(self, piece: Piece | Problem, file: InputFile, digest: Path) -> Iterator[_Found]:
         """The digest's own errors have been reported."""
-        if isinstance(piece, Piece) and (part := self._digests[digest].part_of(piece, file.path)):
+        if isinstance(piece, Piece) and (part := self.digests[digest].part_of(piece, file.path)):
             yield self._recognised(part, file)
         else:
             self._report.found += 1

@@ -100,6 +100,8 @@ class Touches:
             return Draft(record, "you have rejected it")
         if head.imported and head.imported.was_live:
             return Draft(record, head.held or "you have taken it back")
+        if line.state == "replaced":
+            return Draft(record, "its source no longer shows these words")
         return Draft(record, head.held)
 
     def _done_to(self, record: Record) -> str:

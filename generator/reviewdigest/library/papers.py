@@ -133,8 +133,10 @@ class PaperMaker:
             elif current := _successor(review, newest):
                 address, verdict = (current.paper_version, current.tag), "" if review.signature else review.verdict
                 yield replace(withdrawal, cause="replaced", current=address, verdict=verdict)
+            elif outdated.is_withheld(review, self._project.ledger):
+                yield replace(withdrawal, cause="source")
             else:
-                yield replace(withdrawal, cause="source" if review.signature else "replaced")
+                yield replace(withdrawal, cause="replaced")
 
     def _paper(self, reviews: Sequence[Head], forums: Sequence[Record], records: Sequence[Record]) -> Paper:
         settings, paper_id = self._settings, reviews[0].paper

@@ -128,6 +128,11 @@ def paper_key(paper: PaperId) -> str:
     return key_of(paper.stem)
 
 
+def copy_key(name: str) -> str:
+    """One of the hashes of a record that came from another digest, where its line has this name."""
+    return key_of("copy", name)
+
+
 def file_key(file: str | PurePath) -> str:
     return key_of(*PurePath(file).parts[-2:])
 

@@ -15,6 +15,7 @@ from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.progress import Progress
 from reviewdigest.importing.inputs import STANDARD_INPUT, InputFile, lies_in
 from reviewdigest.library.details import details_of
+from reviewdigest.library.identity import ledger_name
 from reviewdigest.library.outdated import without_details
 from reviewdigest.library.reading import Record, fingerprint
 from reviewdigest.model.review import Head, Review
@@ -22,6 +23,7 @@ from reviewdigest.pipeline import read_library
 from reviewdigest.problems import Failure, Problem, errors
 from reviewdigest.project.discover import CONTENT, DRAFTS, EDITORIAL, SETTINGS
 from reviewdigest.project.folder import Project
+from reviewdigest.project.ledger import copy_key
 from reviewdigest.project.settings import Settings
 from reviewdigest.records.decode import decode_exactly
 from reviewdigest.records.read import read_review
@@ -35,6 +37,7 @@ class Published(NamedTuple):
     settings: Settings
     heads: dict[tuple[str, bytes], Head]  # as its library has them, by their file and their record's fingerprint
     withheld: dict[str, int]
+    shows: dict[str, bool]  # whether it publishes each record that it has or had, by the `copy_key` of its name
     problems: list[Problem]
 
     def part_of(self, piece: Piece, file: str) -> Piece | None:
@@ -95,12 +98,16 @@ def published_by(root: Path, progress: Progress) -> Published:
         library = read_library(project, engine)
         if fatal := named([*project.fatal, *(problem for problem in library.problems if problem.is_fatal)]):
             raise Failure(*fatal)
-        heads = {}
+        heads, shows = {}, {}
+        if not errors(library.problems):  # else a record that is only broken would seem deleted
+            names = [*project.ledger.originals, *(ledger_name(record.head) for record in library.records.values())]
+            shows = dict.fromkeys(map(copy_key, names), False)
         for paper in library.papers:
             for head in (*paper.reviews, *paper.forums):
                 file = os.path.realpath(root / library.records[head.content].file)
                 heads[file, fingerprint(msgpack.decode(engine.load(head.content), type=Review))] = head
-        return Published(project.settings, heads, project.ledger.withheld, named(library.problems))
+                shows[copy_key(ledger_name(head))] = True
+        return Published(project.settings, heads, project.ledger.withheld, shows, named(library.problems))
 
     return with_project(Request(root, None, (CONTENT,) if (root / CONTENT).is_dir() else ()), progress, read)
 

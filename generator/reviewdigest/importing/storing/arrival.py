@@ -14,9 +14,9 @@ from reviewdigest.importing.importer import Original as Source
 from reviewdigest.importing.names import filled
 from reviewdigest.importing.storing.checked import CheckedRecord, check
 from reviewdigest.library import history
-from reviewdigest.library.identity import with_head
+from reviewdigest.library.identity import ledger_name, with_head
 from reviewdigest.model.review import Head
-from reviewdigest.project.ledger import Original, joined
+from reviewdigest.project.ledger import Original, copy_key, joined
 from reviewdigest.records.bookkeeping.imported import Bookkeeping, content_hash
 from reviewdigest.records.bookkeeping.provenance import bookkeeping_of
 from reviewdigest.records.private import without_private
@@ -63,6 +63,8 @@ def arrival_of(incoming: Incoming, flags: Flags, source: str, repeats: Counter[s
         hashes.append(theirs.name)
         is_edited = checked.review.head.imported and checked.review.head.imported.is_edited
         bookkeeping = replace(theirs, name=content, state="", held="", stored=theirs.stored if is_edited else "")
+    if incoming.source.file.digest:
+        hashes.append(copy_key(ledger_name(checked.review.head)))
     if incoming.mark:
         bookkeeping = replace(bookkeeping, held=f"it says {incoming.mark}")
     elif incoming.is_guess:
