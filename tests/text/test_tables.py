@@ -42,6 +42,21 @@ def test_a_table_stays_in_its_item():
     assert re.fullmatch("<ol><li>.*</table></li><li>.*</ol>", html("1. See:\n| a |\n|-|\n| 1 |\n2. More"))
 
 
+@pytest.mark.parametrize("form", [Form.BLOCKS, Form.DOCUMENT])
+@pytest.mark.parametrize(
+    ("row", "shown"), [("|---|:--:|", ["", ""]), ("| - | - |", ["-", "-"]), ("| + | - |", ["+", "-"])]
+)
+def test_a_rule_between_rows_makes_no_result_a_header(row, shown, form):
+    source = f"| a | b |\n|---|---|\n| 1 | 2 |\n{row}\n| 3 | 4 |"
+    assert rows(source, form) == [["a", "b"], ["1", "2"], shown, ["3", "4"]]
+    assert html(source, form).count("<thead>") == 1
+
+
+def test_a_wider_row_over_a_rule_starts_another_table():
+    shown = html("| Results |\n|---|\n| a | b |\n|---|---|\n| 1 | 2 |")
+    assert re.findall("<thead><tr>(.*?)</tr>", shown) == ["<th>Results</th>", "<th>a</th><th>b</th>"]
+
+
 def test_no_cell_is_lost():
     assert rows("| a |\n|-|\n| 1 | 2 \\| 3 |\n> 90 | x") == [["a", ""], ["1", "2 | 3"], ["&gt; 90", "x"]]
     chance = random.Random(31)

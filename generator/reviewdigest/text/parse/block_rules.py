@@ -42,6 +42,8 @@ def guarded_list(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def guarded_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """markdown-it drops the cells beyond the header's, so a table that could not be tidied is undone."""
+    if state.parentType == "table":  # a row over a row of dashes is no header
+        return False
     if start < state.env.get("no_table_before", 0) or not rules_block.table(state, start, end, True):
         return False
     columns = len(cells(line_at(state, start)))

@@ -58,10 +58,18 @@ def _end_of_table(lines: list[str], start: int) -> int:
     rule = _without_margin(lines[start + 1])
     if not _RULE.fullmatch(rule) or not ("|" in rule or is_row(lines[start])):
         return 0
-    end = start + 2
+    width, end = len(cells(_MARGIN.sub("", lines[start]))), start + 2
     while end < len(lines) and "|" in lines[end] and not _ITEM.match(lines[end]):
+        is_over_a_rule = end + 1 < len(lines) and _is_divider(_without_margin(lines[end + 1]))
+        if is_over_a_rule and len(cells(_without_margin(lines[end]))) > width:
+            break  # it is the header of another table
         end += 1
     return end
+
+
+def _is_divider(row: str) -> bool:
+    """A rule between rows. Single dashes may stand for missing values."""
+    return "|" in row and "--" in row and bool(_RULE.fullmatch(row))
 
 
 def _without_margin(line: str) -> str:
@@ -70,6 +78,7 @@ def _without_margin(line: str) -> str:
 
 def _padded(header: str, rule: str, *rows: str) -> list[str]:
     """Markdown drops the cells that a row has beyond the header's."""
+    rows = tuple("| |" if _is_divider(row) else row for row in rows)  # an empty row keeps the groups apart
     names, marks = cells(header), [cell.strip() for cell in cells(rule)]
     width = max(len(cells(row)) for row in (header, *rows))
     marks = [":" * mark.startswith(":") + "-" + ":" * mark.endswith(":") for mark in marks[:width]]
