@@ -12,8 +12,6 @@ VISIBLE = re.compile(rf"[^\s{_CONTROLS}]")
 
 def one_line(text: str) -> str:
     """A label with single spaces, and no character that HTML or XML forbids."""
-    if text.isprintable() and "  " not in text:  # to look is far faster than to split a long text into words
-        return text.strip(" ")
     return " ".join(_CONTROL.sub(" ", text).split())
 
 

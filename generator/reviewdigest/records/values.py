@@ -22,7 +22,7 @@ _ID_HINT = 'Write it as on arXiv, in quotes: "2504.14762" or "hep-th/9901001".'
 
 def is_blank(value: object) -> bool:
     if isinstance(value, str):
-        return not (value[:1].isalnum() or VISIBLE.search(value))
+        return not VISIBLE.search(value)
     return not value and (value is None or isinstance(value, (list, dict)))
 
 

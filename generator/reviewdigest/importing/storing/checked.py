@@ -29,7 +29,10 @@ def check(record: dict[str, Any]) -> CheckedRecord:
 
 def readable(record: dict[str, Any]) -> bytes:
     """Indented, unless that would take the record past the limit."""
-    if len(data := encoded(record, indent=2)) > MOST_BYTES and len(data := encoded(record, indent=None)) > MOST_BYTES:
+    data = encoded(record, indent=2)
+    if len(data) > MOST_BYTES:
+        data = encoded(record, indent=None)
+    if len(data) > MOST_BYTES:
         message = f"the record takes {len(data) / MOST_BYTES:.1f} MB, and the limit is 1 MB"
         raise Failure(error(message, "Shorten it, or check that it is one review."))
     return data
