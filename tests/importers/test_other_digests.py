@@ -163,3 +163,65 @@ def test_a_copy_that_is_still_a_draft_is_held(digest, other):
     take_down(other, "hidden = true")
     assert digest.release(other.folder).release().build("--no-search").holding("axolotl") == []
     assert digest.holding("A tapir.")
+
+
+def change_reply(other, words, new):
+    """With no new text, the reply is taken out."""
+    (file,) = other.files_with(words, "content")
+    kept = json.loads(file.read_text())
+    replies = [reply | {"text": new} if reply["text"] == words else reply for reply in kept["replies"]]
+    file.write_text(json.dumps(kept | {"replies": [reply for reply in replies if reply["text"]]}))
+
+
+REPLIES = [submission(), review(), comment("com1", "An axolotl."), comment("com2", "A tapir.")]
+
+
+@pytest.mark.parametrize("new", ["An okapi.", ""])
+def test_its_correction_of_a_reply_arrives(digest, other, new):
+    digest.release(other.imports(REPLIES).folder)
+    change_reply(other, "An axolotl.", new)
+    once = take(digest, other.folder)
+    assert digest.build("--no-search").holding("axolotl") == [] and digest.holding("A tapir.")
+    assert bool(digest.holding("An okapi.")) == bool(new)
+    assert take(digest, other.folder) == once
+    assert digest.imports(REPLIES).build("--no-search").holding("axolotl") == []
+
+
+def test_a_second_correction_takes_the_words_away_at_once(digest, other):
+    digest.release(other.imports(REPLIES).folder)
+    change_reply(other, "An axolotl.", "A gecko.")
+    digest.release(other.folder)
+    change_reply(other, "A gecko.", "An okapi.")
+    assert digest.release(other.folder).build("--no-search").holding("gecko") == []
+    assert digest.release(*digest.files_with("An okapi.", "drafts")).build("--no-search").holding("An okapi.")
+
+
+def test_its_correction_does_not_bring_back_what_openreview_has_restricted(digest, other):
+    digest.release(other.imports(REPLIES).folder)
+    digest.imports([*REPLIES[:2], comment("com1", "An axolotl.") | {"readers": ["Chairs"]}])
+    change_reply(other, "An axolotl.", "An okapi.")
+    assert digest.release(other.folder).build("--drafts", "--no-search").holding("An okapi.") == []
+
+
+def test_a_corrected_reply_leaves_when_openreview_restricts_it(digest, other):
+    digest.release(other.imports(REPLIES).folder)
+    change_reply(other, "An axolotl.", "An okapi.")
+    assert digest.release(other.folder).build("--no-search").holding("An okapi.")
+    digest.imports([*REPLIES[:2], comment("com1", "An axolotl.") | {"readers": ["Chairs"]}])
+    assert digest.build("--no-search").holding("An okapi.") == []
+
+
+def test_its_correction_does_not_replace_a_later_wording(digest, other):
+    digest.release(other.imports(REPLIES).folder).imports([*REPLIES[:2], comment("com1", "A lemur.", day=3)])
+    change_reply(other, "An axolotl.", "An okapi.")
+    assert digest.release(other.folder).build("--no-search").holding("A lemur.")
+
+
+def test_its_correction_leaves_the_editors_own_changes_to_other_replies(digest, other):
+    (file,) = digest.release(other.imports(REPLIES).folder).files_with("A tapir.", "content")
+    kept = json.loads(file.read_text().replace("A tapir.", "A lemur."))
+    kept["replies"].append({"id": "mine", "to": "rev1", "from": "Authors", "text": "A gecko."})
+    file.write_text(json.dumps(kept))
+    change_reply(other, "An axolotl.", "An okapi.")
+    assert digest.release(other.folder).build("--no-search").holding("axolotl") == []
+    assert digest.holding("A lemur.") and digest.holding("A gecko.")

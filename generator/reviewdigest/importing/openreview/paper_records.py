@@ -15,7 +15,7 @@ from reviewdigest.importing.storing.arrival import Arrival
 from reviewdigest.importing.storing.checked import check, encoded
 from reviewdigest.importing.storing.intake import Intake
 from reviewdigest.library.identity import with_head
-from reviewdigest.library.outdated import edited_at, is_withheld_detail, is_withheld_reply
+from reviewdigest.library.outdated import AS_A_REPLY, edited_at, is_withheld_detail, is_withheld_reply
 from reviewdigest.library.reading import Record
 from reviewdigest.model.review import Head
 from reviewdigest.project.ledger import Ledger, Original, paper_key
@@ -38,6 +38,8 @@ class PaperRecords:
             for part, edited in record.head.imported.edited.items() if record.head.imported else ():
                 known[part] = max(edited, known.get(part, 0))
         item = self._with_decision(item, stored, export)
+        if not export and item.bookkeeping.stored:
+            item = self._with_corrections(item, stored)
         if export and export.has_submission:
             self._withhold_lost_details(item, known, export.notes[forum].edited)
 
@@ -72,6 +74,22 @@ class PaperRecords:
             record = record | {"paper": filled(record["paper"] | {"decision": text})}
         edited = bookkeeping.edited | ({_DECISION: time} if time else {})
         return item._replace(record=record, bookkeeping=replace(bookkeeping, decision=evidence, edited=edited))
+
+    def _with_corrections(self, item: FromForum, stored: Sequence[Record]) -> FromForum:
+        """A reply that another digest has changed or taken out counts as later than our copy of it, which leaves."""
+        edited, ledger = dict(item.bookkeeping.edited), self._store.ledger
+        wordings = _wordings(item.record)
+        for record in stored:
+            came_with = set(self._store.line_of(record).hashes)
+            if came_with.isdisjoint(item.hashes):  # it did not come from this record
+                continue
+            for name, _ in record.head.thread:
+                part = f"replies.{name}"
+                time = edited_at(record.head, part)  # 0 for one that our own editor has written in
+                if time and wordings.get(name) not in came_with and not is_withheld_reply(record.head, name, ledger):
+                    ledger.withhold(time, item.bookkeeping.forum, name, AS_A_REPLY)
+                    edited[part] = max(edited.get(part, 0), time + 1)
+        return item._replace(bookkeeping=replace(item.bookkeeping, edited=edited))
 
     def _withhold_lost_details(self, item: FromForum, known: dict[str, int], edited: int) -> None:
         """To an ordinary account, a restricted field is simply absent."""
@@ -109,7 +127,8 @@ class PaperRecords:
         evidence = item.bookkeeping.decision if _DECISION in parts else {}
         bookkeeping = replace(item.bookkeeping, edited=parts, decision=evidence)
         name = hash_of_json([bookkeeping.forum, parts])
-        line = with_head(Original(name, ()), checked.review.summarised(b""))
+        hashes = (*item.hashes, *_wordings(checked.record).values()) if item.hashes else ()  # only a copy has any
+        line = with_head(Original(name, (), hashes=hashes), checked.review.summarised(b""))
         record = self._intake.store_new(Arrival(checked, line, bookkeeping, file))
         if is_first and "title" not in paper:
             hint = "The export lacks the submission. Add one that has it, or a paper's record with the title."
@@ -140,6 +159,11 @@ def _parts_in(record: dict[str, Any]) -> Iterator[str]:
 def _replies_in(record: dict[str, Any]) -> list[dict[str, Any]]:
     replies = record.get("replies")
     return [reply for reply in replies if isinstance(reply, dict)] if isinstance(replies, list) else []
+
+
+def _wordings(record: dict[str, Any]) -> dict[str, str]:
+    """A hash of each reply, by its id."""
+    return {str(reply.get("id")): hash_of_json(reply | {"kind": None}) for reply in _replies_in(record)}
 
 
 def _thread(replies: Sequence[dict[str, Any]]) -> tuple[tuple[str, str], ...]:

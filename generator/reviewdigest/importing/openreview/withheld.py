@@ -9,6 +9,7 @@ from reviewdigest.importing.openreview.notes import Forum, ForumNote, NoteKind
 from reviewdigest.project.ledger import Ledger
 
 _ABSENT = "absent"  # in place of a note's id: a whole forum of this time lacked all that is older and was not stored
+_ONE_EDIT = 100  # milliseconds. A stored copy that has to count as the later one is dated one after its note
 _IN_THE_ABSTRACT = ("TLDR", "TL;DR")
 
 
@@ -33,6 +34,8 @@ def remember_withheld(forum: Forum, stored: Mapping[str, int], ledger: Ledger) -
 
 
 def _remember_note(note: ForumNote, stored: int | None, ledger: Ledger) -> ForumNote:
+    if stored and (note.withheld or note.restricted) and 0 < stored - note.edited < _ONE_EDIT:
+        note = replace(note, edited=stored)
     if note.withheld:
         ledger.withhold(note.edited, note.forum, note.id)
     newly_restricted = []
