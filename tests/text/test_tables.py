@@ -44,7 +44,7 @@ def test_a_table_stays_in_its_item():
 
 @pytest.mark.parametrize("form", [Form.BLOCKS, Form.DOCUMENT])
 @pytest.mark.parametrize(
-    ("row", "shown"), [("|---|:--:|", ["", ""]), ("| - | - |", ["-", "-"]), ("| + | - |", ["+", "-"])]
+    ("row", "shown"), [("|---|:---:|", ["", ""]), ("| - | - |", ["-", "-"]), ("| + | - |", ["+", "-"])]
 )
 def test_a_rule_between_rows_makes_no_result_a_header(row, shown, form):
     source = f"| a | b |\n|---|---|\n| 1 | 2 |\n{row}\n| 3 | 4 |"
@@ -52,9 +52,17 @@ def test_a_rule_between_rows_makes_no_result_a_header(row, shown, form):
     assert html(source, form).count("<thead>") == 1
 
 
-def test_a_wider_row_over_a_rule_starts_another_table():
-    shown = html("| Results |\n|---|\n| a | b |\n|---|---|\n| 1 | 2 |")
-    assert re.findall("<thead><tr>(.*?)</tr>", shown) == ["<th>Results</th>", "<th>a</th><th>b</th>"]
+@pytest.mark.parametrize("signs", [["++", "=", "--"], ["+++", "---", "+"], ["--", "--", "--"], ["---", "-", "---"]])
+def test_a_row_of_signs_is_no_rule(signs):
+    assert rows(f"| a | b | c |\n|-|-|-|\n| 1 | 2 | 3 |\n| {' | '.join(signs)} |")[2] == signs
+
+
+@pytest.mark.parametrize(
+    "first", ["| x |\n|---|", "| x | y | z |\n|-|-|-|\n| 1 | 2 | 3 |", "| a | c |\n|-|-|\n| 1 | 2 |"]
+)
+def test_a_header_of_another_width_or_with_the_same_start_begins_another_table(first):
+    shown = html(f"{first}\n| a | b |\n|-|-|\n| 3 | 4 |")
+    assert re.findall("<thead><tr>(.*?)</tr>", shown)[1:] == ["<th>a</th><th>b</th>"]
 
 
 def test_no_cell_is_lost():

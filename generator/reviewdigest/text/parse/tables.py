@@ -5,6 +5,7 @@ import re
 _MARGIN = re.compile(r"^(?:[ \t>]|(?:[-+*]|\d{1,9}[.)])[ \t])*")
 _QUOTED_OR_INDENTED = re.compile(r"^[ \t]*(?:>(?=[ \t]*[>|]|[ \t]+[^\d\s])[ \t]*)*")
 _RULE = re.compile(r"(?=.*[-–—=])[-–—=|:+\s]+")
+_DASHES = re.compile(":?-{3,}:?")
 _MOST_WORDS = 5  # in a cell, where the bars could also be those of P(x | y) in a sentence
 _ITEM = re.compile(r" *(?:[-+*]|\d+[.)]) +[^|\s][^|]*\|[^|]*$")  # with one bar, as in P(x|y)
 _BAR = re.compile(r"(?<!\\)\|")
@@ -58,18 +59,26 @@ def _end_of_table(lines: list[str], start: int) -> int:
     rule = _without_margin(lines[start + 1])
     if not _RULE.fullmatch(rule) or not ("|" in rule or is_row(lines[start])):
         return 0
-    width, end = len(cells(_MARGIN.sub("", lines[start]))), start + 2
+    header, end = cells(_MARGIN.sub("", lines[start])), start + 2
     while end < len(lines) and "|" in lines[end] and not _ITEM.match(lines[end]):
-        is_over_a_rule = end + 1 < len(lines) and _is_divider(_without_margin(lines[end + 1]))
-        if is_over_a_rule and len(cells(_without_margin(lines[end]))) > width:
-            break  # it is the header of another table
+        if end + 1 < len(lines) and _starts_another(header, lines[end], lines[end + 1]):
+            break
         end += 1
     return end
 
 
+def _starts_another(header: list[str], row: str, below: str) -> bool:
+    """Most rules below a row only divide a table. A new header has another width, or starts as the last one did."""
+    names, rule = cells(_without_margin(row)), _without_margin(below)
+    if "|" not in rule or not _RULE.fullmatch(rule) or len(cells(rule)) != len(names):
+        return False
+    first = names[0].strip()
+    return len(names) != len(header) or (first != "" and first == header[0].strip())
+
+
 def _is_divider(row: str) -> bool:
-    """A rule between rows. Single dashes may stand for missing values."""
-    return "|" in row and "--" in row and bool(_RULE.fullmatch(row))
+    """A rule between rows. Fewer dashes may stand for a missing value or a low mark."""
+    return all(_DASHES.fullmatch(cell.strip()) for cell in cells(row))
 
 
 def _without_margin(line: str) -> str:
