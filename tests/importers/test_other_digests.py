@@ -225,3 +225,74 @@ def test_its_correction_leaves_the_editors_own_changes_to_other_replies(digest, 
     change_reply(other, "An axolotl.", "An okapi.")
     assert digest.release(other.folder).build("--no-search").holding("axolotl") == []
     assert digest.holding("A lemur.") and digest.holding("A gecko.")
+
+
+def correct(other, old, new):
+    (file,) = other.files_with(old, "content")
+    file.write_text(file.read_text().replace(old, new))
+    return other
+
+
+@pytest.mark.parametrize("originals", [PLAIN, NOTES[:3]])
+def test_each_of_its_corrections_replaces_the_last(digest, other, originals):
+    other.imports(originals)
+    for old, new in [("axolotl", "gecko"), ("gecko", "lemur"), ("lemur", "walrus")]:
+        digest.release(correct(other, old, new).folder).build("--no-search")
+        assert digest.holding(old) == [] and digest.holding(new)
+
+
+@pytest.mark.parametrize(("old", "new"), [("model-b", "Someone"), ("2026-02-02", "2026-01-01"), ("00001", "00002")])
+def test_so_does_one_of_the_reviewer_the_date_or_the_paper(digest, other, old, new):
+    digest.release(other.imports(AXOLOTL).folder)
+    correct(correct(other, "axolotl", "okapi"), old, new)
+    assert "axolotl" not in take(digest, other.folder)
+    assert digest.build().files()["data/each-review.csv"] == other.build().files()["data/each-review.csv"]
+
+
+def test_and_one_of_a_record_which_it_never_added(digest, other):
+    digest.release(other.add_lines([AXOLOTL]).folder)
+    assert "axolotl" not in take(digest, correct(other, "axolotl", "okapi").folder)
+
+
+def test_but_not_a_copy_that_the_editor_has_edited(digest, other):
+    digest.release(correct(other.imports(AXOLOTL), "axolotl", "okapi").folder)
+    correct(digest, "okapi", "lemur").release(correct(other, "okapi", "gecko").folder).build("--no-search")
+    assert digest.holding("gecko") == [] and digest.holding("lemur")
+
+
+def test_a_review_that_began_there_as_a_copy_of_another_is_no_correction(digest, other):
+    (file,) = other.imports(AXOLOTL).files_with("axolotl", "content")
+    digest.release(other.folder)
+    other.write("content/reviews/z.json", file.read_text().replace("axolotl", "okapi").replace("model-b", "model-c"))
+    assert digest.release(other.folder).build("--no-search").holding("axolotl") and digest.holding("okapi")
+
+
+def test_a_broken_record_there_does_not_keep_a_hidden_review_up(digest, other):
+    digest.release(other.imports(PLAIN).folder)
+    take_down(other, "hidden = true")
+    digest.refused("add", other.write("content/z.json", "{").folder)
+    assert digest.build("--no-search").holding("axolotl") == []
+
+
+def test_a_third_digests_draft_is_no_takedown(digest, other, tmp_path):
+    third = Digest(tmp_path / "third").write("reviewdigest.toml", "").imports(plain(2)).imports(AXOLOTL, "--draft")
+    assert digest.release(other.imports(PLAIN).folder).release(third.folder).build("--no-search").holding("axolotl")
+
+
+def test_a_lifted_takedown_is_reported_and_the_next_one_is_followed(digest, other):
+    digest.release(other.imports(PLAIN).folder)
+    take_down(other, "hidden = true")
+    digest.release(other.folder)
+    assert "publishes this again" in digest.release(other.write("content/editorial.toml", "").folder).output
+    (file,) = digest.files_with("axolotl", "content")
+    digest.write(f"drafts/{file.name}", file.read_bytes())
+    file.unlink()
+    digest.release(f"drafts/{file.name}")
+    take_down(other, "hidden = true")
+    assert digest.release(other.folder).build("--no-search").holding("axolotl") == []
+
+
+def test_replies_leave_with_the_record_that_held_them_there(digest, other):
+    digest.release(other.imports(REPLIES).folder)
+    other.files_with("axolotl", "content")[0].unlink()
+    assert digest.release(other.folder).build("--no-search").holding("axolotl") == []

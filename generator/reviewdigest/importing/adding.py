@@ -1,9 +1,7 @@
 """The story of one `add`: release the drafts that it names, convert and store the rest, and write it all at the end."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Collection, Sequence
 
 from reviewdigest.engine.progress import Progress
 from reviewdigest.importing.converting import Converter
@@ -15,6 +13,7 @@ from reviewdigest.importing.openreview.forums import ForumIntake
 from reviewdigest.importing.openreview.notes import Forum
 from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing.arrival import Arrival
+from reviewdigest.importing.storing.copies import follow_takedowns
 from reviewdigest.importing.storing.intake import Intake
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.library.inventory import Inventory
@@ -27,7 +26,6 @@ from reviewdigest.records.private import is_private
 _NO_REPLIES = (
     'Export again with get_all_notes(…, details="replies"), and save vars(note): note.to_json() drops the replies.'
 )
-_TO_KEEP = "To publish it all the same, move it to drafts/, and release it by name with `reviewdigest add`."
 
 
 def add(files: Sequence[InputFile], flags: Flags, inventory: Inventory, report: AddReport, progress: Progress) -> None:
@@ -54,20 +52,20 @@ def add(files: Sequence[InputFile], flags: Flags, inventory: Inventory, report: 
 
     run = Run(flags, report)
     converter = Converter(run, originals, progress)
+    for digest in converter.digests.values():
+        store.ledger.withhold_all(digest.withheld)
+        intake.shown_elsewhere.update(digest.shown)
     copies: list[Arrival] = []
     for file in progress.track(originals, len(originals), "Adding"):
         for equals in converter.records(file):
             copies += intake.add(equals)
-    for digest in converter.digests.values():
-        store.ledger.withhold_all(digest.withheld)
     forums = ForumIntake(intake)
     for forum in progress.track(run.forums.values(), len(run.forums), "Forums"):
         forums.add_export(forum)
     for copy in sorted(copies, key=lambda copy: not copy.head.is_review):
         forums.add_copy(copy)
     report.found += len(run.forums)
-    for digest in converter.digests.values():
-        _follow_takedowns(digest.shows, store, report)
+    follow_takedowns(intake.shown_elsewhere, store, report)
 
     _warn_of_missing_replies(run.forums.values(), store, report)
     _warn_of_private_fields(inventory, report)
@@ -105,20 +103,6 @@ def _release(drafts: Sequence[Record], intake: Intake, is_named: bool) -> None:
                 report.problems += [problem.at(record.file, record.line) for problem in failure.problems]
             except Unreadable as fault:
                 report.problems.append(fault.problem().at(record.file, record.line))
-
-
-def _follow_takedowns(shows: Mapping[str, bool], store: Store, report: AddReport) -> None:
-    """A review that came from another digest, which no longer publishes it, shows only a notice here too."""
-    for line in list(store.ledger.originals.values()):
-        known_there = [name for name in line.hashes if name in shows]
-        if not known_there or any(shows[name] for name in known_there):
-            continue
-        for record in store.of_line(line.name):
-            if record.head.is_review and not line.state:
-                # The line forgets where it came from, so that the editor's own choice to publish it stands.
-                hashes = tuple(name for name in line.hashes if name not in known_there)
-                store.ledger.originals[line.name] = replace(line, hashes=hashes, state="replaced")
-                report.notice("the other digest no longer publishes this, so yours does not", _TO_KEEP, record.file)
 
 
 def _warn_of_missing_replies(forums: Collection[Forum], store: Store, report: AddReport) -> None:

@@ -55,6 +55,10 @@ class Touches:
         said = self._done_to(record)
         return Touch("", said, record) if said else None
 
+    def is_taken_down(self, record: Record) -> bool:
+        """Whether it is hidden, withdrawn or a draft."""
+        return record.head.is_draft or bool(self._inventory.takedowns.ruling_on(record.head))
+
     def of_kin(self, line: Original, head: Head, paper: Sequence[Head]) -> Touch | None:
         """What holds a record back. `paper` is all the other records of its paper."""
         if not self._by_key:

@@ -26,12 +26,17 @@ def is_withheld(head: Head, ledger: Ledger) -> bool:
     return bool(forum) and ledger.is_withheld(edited_at(head), forum, head.id)
 
 
+def is_replaced(head: Head, ledger: Ledger) -> bool:
+    """Whether its source, or a release by the editor, has put it out of date."""
+    line = ledger.originals.get(head.imported.name) if head.imported else None
+    return line is not None and line.state == "replaced"
+
+
 def outdated_reviews(newest_first: Sequence[Head], ledger: Ledger) -> set[bytes]:
     """The contents of the reviews whose addresses show only a notice."""
     outdated = {head.content for head in before_a_deletion(newest_first, ledger)}
     for head in newest_first:
-        line = ledger.originals.get(head.imported.name) if head.imported else None
-        if is_withheld(head, ledger) or (line and line.state == "replaced"):
+        if is_withheld(head, ledger) or is_replaced(head, ledger):
             outdated.add(head.content)
     if len(newest_first) > 1:
         outdated |= _reworded(newest_first) | _before_an_edit(newest_first)

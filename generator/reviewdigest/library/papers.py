@@ -102,10 +102,11 @@ class PaperMaker:
 
     def _forums(self, records: Sequence[Record]) -> list[Record]:
         """The paper's own records, with only the details that count."""
-        forums = [record for record in records if not record.head.is_review]
+        ledger = self._project.ledger
+        forums = [one for one in records if not (one.head.is_review or outdated.is_replaced(one.head, ledger))]
         if not forums:
             return []
-        heads = outdated.newest_details([record.head for record in forums], self._project.ledger)
+        heads = outdated.newest_details([record.head for record in forums], ledger)
         return [replace(record, head=head) for record, head in zip(forums, heads, strict=True)]
 
     def _title(self, records: Sequence[Record], forums: Sequence[Record]) -> Text | None:

@@ -90,7 +90,7 @@ class ForumIntake:
                 self._intake.found_again(latest)
                 return
             is_corrected_copy = item.note is None and edited == edited_at(latest.head)
-            if is_corrected_copy and self._intake.is_untouched(latest) and not self._report.as_draft:
+            if is_corrected_copy and self._intake.may_be_corrected(latest) and not self._report.as_draft:
                 self._intake.mend(latest, Arrival(check(record), Original("", (), hashes=hashes), bookkeeping, file))
                 return
             for earlier in versions:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -15,6 +16,7 @@ from reviewdigest.engine.engine import Engine
 from reviewdigest.engine.progress import Progress
 from reviewdigest.importing.inputs import STANDARD_INPUT, InputFile, lies_in
 from reviewdigest.library.details import details_of
+from reviewdigest.library.grouping import Library
 from reviewdigest.library.identity import ledger_name
 from reviewdigest.library.outdated import without_details
 from reviewdigest.library.reading import Record, fingerprint
@@ -37,7 +39,7 @@ class Published(NamedTuple):
     settings: Settings
     heads: dict[tuple[str, bytes], Head]  # as its library has them, by their file and their record's fingerprint
     withheld: dict[str, int]
-    shows: dict[str, bool]  # whether it publishes each record that it has or had, by the `copy_key` of its name
+    shown: Counter[str]  # how many records it publishes under each `copy_key`; 0 if it has taken them down
     problems: list[Problem]
 
     def part_of(self, piece: Piece, file: str) -> Piece | None:
@@ -98,18 +100,30 @@ def published_by(root: Path, progress: Progress) -> Published:
         library = read_library(project, engine)
         if fatal := named([*project.fatal, *(problem for problem in library.problems if problem.is_fatal)]):
             raise Failure(*fatal)
-        heads, shows = {}, {}
-        if not errors(library.problems):  # else a record that is only broken would seem deleted
-            names = [*project.ledger.originals, *(ledger_name(record.head) for record in library.records.values())]
-            shows = dict.fromkeys(map(copy_key, names), False)
+        heads, shown = {}, Counter({copy_key(name): 0 for name in _may_be_taken_down(library)})
         for paper in library.papers:
             for head in (*paper.reviews, *paper.forums):
                 file = os.path.realpath(root / library.records[head.content].file)
                 heads[file, fingerprint(msgpack.decode(engine.load(head.content), type=Review))] = head
-                shows[copy_key(ledger_name(head))] = True
-        return Published(project.settings, heads, project.ledger.withheld, shows, named(library.problems))
+                shown[copy_key(ledger_name(head))] += 1
+        return Published(project.settings, heads, project.ledger.withheld, shown, named(library.problems))
 
     return with_project(Request(root, None, (CONTENT,) if (root / CONTENT).is_dir() else ()), progress, read)
+
+
+def _may_be_taken_down(library: Library) -> Iterator[str]:
+    """The names of the records that count as taken down unless the digest publishes them."""
+    is_sound = not errors(library.problems)  # else what is only broken would seem deleted
+    for record in library.records.values():
+        head = record.head
+        if head.is_draft:
+            counts = bool(head.imported and head.imported.was_live)
+        else:  # a paper's own record needs no takedown, since it is shown only beside a review
+            counts = head.is_review and (is_sound or bool(library.inventory.takedowns.ruling_on(head)))
+        if counts:
+            yield ledger_name(head)
+    for lines in library.inventory.absent.values() if is_sound else ():
+        yield from (line.name for line in lines)
 
 
 def _is_digest(folder: Path) -> bool:

@@ -16,13 +16,14 @@ from reviewdigest.importing.report import AddReport
 from reviewdigest.importing.storing.arrival import Arrival, Incoming, arrival_of, public_hash, renamed, told_apart
 from reviewdigest.importing.storing.store import Store
 from reviewdigest.library.details import are_two_papers, two_papers
-from reviewdigest.library.identity import with_head
+from reviewdigest.library.identity import ledger_name, with_head
 from reviewdigest.library.kin import Touches
 from reviewdigest.library.papers import clash
 from reviewdigest.library.reading import Record
 from reviewdigest.model.review import Head
 from reviewdigest.problems import Failure, Problem, Severity
-from reviewdigest.project.ledger import Original, joined
+from reviewdigest.project.ledger import Original, copy_key, joined
+from reviewdigest.records.bookkeeping.imported import content_hash
 from reviewdigest.records.read import located
 
 _NO_PAPER = "Name the paper with --paper, which takes its arXiv id, DOI, OpenReview address or title."
@@ -32,6 +33,7 @@ _LATEST_WITHOUT_A_DATE = 10**9  # what stands for the time of a paper's record t
 class Intake:
     def __init__(self, store: Store, touches: Touches, flags: Flags, report: AddReport) -> None:
         self.store, self.touches, self.flags, self.report = store, touches, flags, report
+        self.shown_elsewhere: Counter[str] = Counter()  # `Published.shown` of the digests that are being added
         self._lines: dict[str, list[str]] = {}  # the names of the ledger's lines, by each of their hashes
         self._guesses: dict[str, list[str]] = {}  # the names of those that are guesses, by their source
         for line in store.ledger.originals.values():
@@ -124,6 +126,13 @@ class Intake:
     def is_untouched(self, record: Record) -> bool:
         return not self.touches.of_record(record) and self.store.files.is_alone(record)
 
+    def may_be_corrected(self, record: Record) -> bool:
+        """By another digest. A copy that came with that digest's edits counts as edited, although we have made none."""
+        if self.is_untouched(record):
+            return True
+        is_as_it_came = content_hash(self.store.files.load(record)) in self.store.line_of(record).hashes
+        return is_as_it_came and not self.touches.is_taken_down(record) and self.store.files.is_alone(record)
+
     def _discard_guesses(self, source: str) -> None:
         """The command now says what the object is, so the drafts that were guessed from it give way, unless touched."""
         for name in self._guesses.pop(source, ()):
@@ -138,6 +147,8 @@ class Intake:
             return self._take_again(arrival, line)
         if not arrival.head.is_review:
             return self.store_new(self._in_its_turn(arrival))
+        if copy := self._earlier_copy(arrival):
+            return self.mend(copy, arrival)
         if arrival.head.paper.scheme == "local":
             self._refuse_another_paper(arrival.head)
         rivals = [rival for rival in self.store.rivals(arrival.head) if not self.store.is_replaced(rival)]
@@ -164,6 +175,18 @@ class Intake:
                 self.store.ledger.originals[line.name] = with_head(line, arrival.head)
         else:
             return self.store_new(arrival._replace(line=line))  # which its own line holds back
+        return None
+
+    def _earlier_copy(self, arrival: Arrival) -> Record | None:
+        """What we took from another digest's record before that was corrected, in whichever field."""
+        key = copy_key(ledger_name(arrival.head))
+        if self.shown_elsewhere[key] != 1:  # one of several began as a copy of the other's file
+            return None
+        for name in self._lines.get(key, ()):
+            for record in self.store.of_line(name):
+                as_that_record = arrival._replace(line=replace(arrival.line, name=name))
+                if self.may_be_corrected(record) and not self.why_held(as_that_record):
+                    return record
         return None
 
     def _is_mended(self, record: Record, arrival: Arrival) -> bool:

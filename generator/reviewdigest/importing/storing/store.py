@@ -15,7 +15,7 @@ from reviewdigest.library import history
 from reviewdigest.library.addresses import Address, free_tag
 from reviewdigest.library.identity import identity, ledger_name, with_head
 from reviewdigest.library.inventory import Inventory
-from reviewdigest.library.outdated import AS_A_REPLY, edited_at
+from reviewdigest.library.outdated import AS_A_REPLY, edited_at, is_replaced
 from reviewdigest.library.reading import Record, fingerprint
 from reviewdigest.model.review import Filing, Head, Imported
 from reviewdigest.project.discover import DRAFTS
@@ -132,7 +132,7 @@ class Store:
         self.ledger.originals[line.name] = replace(line, state="replaced")
 
     def is_replaced(self, record: Record) -> bool:
-        return self.line_of(record).state == "replaced"
+        return is_replaced(record.head, self.ledger)
 
     def note_later_versions(self) -> None:
         """So that an earlier version does not return when a later one is deleted."""
