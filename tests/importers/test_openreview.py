@@ -176,3 +176,10 @@ def test_a_mark_that_is_also_the_reviewers_number_is_no_placeholder(mark):
 def test_a_journals_ai_review_is_a_models():
     (record,), _, _ = convert([note("rev1", "AI_Review", by="AI_Reviewer", ai_review="It counts okapis.")])
     assert record["reviewer"] == {"name": "AI_Reviewer", "kind": "model"}
+
+
+def test_the_comments_of_several_exports_are_credited_once(digest):
+    notes = [submission(), review(), review("rev2", by="Reviewer_cD34"), comment()]
+    digest.imports(notes).imports([*notes, comment("com2", "And a river.", day=1)]).build("--no-search")
+    (page,) = [name for name in digest.holding("those who signed") if "-v0-" not in name]
+    assert digest.page(page).text().count("those who signed the comments") == 1
