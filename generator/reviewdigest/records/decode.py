@@ -24,7 +24,7 @@ def decode_any(data: bytes) -> Any:
     try:
         return orjson.loads(data)
     except orjson.JSONDecodeError:
-        return _without_half_characters(decode_exactly(data))
+        return without_half_characters(decode_exactly(data))
 
 
 def decode_exactly(data: bytes) -> Any:
@@ -93,12 +93,12 @@ def _explain(fault: json.JSONDecodeError) -> tuple[str, str]:
     return fault.msg[0].lower() + fault.msg[1:], "Look there for a missing comma or bracket, or an unescaped quote."
 
 
-def _without_half_characters(value: Any) -> Any:
+def without_half_characters(value: Any) -> Any:
     """An emoji cut in half cannot be written to any file."""
     if isinstance(value, str):
         return _HALF_CHARACTER.sub("\ufffd", value)
     if isinstance(value, list):
-        return [_without_half_characters(item) for item in value]
+        return [without_half_characters(item) for item in value]
     if isinstance(value, dict):
-        return {_without_half_characters(key): _without_half_characters(item) for key, item in value.items()}
+        return {without_half_characters(key): without_half_characters(item) for key, item in value.items()}
     return value

@@ -111,7 +111,7 @@ class PaperRecords:
         sizes: dict[object, int] = {}
         for reply, touch in zip(replies, touches, strict=True):
             said, part = touch and touch.said, f"replies.{reply.get('id')}"
-            sizes[said] = sizes.get(said, 0) + len(encoded(reply, indent=None))
+            sizes[said] = sizes.get(said, 0) + len(encoded(reply))
             number = sizes[said] // _MOST_REPLY_BYTES
             if said or number or self._intake.report.as_draft:
                 groups.setdefault((said, number), {})[part] = first.pop(part, 0)

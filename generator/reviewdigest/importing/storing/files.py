@@ -92,7 +92,7 @@ class Files:
 def _as_file(pieces: list[Piece], name: str) -> bytes:
     if name.lower().endswith(".json"):
         return b"[\n" + b",\n".join(piece.data for piece in pieces) + b"\n]\n"
-    return b"".join(encoded(decode_exactly(piece.data), indent=None) for piece in pieces)
+    return b"".join(encoded(decode_exactly(piece.data)) for piece in pieces)
 
 
 def _save(ledger: Ledger) -> None:
