@@ -173,7 +173,8 @@ def desk(work, reviews):
             time.sleep(1 + number % 3)  # so that some keys come in the middle of the last one's build
             with page.expect_navigation():
                 page.keyboard.press(key)
-            page.wait_for_function(painted)
+            while not page.evaluate(painted):  # the page's policy forbids what `wait_for_function` evaluates
+                time.sleep(0.02)
             waits[key].append(page.evaluate(f"performance.timeOrigin + {painted} - sessionStorage.pressed") / 1000)
     for name, seconds in (("Approve", waits["a"]), ("Reject", waits["r"])):
         row(
