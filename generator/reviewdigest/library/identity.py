@@ -8,6 +8,7 @@ from reviewdigest import slugs
 from reviewdigest.library import history
 from reviewdigest.model.review import Details, Head
 from reviewdigest.project.ledger import Ledger, Original, joined, key_of, paper_key
+from reviewdigest.records.values import bare_key
 
 DETAILS, REPLIES = "details", "replies"  # what stands for the reviewer of a paper's own record
 
@@ -34,7 +35,7 @@ def with_head(line: Original, head: Head) -> Original:
     if head.paper.scheme == "local" and head.id and head.created:  # its source may retitle the paper, and so rename it
         apart_from_its_paper = key_of(history.reviewer_key(head), head.id, head.created.isoformat())
         line = replace(line, hashes=joined(line.hashes, [apart_from_its_paper]))
-    if letters := "".join(filter(str.isalnum, slugs.identity(head.reviewer.name))):  # "GPT 4o" may come as "gpt-4o"
+    if letters := bare_key(slugs.identity(head.reviewer.name)):  # "GPT 4o" may come as "gpt-4o"
         line = replace(line, hashes=joined(line.hashes, [key_of(paper_key(head.paper), letters)]))
     return replace(
         line,
