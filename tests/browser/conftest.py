@@ -47,6 +47,10 @@ class UnderSubPath(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         return super().translate_path(path.removeprefix("/digest") if path.startswith("/digest/") else "/outside")
 
+    def send_head(self):
+        del self.headers["If-Modified-Since"]  # it counts in whole seconds, and two builds may fall within one
+        return super().send_head()
+
     def log_message(self, *_):
         pass
 
