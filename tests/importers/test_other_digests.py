@@ -296,3 +296,22 @@ def test_replies_leave_with_the_record_that_held_them_there(digest, other):
     digest.release(other.imports(REPLIES).folder)
     other.files_with("axolotl", "content")[0].unlink()
     assert digest.release(other.folder).build("--no-search").holding("axolotl") == []
+
+
+@pytest.mark.parametrize("detail", ["title", "authors", "abstract"])
+@pytest.mark.parametrize("is_taken_out", [False, True])
+def test_its_correction_of_a_papers_details_arrives(digest, other, detail, is_taken_out):
+    def written(words):
+        return [words] if detail == "authors" else words
+
+    notes = [submission(**{detail: written("An axolotl")}), review(), comment(text="A tapir.")]
+    assert digest.release(other.imports(notes).folder).build("--no-search").holding("axolotl")
+    (file,) = other.files_with("axolotl", "content")
+    kept = json.loads(file.read_text())
+    kept["paper"][detail] = None if is_taken_out else written("A gecko")
+    file.write_text(json.dumps(kept))
+    once = take(digest, other.folder)
+    assert digest.build("--no-search").holding("axolotl") == [] and digest.holding("A tapir.")
+    assert digest.files()["data/reviews.csv"] == other.build("--no-search").files()["data/reviews.csv"]
+    assert take(digest, other.folder) == once
+    assert digest.imports(notes).release().build("--no-search").holding("axolotl") == []

@@ -115,6 +115,21 @@ def is_withheld_reply(head: Head, name: str, ledger: Ledger) -> bool:
     return bool(forum) and any(ledger.is_withheld(edited, forum, name, part) for part in ("", AS_A_REPLY))
 
 
+def is_withheld_part(head: Head, part: str, ledger: Ledger) -> bool:
+    """`part` is named as in a record's bookkeeping, such as "paper.title" or "replies.ID"."""
+    kind, _, name = part.partition(".")
+    return is_withheld_reply(head, name, ledger) if kind == "replies" else is_withheld_detail(head, name, ledger)
+
+
+def withhold_part(edited: int, forum: str, part: str, ledger: Ledger) -> None:
+    """Keeps back every copy of a detail or reply that was last edited at this time or before."""
+    kind, _, name = part.partition(".")
+    if kind == "replies":
+        ledger.withhold(edited, forum, name, AS_A_REPLY)
+    else:
+        ledger.withhold(edited, forum, forum, name)
+
+
 def outdated_replies(forums: Sequence[Head], ledger: Ledger) -> dict[bytes, set[str]]:
     """By each record's content, the names of its replies that are not public, or that another has a later copy of."""
     newest: dict[str, Head] = {}

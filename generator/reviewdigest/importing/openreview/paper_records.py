@@ -1,6 +1,6 @@
 """A forum's details, decision and replies. Those that are new go into a new record, and a build reads them all."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from reviewdigest.importing.storing.arrival import Arrival
 from reviewdigest.importing.storing.checked import check, encoded
 from reviewdigest.importing.storing.intake import Intake
 from reviewdigest.library.identity import with_head
-from reviewdigest.library.outdated import AS_A_REPLY, edited_at, is_withheld_detail, is_withheld_reply
+from reviewdigest.library.outdated import edited_at, is_withheld_part, withhold_part
 from reviewdigest.library.reading import Record
 from reviewdigest.model.review import Head
 from reviewdigest.project.ledger import Ledger, Original, paper_key
@@ -76,19 +76,16 @@ class PaperRecords:
         return item._replace(record=record, bookkeeping=replace(bookkeeping, decision=evidence, edited=edited))
 
     def _with_corrections(self, item: FromForum, stored: Sequence[Record]) -> FromForum:
-        """A reply that another digest has changed or taken out counts as later than our copy of it, which leaves."""
+        """A part that another digest has changed or taken out counts as later than our copy of it, which leaves."""
         edited, ledger = dict(item.bookkeeping.edited), self._store.ledger
-        wordings = _wordings(item.record)
         for record in stored:
-            came_with = set(self._store.line_of(record).hashes)
-            if came_with.isdisjoint(item.hashes):  # it did not come from this record
+            head, came_with = record.head, set(self._store.line_of(record).hashes)
+            if not head.imported or came_with.isdisjoint(item.hashes):  # it did not come from this record
                 continue
-            for name, _ in record.head.thread:
-                part = f"replies.{name}"
-                time = edited_at(record.head, part)  # 0 for one that our own editor has written in
-                if time and wordings.get(name) not in came_with and not is_withheld_reply(record.head, name, ledger):
-                    ledger.withhold(time, item.bookkeeping.forum, name, AS_A_REPLY)
-                    edited[part] = max(edited.get(part, 0), time + 1)
+            for part, wording in _wordings(item.record, head.imported.edited).items():
+                if wording not in came_with and not is_withheld_part(head, part, ledger):
+                    withhold_part(edited_at(head, part), head.imported.forum, part, ledger)
+                    edited[part] = max(edited.get(part, 0), edited_at(head, part) + 1)
         return item._replace(bookkeeping=replace(item.bookkeeping, edited=edited))
 
     def _withhold_lost_details(self, item: FromForum, known: dict[str, int], edited: int) -> None:
@@ -127,7 +124,9 @@ class PaperRecords:
         evidence = item.bookkeeping.decision if _DECISION in parts else {}
         bookkeeping = replace(item.bookkeeping, edited=parts, decision=evidence)
         name = hash_of_json([bookkeeping.forum, parts])
-        hashes = (*item.hashes, *_wordings(checked.record).values()) if item.hashes else ()  # only a copy has any
+        hashes = (
+            (*item.hashes, *_wordings(checked.record, parts).values()) if item.hashes else ()
+        )  # only a copy has any
         line = with_head(Original(name, (), hashes=hashes), checked.review.summarised(b""))
         record = self._intake.store_new(Arrival(checked, line, bookkeeping, file))
         if is_first and "title" not in paper:
@@ -137,12 +136,14 @@ class PaperRecords:
 
 def without_withheld(record: dict[str, Any], head: Head, ledger: Ledger, machines: Sequence[str]) -> dict[str, Any]:
     """A stored record of a paper as `add` would write it today, with the replies of `machines` marked."""
-    details = {name: value for name, value in record["paper"].items() if not is_withheld_detail(head, name, ledger)}
+    details = {
+        name: value for name, value in record["paper"].items() if not is_withheld_part(head, f"paper.{name}", ledger)
+    }
     replies = []
     for reply in _replies_in(record):
         if "kind" not in reply and is_machine(str(reply.get("from")), machines):
             reply = reply | {"kind": "model"}
-        if not is_withheld_reply(head, str(reply.get("id")), ledger):
+        if not is_withheld_part(head, f"replies.{reply.get('id')}", ledger):
             replies.append(reply)
     return filled(record | {"paper": details, "replies": replies})
 
@@ -161,9 +162,12 @@ def _replies_in(record: dict[str, Any]) -> list[dict[str, Any]]:
     return [reply for reply in replies if isinstance(reply, dict)] if isinstance(replies, list) else []
 
 
-def _wordings(record: dict[str, Any]) -> dict[str, str]:
-    """A hash of each reply, by its id."""
-    return {str(reply.get("id")): hash_of_json(reply | {"kind": None}) for reply in _replies_in(record)}
+def _wordings(record: dict[str, Any], parts: Iterable[str]) -> dict[str, str]:
+    """A hash of what the record has for each of these parts, even if that is nothing. A decision has its own rules."""
+    values = {f"paper.{name}": value for name, value in record["paper"].items()}
+    for reply in _replies_in(record):
+        values[f"replies.{reply.get('id')}"] = reply | {"kind": None}
+    return {part: hash_of_json([part, values.get(part)]) for part in parts if part != _DECISION}
 
 
 def _thread(replies: Sequence[dict[str, Any]]) -> tuple[tuple[str, str], ...]:

@@ -15,7 +15,7 @@ from reviewdigest.library import history
 from reviewdigest.library.addresses import Address, free_tag
 from reviewdigest.library.identity import identity, ledger_name, with_head
 from reviewdigest.library.inventory import Inventory
-from reviewdigest.library.outdated import AS_A_REPLY, edited_at, is_replaced
+from reviewdigest.library.outdated import edited_at, is_replaced, withhold_part
 from reviewdigest.library.reading import Record, fingerprint
 from reviewdigest.model.review import Filing, Head, Imported
 from reviewdigest.project.discover import DRAFTS
@@ -155,9 +155,7 @@ class Store:
             elif head.imported and not head.is_review and not other.head.is_review:
                 for part, edited in head.imported.edited.items():
                     if 0 < edited_at(other.head, part) < edited:
-                        kind, _, name = part.partition(".")
-                        place = (name, AS_A_REPLY) if kind == "replies" else (forum, name)
-                        self.ledger.withhold(edited - 1, forum, *place)
+                        withhold_part(edited - 1, forum, part, self.ledger)
 
     def _found(self, *key: Hashable) -> list[Record]:
         return list(self._index.get(key, {}).values())
